@@ -1,0 +1,163 @@
+//! What a computation may spend. Every long loop reports here, and so can be stopped.
+
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, Ordering};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+
+const STEPS_BETWEEN_CHECKS: u64 = 2048;
+const RUNNING: u8 = 0;
+const INTERRUPTED: u8 = 1;
+const TIMED_OUT: u8 = 2;
+
+/// Stops a session's computation from another thread or a signal handler.
+#[derive(Clone, Debug, Default)]
+pub struct Stopper(Arc<AtomicU8>);
+
+impl Stopper {
+    /// Stops as Ctrl-C does.
+    pub fn interrupt(&self) {
+        self.0.store(INTERRUPTED, Ordering::Relaxed);
+    }
+
+    /// Stops because the time is up.
+    pub fn time_out(&self) {
+        self.0.store(TIMED_OUT, Ordering::Relaxed);
+    }
+
+    /// Lets the session compute again.
+    pub fn reset(&self) {
+        self.0.store(RUNNING, Ordering::Relaxed);
+    }
+}
+
+pub struct Budget {
+    stopper: Stopper,
+    memory_limit: usize,
+    /// Bytes that the process holds. Without a meter, each structure is limited on its own.
+    meter: fn() -> usize,
+    steps: Cell<u64>,
+    next_check: Cell<u64>,
+    step_limit: Cell<u64>,
+}
+
+impl Default for Budget {
+    fn default() -> Budget {
+        Budget::new(Stopper::default(), limits::DEFAULT_MEMORY, || 0)
+    }
+}
+
+impl Budget {
+    pub fn new(stopper: Stopper, memory_limit: usize, meter: fn() -> usize) -> Budget {
+        Budget {
+            stopper,
+            memory_limit,
+            meter,
+            steps: Cell::new(0),
+            next_check: Cell::new(0),
+            step_limit: Cell::new(u64::MAX),
+        }
+    }
+
+    /// Counts work. A step is a few nanoseconds, such as looking at one option.
+    #[inline]
+    pub fn spend(&self, steps: u64) -> Result<()> {
+        let total = self.steps.get().wrapping_add(steps);
+        self.steps.set(total);
+        if total >= self.next_check.get() {
+            self.check()
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn steps(&self) -> u64 {
+        self.steps.get()
+    }
+
+    /// Fails at once if work of this size would outlast the present attempt.
+    pub fn foresee(&self, steps: u64) -> Result<()> {
+        if self.steps.get().saturating_add(steps) > self.step_limit.get() {
+            return Err(out_of_effort());
+        }
+        Ok(())
+    }
+
+    #[cold]
+    pub fn check(&self) -> Result<()> {
+        match self.stopper.0.load(Ordering::Relaxed) {
+            INTERRUPTED => return Err(Error::new(ErrorKind::Interrupted, "interrupted")),
+            TIMED_OUT => {
+                return Err(Error::new(ErrorKind::Timeout, "the time limit was reached")
+                    .help("allow more with `--timeout SECONDS`, or ask a smaller question"));
+            }
+            _ => {}
+        }
+        self.foresee(0)?;
+        self.next_check.set(self.steps.get() + STEPS_BETWEEN_CHECKS);
+        self.reserve(0)
+    }
+
+    /// Runs `work` for about `steps` steps at most; `None` means that they ran out.
+    pub fn attempt<T>(&self, steps: u64, work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+        let outer = self.step_limit.get();
+        let inner = self.steps.get().saturating_add(steps);
+        self.step_limit.set(inner.min(outer));
+        let result = work();
+        self.step_limit.set(outer);
+        match result {
+            Err(error) if error.kind == ErrorKind::Effort && inner < outer => Ok(None),
+            other => other.map(Some),
+        }
+    }
+
+    pub fn has_room(&self, bytes: usize) -> bool {
+        (self.meter)().saturating_add(bytes) <= self.memory_limit
+    }
+
+    /// Fails unless this many more bytes fit.
+    pub fn reserve(&self, bytes: usize) -> Result<()> {
+        if self.has_room(bytes) {
+            return Ok(());
+        }
+        let message = format!(
+            "this needs more than the memory limit of {} MB",
+            self.memory_limit >> 20
+        );
+        Err(Error::new(ErrorKind::Memory, message)
+            .help("allow more with `--memory SIZE`, or ask a smaller question"))
+    }
+
+    /// Makes room for `extra` more items, if the limit allows it.
+    #[inline]
+    pub fn grow<T>(&self, items: &mut Vec<T>, extra: usize) -> Result<()> {
+        if items.capacity() - items.len() < extra {
+            let wanted = extra.max(items.len() / 2).max(4);
+            self.reserve(wanted.saturating_mul(size_of::<T>()))?;
+            items.reserve_exact(wanted);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn push<T>(&self, items: &mut Vec<T>, item: T) -> Result<()> {
+        self.grow(items, 1)?;
+        items.push(item);
+        Ok(())
+    }
+
+    /// Call before adding to a hash table, which doubles when it is full.
+    #[inline]
+    pub fn before_insert(&self, len: usize, capacity: usize, entry_bytes: usize) -> Result<()> {
+        if len == capacity {
+            self.reserve(capacity * (entry_bytes + 1) * 7 / 3)?;
+        }
+        Ok(())
+    }
+}
+
+fn out_of_effort() -> Error {
+    Error::new(ErrorKind::Effort, "this takes too much work")
+}

@@ -1,0 +1,56 @@
+//! A `graph` statement as a game whose one field is a vertex.
+
+use std::rc::Rc;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+
+use crate::ir::{Declared, FIRST_FREE_SLOT, Family, Graph, Rules, Value};
+use crate::operators::Outcome;
+use crate::syntax::ast;
+
+pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::Statement) {
+    let mut vertices = IndexSet::new();
+    let mut pairs = Vec::new();
+    for line in &graph.lines {
+        let mut index_of = |vertex: &ast::Expr| vertices.insert_full(vertex_value(vertex)).0;
+        let groups: Vec<Vec<usize>> = line.iter().map(|group| group.iter().map(&mut index_of).collect()).collect();
+        for (tails, heads) in groups.iter().tuple_windows() {
+            pairs.extend(tails.iter().copied().cartesian_product(heads.iter().copied()));
+        }
+    }
+    let mut arrows = vec![Vec::new(); vertices.len()];
+    for (tail, head) in pairs.into_iter().unique() {
+        arrows[tail].push(head);
+    }
+    family.define(Rules {
+        parameters: Vec::new(),
+        fields: vec![Declared {
+            name: "vertex".to_string(),
+            slot: FIRST_FREE_SLOT,
+            takes_rest: false,
+            default: None,
+        }],
+        has_last: false,
+        misere: false,
+        clauses: Vec::new(),
+        requires: Vec::new(),
+        ends: Vec::new(),
+        start: None,
+        claims: Vec::new(),
+        graph: Some(Graph { vertices, arrows }),
+        text: statement.span.text().to_string(),
+        notes: super::game::documentation(&statement.notes),
+    });
+}
+
+fn vertex_value(vertex: &ast::Expr) -> Value {
+    match vertex.kind {
+        ast::ExprKind::Number(number) => Value::Int(number),
+        _ => named_vertex(vertex.span.text()),
+    }
+}
+
+pub(super) fn named_vertex(name: &str) -> Value {
+    Outcome::from_name(name).map_or_else(|| Value::Vertex(Rc::new(name.to_string())), Value::Outcome)
+}

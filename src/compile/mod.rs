@@ -1,0 +1,117 @@
+//! The syntax tree to the IR: names become constants or slots, and errors that need no
+//! running are found.
+
+mod catalogue;
+mod clause;
+mod code;
+mod expr;
+mod game;
+mod graph;
+mod names;
+mod scope;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::Result;
+use crate::ir::{Expr, FIRST_FREE_SLOT, Family, Proposition, Slot, Value};
+use crate::source::Span;
+use crate::syntax::ast;
+pub use catalogue::Catalogue;
+pub use game::{Header, documentation};
+pub use graph::compile_graph;
+pub use scope::Scope;
+
+/// The games of the text being run, which may name each other in any order.
+pub type Siblings = FxHashMap<String, Rc<Family>>;
+
+/// Compiles one statement or one game, all in a single frame.
+pub struct Compiler<'a> {
+    scope: &'a Scope,
+    siblings: &'a Siblings,
+    locals: Vec<Local>,
+    next_slot: Slot,
+    game: Option<GameContext>,
+    ranging: Option<Ranging>,
+    /// The first question about a position since this was last cleared.
+    asked: Option<Span>,
+    /// Games that were named before their definitions.
+    pub awaited: Vec<String>,
+    pub warnings: Vec<crate::error::Error>,
+}
+
+struct Local {
+    name: String,
+    slot: Slot,
+    /// A game's `let`, and whether it asks a question.
+    lazy: Option<(Rc<Expr>, bool)>,
+}
+
+struct GameContext {
+    family: Rc<Family>,
+    in_claim: bool,
+    uses_last: bool,
+    /// Places that are errors if the game turns out to use `last`.
+    needs_no_last: Vec<crate::error::Error>,
+}
+
+/// The state of a `prove`, in which undefined names range over the whole numbers.
+#[derive(Default)]
+struct Ranging {
+    unknowns: Vec<(String, Slot)>,
+    fixed: Vec<(String, Value)>,
+    about_graph: bool,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(scope: &'a Scope, siblings: &'a Siblings) -> Compiler<'a> {
+        Compiler {
+            scope,
+            siblings,
+            locals: Vec::new(),
+            next_slot: FIRST_FREE_SLOT,
+            game: None,
+            ranging: None,
+            asked: None,
+            awaited: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+
+    fn fresh_slot(&mut self) -> Slot {
+        self.next_slot += 1;
+        self.next_slot - 1
+    }
+
+    fn declare(&mut self, name: &str) -> Slot {
+        let slot = self.fresh_slot();
+        self.locals.push(Local { name: name.to_string(), slot, lazy: None });
+        slot
+    }
+
+    /// Runs `work`, then forgets the names that it declared.
+    fn enclosed<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let count = self.locals.len();
+        let result = work(self);
+        self.locals.truncate(count);
+        result
+    }
+
+    /// Runs `work`, and says where it asked a question, if it did.
+    fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Option<Span>)> {
+        let before = self.asked.take();
+        let result = work(self)?;
+        Ok((result, std::mem::replace(&mut self.asked, before)))
+    }
+
+    pub fn proposition(mut self, condition: &ast::Expr) -> Result<Proposition> {
+        self.ranging = Some(Ranging {
+            about_graph: self.is_about_graph(condition),
+            ..Ranging::default()
+        });
+        let condition = self.expr(condition)?;
+        let Ranging { unknowns, fixed, .. } = self.ranging.unwrap_or_default();
+        Ok(Proposition { condition, unknowns, fixed })
+    }
+}

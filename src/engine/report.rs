@@ -1,0 +1,84 @@
+//! All that is worth saying about one position.
+
+use super::{Engine, Played};
+use crate::error::{ErrorKind, Result};
+use crate::ir::{Grundy, Position};
+use crate::operators::Outcome;
+use crate::solve::Want;
+
+/// A longer list of winning moves is cut down to its first few.
+const LONGEST_LIST: usize = 1000;
+const FIRST_FEW: usize = 10;
+/// The steps allowed for each part of a report that it can do without.
+const EXTRA_EFFORT: u64 = 1_000_000_000;
+
+/// What an answer rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    Search,
+}
+
+pub struct Report {
+    pub position: Position,
+    pub outcome: Outcome,
+    /// Absent if it is out of reach.
+    pub grundy: Option<Grundy>,
+    /// For a sum in normal play.
+    pub part_values: Vec<Grundy>,
+    pub winning: Vec<Played>,
+    pub winning_count: u128,
+    pub basis: Basis,
+}
+
+impl Engine {
+    pub fn report(&mut self, position: &Position) -> Result<Report> {
+        let outcome = self.outcome(position)?;
+        let mut moves = self.winning_moves(position, Some(LONGEST_LIST))?;
+        if moves.count > LONGEST_LIST as u128 {
+            moves.shown.truncate(FIRST_FEW);
+        }
+        let grundy = self.if_in_reach(|engine| engine.grundy(position))?;
+        let sum = position.parts.chunks(1).filter(|_| position.parts.len() > 1 && !position.misere);
+        let part_values = sum.map(|part| self.value(part, false, Want::Value)).collect::<Result<_>>()?;
+        if self.can_repeat(position)? {
+            self.if_in_reach(|engine| engine.mark_progress(position, &mut moves.shown))?;
+        }
+        Ok(Report {
+            position: position.clone(),
+            outcome,
+            grundy,
+            part_values,
+            winning: moves.shown,
+            winning_count: moves.count,
+            basis: Basis::Search,
+        })
+    }
+
+    fn if_in_reach<T>(&mut self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<Option<T>> {
+        match self.budget.clone().attempt(EXTRA_EFFORT, || work(self)) {
+            Err(error) if error.kind == ErrorKind::Memory => {
+                self.forget();
+                Ok(None)
+            }
+            Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout) => Ok(None),
+            other => other,
+        }
+    }
+
+    fn can_repeat(&mut self, position: &Position) -> Result<bool> {
+        let group = if position.misere { position.parts.len().max(1) } else { 1 };
+        for parts in position.parts.chunks(group) {
+            if self.solver.can_repeat(parts, position.misere, &self.budget)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn mark_progress(&mut self, position: &Position, moves: &mut [Played]) -> Result<()> {
+        for played in moves {
+            played.makes_progress = Some(self.remoteness(position)? > self.remoteness(&played.to)?);
+        }
+        Ok(())
+    }
+}

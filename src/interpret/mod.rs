@@ -1,0 +1,208 @@
+//! Runs statements and hands back answers as data. This is the library's door.
+
+mod answer;
+mod definitions;
+mod imports;
+mod questions;
+mod table;
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use crate::budget::{Budget, Stopper};
+use crate::compile::{Catalogue, Scope};
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::{self, ast, ast::StatementKind};
+pub use answer::{Answer, Status, Summary};
+pub(crate) use answer::{Body, Listing, Problem};
+use definitions::{Headerless, Text};
+use imports::Imports;
+pub use imports::{Import, Loader};
+pub(crate) use table::Table;
+
+/// How a [`Session`] runs. Start from `Settings::default()`.
+#[non_exhaustive]
+pub struct Settings {
+    /// Play every game misère.
+    pub misere: bool,
+    /// The most memory to use, in bytes.
+    pub memory_limit: usize,
+    /// Gives the bytes now in use. Without it, the limit applies to each table or list alone.
+    pub memory_meter: Option<fn() -> usize>,
+    /// Reads the files that `import` names. Without it, `import` is an error.
+    pub loader: Option<Loader>,
+    /// Stops the session from outside.
+    pub stopper: Stopper,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { misere: false, memory_limit: limits::DEFAULT_MEMORY, memory_meter: None, loader: None, stopper: Stopper::default() }
+    }
+}
+
+/// Definitions, and what has been worked out from them.
+pub struct Session {
+    engine: Engine,
+    state: State,
+    imports: Imports,
+}
+
+/// What a failed run restores.
+#[derive(Clone)]
+struct State {
+    scope: Rc<Scope>,
+    /// The game that a further clause with no header would extend.
+    open: Option<Headerless>,
+}
+
+/// Which statements of a text run. Definitions always do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Everything,
+    Checks,
+    Definitions,
+}
+
+/// One run of a text, and where its answers go.
+struct Run<'r> {
+    mode: Mode,
+    listener: &'r mut dyn FnMut(Answer) -> ControlFlow<()>,
+    summary: Summary,
+    /// The listener wants no more.
+    is_over: bool,
+}
+
+impl Run<'_> {
+    fn say(&mut self, notes: &[String], body: Body) {
+        self.summary.record(&body);
+        self.is_over |= (self.listener)(Answer { notes: notes.to_vec(), body }).is_break();
+    }
+
+    fn warn(&mut self, error: Error) {
+        self.say(&[], Body::Problem(Problem { error, is_warning: true, statement: None }));
+    }
+
+    fn fail(&mut self, error: Error, statement: Option<&Span>) {
+        let error = statement.into_iter().fold(error, Error::at);
+        self.say(&[], Body::Problem(Problem { error, is_warning: false, statement: statement.cloned() }));
+    }
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::new(Settings::default())
+    }
+}
+
+impl Session {
+    pub fn new(settings: Settings) -> Session {
+        let budget = Budget::new(settings.stopper, settings.memory_limit, settings.memory_meter.unwrap_or(|| 0));
+        let mut scope = Scope::new(Rc::new(Catalogue::default()));
+        scope.misere = settings.misere;
+        Session {
+            engine: Engine::new(budget),
+            state: State { scope: Rc::new(scope), open: None },
+            imports: Imports::new(settings.loader),
+        }
+    }
+
+    /// Runs a text, and gives each answer, warning and error to `listener` as it comes.
+    ///
+    /// `name` is the file's name: errors quote it, imports are relative to it, and rules with
+    /// no header are named after it. A run that ends in an error defines nothing.
+    pub fn run(&mut self, name: &str, text: &str, mut listener: impl FnMut(Answer) -> ControlFlow<()>) -> Summary {
+        self.run_as(Mode::Everything, name, text, &mut listener)
+    }
+
+    /// Like [`Session::run`], but of the questions only checks, claims and proofs are answered.
+    pub fn check(&mut self, name: &str, text: &str, mut listener: impl FnMut(Answer) -> ControlFlow<()>) -> Summary {
+        self.run_as(Mode::Checks, name, text, &mut listener)
+    }
+
+    fn run_as(&mut self, mode: Mode, name: &str, text: &str, listener: &mut dyn FnMut(Answer) -> ControlFlow<()>) -> Summary {
+        self.transact(mode, listener, |session, run| session.run_text(name, text, run))
+    }
+
+    fn transact(
+        &mut self,
+        mode: Mode,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+        work: impl FnOnce(&mut Session, &mut Run) -> std::result::Result<(), Stopped>,
+    ) -> Summary {
+        let before = self.state.clone();
+        let mut run = Run { mode, listener, summary: Summary::default(), is_over: false };
+        self.imports.forget();
+        if limits::with_stack(|| work(self, &mut run)).is_err() || run.summary.met_limit {
+            self.state = before;
+        }
+        run.summary
+    }
+
+    fn run_text(&mut self, name: &str, text: &str, run: &mut Run) -> std::result::Result<(), Stopped> {
+        let scope = &self.state.scope;
+        let parsed = syntax::parse(name, text, &|word| scope.get(word).is_some());
+        let statements = parsed.map_err(|error| stop(run, error, None))?;
+        let text = Text::new(name, &statements).map_err(|error| stop(run, error, None))?;
+        let mut next = 0;
+        while let Some(statement) = statements.get(next).filter(|_| !run.is_over) {
+            let result = self.check_keyword(statement).and_then(|()| self.statement(&text, next, run));
+            next += match result {
+                Ok(count) => count,
+                Err(error) => {
+                    if error.kind == ErrorKind::Memory {
+                        self.engine.forget();
+                    }
+                    let may_go_on = is_question(statement) && matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory);
+                    let stopped = stop(run, error, Some(&statement.span));
+                    if may_go_on { 1 } else { return Err(stopped) }
+                }
+            };
+        }
+        Ok(())
+    }
+
+    /// Runs the statement at `index`. Gives how many statements that took care of.
+    fn statement(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<usize> {
+        let statement = &text.statements[index];
+        self.engine.budget.check()?;
+        if !matches!(statement.kind, StatementKind::Clause(_) | StatementKind::Let(_)) {
+            self.state.open = None;
+        }
+        match &statement.kind {
+            StatementKind::Clause(_) => return self.define_headerless(text, index, run),
+            StatementKind::Game(_) | StatementKind::Graph(_) => self.define_game(text, index, run)?,
+            StatementKind::Let(definition) => self.define_name(definition, text)?,
+            StatementKind::Use(game) => self.use_game(game, text)?,
+            StatementKind::Import(path) => self.import(text.name, &path.text, run).map(drop).map_err(|error| error.at(&path.span))?,
+            _ if run.mode == Mode::Definitions => {}
+            _ => self.question(statement, text, run)?,
+        }
+        Ok(1)
+    }
+
+    /// A keyword at the start of a statement must not also be a name that the user defined.
+    fn check_keyword(&self, statement: &ast::Statement) -> Result<()> {
+        let word = syntax::first_word(&statement.span);
+        match !matches!(statement.kind, StatementKind::Value(_)) && self.state.scope.get(word.text()).is_some() {
+            true => Err(syntax::keyword_clash(&word)),
+            false => Ok(()),
+        }
+    }
+}
+
+/// The run has ended, and its error has been reported.
+struct Stopped;
+
+fn stop(run: &mut Run, error: Error, statement: Option<&Span>) -> Stopped {
+    run.fail(error, statement);
+    Stopped
+}
+
+fn is_question(statement: &ast::Statement) -> bool {
+    use StatementKind::*;
+    !matches!(statement.kind, Clause(_) | Game(_) | Graph(_) | Let(_) | Use(_) | Import(_))
+}

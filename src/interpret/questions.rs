@@ -1,0 +1,112 @@
+//! Statements that ask something.
+
+use itertools::Itertools;
+
+use super::definitions::Text;
+use super::{Body, Listing, Mode, Run, Session};
+use crate::compile::{Catalogue, Compiler};
+use crate::engine::Statement;
+use crate::error::{At, Error, Result};
+use crate::ir::{Family, Value};
+use crate::syntax::ast::{self, StatementKind};
+
+impl Session {
+    pub(super) fn value_of(&mut self, expr: &ast::Expr, text: &Text) -> Result<Value> {
+        let code = Compiler::new(&self.state.scope, &text.siblings).expr(expr)?;
+        self.engine.evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))
+    }
+
+    pub(super) fn current_game(&self) -> Result<Value> {
+        self.state.scope.current_game().ok_or_else(|| {
+            Error::input("no game is current").help("name one after the keyword, or first write `use nim` or a rule such as `take 1, 2`")
+        })
+    }
+
+    fn game_or_current(&mut self, game: Option<&ast::Expr>, text: &Text) -> Result<Value> {
+        game.map_or_else(|| Ok(None), |game| self.value_of(game, text).map(Some))?.map_or_else(|| self.current_game(), Ok)
+    }
+
+    pub(super) fn question(&mut self, statement: &ast::Statement, text: &Text, run: &mut Run) -> Result<()> {
+        let body = match &statement.kind {
+            StatementKind::Check(condition) => match self.check_condition(condition, text)? {
+                Some(failure) => failure,
+                None => {
+                    run.summary.passed += 1;
+                    return Ok(());
+                }
+            },
+            StatementKind::Prove(condition) => {
+                let proposition = Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
+                Body::Verdict(self.engine.decide(Statement::Prove(&proposition))?)
+            }
+            _ if run.mode == Mode::Checks => return Ok(()),
+            StatementKind::Value(expr) => match self.value_of(expr, text)? {
+                Value::Position(position) => Body::Report(Box::new(self.engine.report(&position)?)),
+                game @ (Value::Game(_) | Value::Family(..)) => rules_of(&game)?,
+                value => Body::Value(value),
+            },
+            StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
+            StatementKind::Table(arguments) => Body::Table(self.table(arguments, text)?),
+            StatementKind::Games => Body::Games(self.listings()?),
+            StatementKind::Period(_) | StatementKind::Formula(_) => {
+                return Err(Error::input("this statement is not available in this version").help("`table` shows the first values"));
+            }
+            _ => Body::Help,
+        };
+        run.say(&statement.notes, body);
+        Ok(())
+    }
+
+    /// `None` if the condition holds.
+    fn check_condition(&mut self, condition: &ast::Expr, text: &Text) -> Result<Option<Body>> {
+        let (code, frame) = (Compiler::new(&self.state.scope, &text.siblings).expr(condition)?, &mut Vec::new());
+        if self.engine.evaluate(|evaluator| evaluator.holds(&code, frame)).at(&condition.span)? {
+            return Ok(None);
+        }
+        Ok(Some(Body::FailedCheck(condition.span.clone(), self.engine.sides(&code, frame)?)))
+    }
+
+    fn listings(&self) -> Result<Vec<Listing>> {
+        let mut listings = Vec::new();
+        let scope = &self.state.scope;
+        for (name, text) in Catalogue::files().sorted() {
+            let game = scope.catalogue.game(name)?.expect("it is in the catalogue");
+            let family = families(&game)?[0];
+            listings.push(Listing {
+                header: family.header().replacen(&family.name, name, 1),
+                summary: text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).to_string(),
+                is_built_in: true,
+            });
+        }
+        for (_, game) in scope.games() {
+            let family = families(game)?[0];
+            let summary = family.rules()?.notes.first().cloned().unwrap_or_default();
+            listings.push(Listing { header: family.header(), summary, is_built_in: false });
+        }
+        Ok(listings)
+    }
+}
+
+fn families(value: &Value) -> Result<Vec<&Family>> {
+    let members = match value {
+        Value::Family(family, _) => return Ok(vec![family]),
+        Value::Position(position) => position.parts.iter().map(|part| &part.game).collect_vec(),
+        other => other.game()?.members.iter().collect(),
+    };
+    Ok(members.into_iter().map(|member| &*member.family).unique_by(|family| family.id).collect())
+}
+
+/// The source of each game that a value is made of.
+fn rules_of(value: &Value) -> Result<Body> {
+    let (name, families) = (value.to_string(), families(value)?);
+    let mut blocks = Vec::new();
+    if families.len() != 1 || families[0].name != name || name.contains('.') {
+        blocks.push(format!("# {name} is played by these rules:"));
+    }
+    for family in families {
+        let rules = family.rules()?;
+        blocks.extend(rules.notes.iter().map(|note| format!("## {note}")));
+        blocks.push(rules.text.clone());
+    }
+    Ok(Body::Rules(name, blocks.join("\n")))
+}

@@ -1,0 +1,263 @@
+//! Building sets, and going through the members of any collection.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use super::{Evaluator, Flow, Frame, GO_ON, STOP};
+use crate::error::{At, Error, Result};
+use crate::ir::{Comprehension, Element, Generator, Set, Step, Value};
+use crate::limits;
+use crate::source::Span;
+
+/// A range with more members than this stays a range inside other sets.
+const LISTED_RANGE: u64 = 1 << 20;
+
+pub fn check_finite(collection: &Value) -> Result<()> {
+    match collection {
+        Value::Set(set) if set.is_endless() => Err(endless(collection)),
+        Value::Set(_) | Value::List(_) => Ok(()),
+        other => Err(other.mismatch("a list or a set")),
+    }
+}
+
+fn endless(set: &Value) -> Error {
+    Error::input(format!("{} is endless, so it cannot be listed", set.brief()))
+        .help("give it an end, as in `for k in 1..100 if k in S`")
+}
+
+pub fn gave_up() -> Error {
+    let tries = limits::ENDLESS_TRIES;
+    Error::limit(format!("found nothing in the limit of {tries} tries of an endless set"))
+        .help("there may be no such number; give the search an end, as in `1..10^9`")
+}
+
+fn is_small(set: &Set) -> bool {
+    matches!(set, Set::Items(_)) || set.len().is_some_and(|len| len <= LISTED_RANGE)
+}
+
+type Visit<'v, E> = &'v mut dyn FnMut(&mut E, Value) -> Result<Flow>;
+
+impl Evaluator<'_> {
+    /// Visits each member in order, for ever if there is no end to them.
+    pub fn each(&mut self, collection: &Value, visit: Visit<Self>) -> Result<Flow> {
+        let items = match collection {
+            Value::List(items) => &items[..],
+            Value::Set(set) => match &**set {
+                Set::Items(items) => items,
+                _ => return self.each_between(set, i64::MIN, i64::MAX, visit),
+            },
+            other => return Err(other.mismatch("a list or a set")),
+        };
+        for item in items {
+            self.budget.spend(4)?;
+            if visit(self, item.clone())?.is_break() {
+                return STOP;
+            }
+        }
+        GO_ON
+    }
+
+    /// Visits the members of a set of whole numbers from `low` to `high`.
+    pub fn each_between(&mut self, set: &Set, low: i64, high: i64, visit: Visit<Self>) -> Result<Flow> {
+        let mut from = Some(low);
+        while let Some(start) = from
+            && let Some(member) = self.next_member(set, start, high)?
+        {
+            self.budget.spend(4)?;
+            if visit(self, Value::Int(member))?.is_break() {
+                return STOP;
+            }
+            from = member.checked_add(1);
+        }
+        GO_ON
+    }
+
+    /// The least member from `low` to `high`.
+    pub fn next_member(&mut self, set: &Set, low: i64, high: i64) -> Result<Option<i64>> {
+        let next = match set {
+            Set::Range(range) => range.next_from(low),
+            Set::Sequence(sequence) => self.budget.spend(16).map(|()| sequence.next_from(low))?,
+            Set::Items(items) => {
+                let index = items.partition_point(|item| *item < Value::Int(low));
+                items.get(index).map(Value::int).transpose()?
+            }
+            Set::Union(sets) => {
+                let firsts = sets.iter().map(|set| self.next_member(set, low, high));
+                firsts.collect::<Result<Vec<_>>>()?.into_iter().flatten().min()
+            }
+            Set::Except(kept, left_out) => self.deeper(|evaluator| evaluator.next_kept(kept, left_out, low, high))?,
+            Set::Generated(generator) => self.deeper(|evaluator| evaluator.next_generated(generator, low))?,
+        };
+        Ok(next.filter(|&member| member <= high))
+    }
+
+    fn next_kept(&mut self, kept: &Set, left_out: &Set, low: i64, high: i64) -> Result<Option<i64>> {
+        let (mut found, mut tries) = (None, 0);
+        let _ = self.each_between(kept, low, high, &mut |evaluator, member| {
+            tries += 1;
+            if !evaluator.contains(left_out, &member)? {
+                found = Some(member.int()?);
+                return STOP;
+            }
+            if tries > limits::ENDLESS_TRIES { Err(gave_up()) } else { GO_ON }
+        })?;
+        Ok(found)
+    }
+
+    fn next_generated(&mut self, generator: &Generator, low: i64) -> Result<Option<i64>> {
+        let mut tries = 0;
+        while generator.members.borrow().last().is_none_or(|&last| last < low) {
+            let Some(from) = generator.resume.get() else { break };
+            tries = if self.generate(generator, from)? { 0 } else { tries + 1 };
+            if tries > limits::ENDLESS_TRIES {
+                return Err(gave_up().at(&generator.span));
+            }
+        }
+        let members = generator.members.borrow();
+        Ok(members.get(members.partition_point(|&member| member < low)).copied())
+    }
+
+    /// Runs the comprehension for the next member of its source. Returns whether the set grew.
+    fn generate(&mut self, generator: &Generator, from: i64) -> Result<bool> {
+        self.budget.spend(16)?;
+        let (code, source) = (&generator.code, self.next_member(&generator.source, from, i64::MAX)?);
+        let (Some(source), [Step::For(pattern, _), rest @ ..]) = (source, &code.steps[..]) else {
+            generator.resume.set(None);
+            return Ok(false);
+        };
+        let mut frame = generator.frame.clone();
+        self.bind(pattern, Value::Int(source), &mut frame)?;
+        let mut previous = generator.members.borrow().last().copied();
+        let mut fresh = Vec::new();
+        let _ = self.walk(rest, &mut frame, &mut |evaluator, frame| {
+            let member = evaluator.int(&code.value, frame)?;
+            if let Some(previous) = previous.replace(member).filter(|&previous| previous >= member) {
+                return Err(Error::input(format!("the members of an endless set must rise, but {member} follows {previous}"))
+                    .at(&generator.span)
+                    .help("start the source later, or give it an end"));
+            }
+            evaluator.budget.push(&mut fresh, member)?;
+            GO_ON
+        })?;
+        let mut members = generator.members.borrow_mut();
+        self.budget.grow(&mut members, fresh.len())?;
+        members.extend(&fresh);
+        generator.resume.set(source.checked_add(1));
+        Ok(!fresh.is_empty())
+    }
+
+    pub fn contains(&mut self, set: &Set, item: &Value) -> Result<bool> {
+        Ok(match (set, item) {
+            (Set::Items(items), _) => items.binary_search(item).is_ok(),
+            (Set::Sequence(sequence), Value::Int(number)) => sequence.contains(*number),
+            (_, Value::Int(number)) => self.next_member(set, *number, *number)?.is_some(),
+            _ => false,
+        })
+    }
+
+    /// Adds the members of a finite collection to a list.
+    pub fn extend(&mut self, items: &mut Vec<Value>, collection: &Value) -> Result<()> {
+        check_finite(collection)?;
+        if let Value::Set(set) = collection {
+            self.budget.grow(items, set.len().unwrap_or(0).try_into().unwrap_or(usize::MAX))?;
+        }
+        let _ = self.each(collection, &mut |evaluator, item| {
+            evaluator.budget.push(items, item)?;
+            GO_ON
+        })?;
+        Ok(())
+    }
+
+    pub fn items(&mut self, collection: &Value) -> Result<Rc<Vec<Value>>> {
+        if let Value::List(items) = collection {
+            return Ok(items.clone());
+        }
+        let mut items = Vec::new();
+        self.extend(&mut items, collection)?;
+        Ok(Rc::new(items))
+    }
+
+    pub fn whole_numbers(&mut self, collection: &Value) -> Result<Vec<i64>> {
+        self.items(collection)?.iter().map(Value::int).collect()
+    }
+
+    pub(super) fn set(&mut self, elements: &[Element], frame: &mut Frame) -> Result<Value> {
+        let (mut items, mut large) = (Vec::new(), Vec::new());
+        for element in elements {
+            match self.eval(&element.value, frame)? {
+                Value::Set(range) if element.spreads && !is_small(&range) => large.push(range),
+                range if element.spreads => self.extend(&mut items, &range)?,
+                item => items.push(item),
+            }
+        }
+        if large.is_empty() {
+            return Ok(Set::of(items).into());
+        }
+        if !items.is_empty() {
+            items.iter().try_for_each(|item| item.int().map(drop))?;
+            large.insert(0, Rc::new(Set::of(items)));
+        }
+        Ok(if large.len() == 1 { Value::Set(large.remove(0)) } else { Set::Union(large).into() })
+    }
+
+    pub(super) fn set_of(&mut self, code: &Rc<Comprehension>, span: &Span, frame: &mut Frame) -> Result<Value> {
+        if let Some(Step::For(_, source)) = code.steps.first()
+            && let Value::Set(source) = self.eval(source, frame)?
+            && source.is_endless()
+        {
+            return Ok(Set::Generated(Generator {
+                code: code.clone(),
+                span: span.clone(),
+                source,
+                frame: frame.clone(),
+                members: RefCell::default(),
+                resume: Cell::new(Some(i64::MIN)),
+            })
+            .into());
+        }
+        Ok(Set::of(self.collect(code, frame).at(span)?).into())
+    }
+
+    pub fn except(&mut self, kept: &Value, left_out: &Value) -> Result<Value> {
+        let set = match kept {
+            Value::Set(set) => set,
+            Value::List(_) => {
+                return Err(Error::input("`except` takes members out of a set, but this is a list")
+                    .help("to drop one item of a list write `remove(xs, v)`; to drop all, `[x for x in xs if x != v]`"));
+            }
+            other => return Err(other.mismatch("a set")),
+        };
+        let left_out = match left_out {
+            Value::Set(set) => set.clone(),
+            Value::List(items) => Rc::new(Set::of(items.to_vec())),
+            single => Rc::new(Set::Items(vec![single.clone()])),
+        };
+        self.check_member_kinds(set, &left_out)?;
+        if !is_small(set) {
+            return Ok(Set::Except(set.clone(), left_out).into());
+        }
+        let mut items = Vec::new();
+        let _ = self.each(kept, &mut |evaluator, item| {
+            if !evaluator.contains(&left_out, &item)? {
+                items.push(item);
+            }
+            GO_ON
+        })?;
+        Ok(Set::Items(items).into())
+    }
+
+    /// Leaving out something of another kind would quietly leave out nothing.
+    fn check_member_kinds(&mut self, kept: &Set, left_out: &Set) -> Result<()> {
+        let kind = |set: &Set| match set {
+            Set::Items(items) => items.first().map(Value::kind),
+            _ => Some(Value::Int(0).kind()),
+        };
+        match (kind(kept), kind(left_out)) {
+            (Some(a), Some(b)) if a != b && !matches!((a, b), ("a vertex" | "an outcome", "a vertex" | "an outcome")) => {
+                Err(Error::input(format!("`except` cannot take {b} out of a set in which each member is {a}"))
+                    .help("leave out members of the same kind, in braces"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! The one evaluator, for statements, functions and rules alike.
+
+mod calls;
+mod folds;
+mod functions;
+mod lists;
+mod members;
+mod moves;
+mod operators;
+mod partitions;
+mod positions;
+mod takes;
+
+use std::ops::ControlFlow;
+use std::rc::Rc;
+
+use super::{Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question, Range, Set, Slot, Step, Value};
+use crate::budget::Budget;
+use crate::error::{At, Error, Result, counted};
+use crate::operators::{Connective, Relation};
+pub use calls::{item_or_slice, list_index};
+pub use moves::{Move, Transfer};
+pub use operators::{arithmetic, has_property};
+
+pub type Frame = Vec<Value>;
+pub type Flow = ControlFlow<()>;
+pub const GO_ON: Result<Flow> = Ok(ControlFlow::Continue(()));
+pub const STOP: Result<Flow> = Ok(ControlFlow::Break(()));
+
+/// `g(n + period) == g(n) + saltus` for every `n >= preperiod`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Periodicity {
+    pub period: i64,
+    pub preperiod: i64,
+    pub saltus: i64,
+}
+
+/// Whoever answers questions about games.
+pub trait Host {
+    fn ask(&mut self, question: Question, position: &Position) -> Result<Value>;
+
+    fn periodicity(&mut self, game: &Game) -> Result<Periodicity>;
+
+    /// A fold, or with `None` a `find`, over too many values to try each.
+    /// The answer is `None` if it has no shortcut, and `Value::Unset` if nothing is found.
+    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame) -> Result<Option<Value>>;
+}
+
+pub struct Evaluator<'a> {
+    pub budget: &'a Budget,
+    /// Absent while rules run, since a rule may not ask questions.
+    host: Option<&'a mut dyn Host>,
+    /// A rule may write a position with a negative field; its move is then skipped.
+    in_rule: bool,
+    call_depth: usize,
+}
+
+pub fn store(frame: &mut Frame, slot: Slot, value: Value) {
+    if frame.len() <= slot {
+        frame.resize(slot + 1, Value::Unset);
+    }
+    frame[slot] = value;
+}
+
+pub fn question_in_rule() -> Error {
+    Error::input("a rule may not ask a question about positions")
+        .help("the answer would depend on the rule itself; state it as a `claim`, or ask outside the game")
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(budget: &'a Budget, host: Option<&'a mut dyn Host>) -> Evaluator<'a> {
+        Evaluator { budget, host, in_rule: false, call_depth: 0 }
+    }
+
+    pub fn for_rules(budget: &'a Budget) -> Evaluator<'a> {
+        Evaluator { in_rule: true, ..Evaluator::new(budget, None) }
+    }
+
+    pub fn is_in_rule(&self) -> bool {
+        self.in_rule
+    }
+
+    fn host(&mut self) -> Result<&mut dyn Host> {
+        match &mut self.host {
+            Some(host) => Ok(&mut **host),
+            None => Err(question_in_rule()),
+        }
+    }
+
+    #[inline]
+    pub fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Constant(value) => Ok(value.clone()),
+            ExprKind::Local(slot) => match frame.get(*slot) {
+                Some(Value::Unset) | None => Err(Value::Unset.mismatch("a value")),
+                Some(value) => Ok(value.clone()),
+            },
+            _ => self.compound(expr, frame).at(&expr.span),
+        }
+    }
+
+    #[inline]
+    pub fn holds(&mut self, expr: &Expr, frame: &mut Frame) -> Result<bool> {
+        self.eval(expr, frame)?.truth().at(&expr.span)
+    }
+
+    #[inline]
+    pub fn int(&mut self, expr: &Expr, frame: &mut Frame) -> Result<i64> {
+        self.eval(expr, frame)?.int().at(&expr.span)
+    }
+
+    fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        match &expr.kind {
+            ExprKind::Constant(_) | ExprKind::Local(_) => self.eval(expr, frame),
+            ExprKind::Lazy(slot, definition) => self.lazy(*slot, definition, frame),
+            ExprKind::Family(family) => family.value(),
+            ExprKind::Closure(code) => Ok(Value::Function(Rc::new(Function::Defined(code.clone(), frame.clone())))),
+            ExprKind::Negate(operand) => operators::negate(&self.eval(operand, frame)?),
+            ExprKind::Not(operand) => Ok(Value::Bool(!self.holds(operand, frame)?)),
+            ExprKind::Arithmetic(operator, left, right) => {
+                let (left, right) = (self.eval(left, frame)?, self.eval(right, frame)?);
+                arithmetic(*operator, &left, &right, self.budget)
+            }
+            ExprKind::Logic(connective, left, right) => self.logic(*connective, left, right, frame).map(Value::Bool),
+            ExprKind::Compare(first, rest) => self.chain(first, rest, frame).map(Value::Bool),
+            ExprKind::Is(subject, property) => has_property(&self.eval(subject, frame)?, *property).map(Value::Bool),
+            ExprKind::Except(kept, left_out) => {
+                let (kept, left_out) = (self.eval(kept, frame)?, self.eval(left_out, frame)?);
+                self.except(&kept, &left_out)
+            }
+            ExprKind::Range { .. } => Ok(Set::Range(self.range(expr, frame)?).into()),
+            ExprKind::Infinite(options) => {
+                let options = self.eval(options, frame)?;
+                Ok(Value::Infinite(Rc::new(self.whole_numbers(&options)?)))
+            }
+            ExprKind::If(condition, then, otherwise) => match self.holds(condition, frame)? {
+                true => self.eval(then, frame),
+                false => self.eval(otherwise, frame),
+            },
+            ExprKind::List(elements) => self.list(elements, frame),
+            ExprKind::Set(elements) => self.set(elements, frame),
+            ExprKind::ListOf(code) => self.collect(code, frame).map(Value::from),
+            ExprKind::SetOf(code) => self.set_of(code, &expr.span, frame),
+            ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, frame),
+            ExprKind::Find(code) => self.find(code, frame),
+            ExprKind::Builtin(builtin, arguments) => self.builtin_call(*builtin, arguments, frame),
+            ExprKind::Ask(question, arguments, current) => self.ask(*question, arguments, current.as_deref(), frame),
+            ExprKind::Call(callee, arguments) => self.call(callee, arguments, frame),
+            ExprKind::Index(base, indices) => self.index(base, indices, frame),
+            ExprKind::Field(base, name) => positions::field(&self.eval(base, frame)?, name),
+        }
+    }
+
+    fn lazy(&mut self, slot: Slot, definition: &Expr, frame: &mut Frame) -> Result<Value> {
+        if let Some(value) = frame.get(slot).filter(|value| !matches!(value, Value::Unset)) {
+            return Ok(value.clone());
+        }
+        let value = self.deeper(|evaluator| evaluator.eval(definition, frame))?;
+        store(frame, slot, value.clone());
+        Ok(value)
+    }
+
+    fn logic(&mut self, connective: Connective, left: &Expr, right: &Expr, frame: &mut Frame) -> Result<bool> {
+        let left = self.holds(left, frame)?;
+        Ok(match connective {
+            Connective::And => left && self.holds(right, frame)?,
+            Connective::Or => left || self.holds(right, frame)?,
+            Connective::Implies => !left || self.holds(right, frame)?,
+            Connective::Iff => left == self.holds(right, frame)?,
+        })
+    }
+
+    fn chain(&mut self, first: &Expr, rest: &[(Relation, Expr)], frame: &mut Frame) -> Result<bool> {
+        let mut left = self.eval(first, frame)?;
+        for (relation, side) in rest {
+            let right = self.eval(side, frame)?;
+            if !self.relates(*relation, &left, &right)? {
+                return Ok(false);
+            }
+            left = right;
+        }
+        Ok(true)
+    }
+
+    fn range(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Range> {
+        let ExprKind::Range { low, high, step } = &expr.kind else {
+            unreachable!("only a range is passed here")
+        };
+        let low = self.eval(low, frame)?.ceil().at(&low.span)?;
+        let high = match high {
+            Some(high) => Some(self.eval(high, frame)?.floor().at(&high.span)?),
+            None => None,
+        };
+        let Some(step) = step else {
+            return Ok(Range::new(low, high, 1));
+        };
+        match self.int(step, frame)? {
+            size @ 1.. => Ok(Range::new(low, high, size)),
+            size => Err(Error::input(format!("a step must be at least 1, but this is {size}"))
+                .at(&step.span)
+                .help("a range always rises; for falling order write `reversed(1..9)`")),
+        }
+    }
+
+    fn list(&mut self, elements: &[Element], frame: &mut Frame) -> Result<Value> {
+        let mut items = Vec::with_capacity(elements.len());
+        for element in elements {
+            let value = self.eval(&element.value, frame)?;
+            match element.spreads {
+                true => self.extend(&mut items, &value).at(&element.value.span)?,
+                false => items.push(value),
+            }
+        }
+        Ok(items.into())
+    }
+
+    pub fn bind(&mut self, pattern: &Pattern, value: Value, frame: &mut Frame) -> Result<()> {
+        match (pattern, &value) {
+            (Pattern::Slot(slot, _), _) => store(frame, *slot, value),
+            (Pattern::List(parts, _), Value::List(items)) if parts.len() == items.len() => {
+                for (part, item) in parts.iter().zip(items.iter()) {
+                    self.bind(part, item.clone(), frame)?;
+                }
+            }
+            (Pattern::List(parts, span), _) => {
+                let wanted = format!("a list of {}", counted(parts.len(), "item"));
+                return Err(Error::input(format!("{} is not {wanted}", value.brief()))
+                    .at(span)
+                    .help("give one name for each item, or a single name for the whole"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Calls `body` for each way through the `for` and `if` parts, which must be finite.
+    fn walk(
+        &mut self,
+        steps: &[Step],
+        frame: &mut Frame,
+        body: &mut dyn FnMut(&mut Self, &mut Frame) -> Result<Flow>,
+    ) -> Result<Flow> {
+        match steps.split_first() {
+            None => body(self, frame),
+            Some((Step::Guard(condition, wanted), rest)) => match self.holds(condition, frame)? == *wanted {
+                true => self.walk(rest, frame, body),
+                false => GO_ON,
+            },
+            Some((Step::For(pattern, source), rest)) => {
+                let collection = self.eval(source, frame)?;
+                members::check_finite(&collection).at(&source.span)?;
+                self.each(&collection, &mut |evaluator, item| {
+                    evaluator.bind(pattern, item, frame)?;
+                    evaluator.walk(rest, frame, body)
+                })
+            }
+        }
+    }
+
+    fn collect(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        let _ = self.walk(&code.steps, frame, &mut |evaluator, frame| {
+            let item = evaluator.eval(&code.value, frame)?;
+            evaluator.budget.push(&mut items, item)?;
+            GO_ON
+        })?;
+        Ok(items)
+    }
+}

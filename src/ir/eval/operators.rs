@@ -1,0 +1,238 @@
+//! Arithmetic and comparison of values.
+
+use num_integer::Integer;
+
+use super::Evaluator;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::ir::{Exact, Game, Position, Sequence, Set, Value};
+use crate::operators::{Arithmetic, Property, Relation};
+
+pub fn negate(value: &Value) -> Result<Value> {
+    match value {
+        Value::Int(number) => number.checked_neg().map(Value::Int).ok_or_else(Error::overflow),
+        _ => Ok(value.exact()?.negate().into()),
+    }
+}
+
+#[inline]
+pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
+    if let (Value::Int(a), Value::Int(b)) = (left, right)
+        && let Some(result) = whole(operator, *a, *b)
+    {
+        return Ok(Value::Int(result));
+    }
+    general(operator, left, right, budget)
+}
+
+/// The common case, where it gives a whole number that fits.
+#[inline]
+fn whole(operator: Arithmetic, a: i64, b: i64) -> Option<i64> {
+    match operator {
+        Arithmetic::Add => a.checked_add(b),
+        Arithmetic::Subtract => a.checked_sub(b),
+        Arithmetic::Multiply => a.checked_mul(b),
+        Arithmetic::Divide => (a.checked_rem(b)? == 0).then(|| a / b),
+        Arithmetic::FloorDivide => a.checked_div(b).map(|_| Integer::div_floor(&a, &b)),
+        Arithmetic::Modulo => a.checked_rem(b).map(|_| a.mod_floor(&b)),
+        Arithmetic::Power => a.checked_pow(u32::try_from(b).ok()?),
+        Arithmetic::Xor | Arithmetic::CircledPlus => Some(a ^ b),
+    }
+}
+
+fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
+    use Arithmetic::*;
+    match (operator, left, right) {
+        (Add, Value::List(a), Value::List(b)) => {
+            budget.reserve((a.len() + b.len()) * size_of::<Value>())?;
+            budget.spend((a.len() + b.len()) as u64)?;
+            Ok([&a[..], &b[..]].concat().into())
+        }
+        (Add, Value::List(_), other) | (Add, other, Value::List(_)) => Err(other
+            .mismatch("a second list")
+            .help("`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set")),
+        (Add | CircledPlus, Value::Position(a), Value::Position(b)) => {
+            let mut sum = (**a).clone();
+            budget.spend((a.parts.len() + b.parts.len()) as u64)?;
+            sum.add(b)?;
+            Ok(sum.into())
+        }
+        (Add | CircledPlus, Value::Position(_), other) | (Add | CircledPlus, other, Value::Position(_)) => {
+            Err(other.mismatch("a second position").help("a sum adds positions, as in `nim(3) + kayles(4)`"))
+        }
+        (Add | CircledPlus, Value::Game(_) | Value::Family(..), Value::Game(_) | Value::Family(..)) => {
+            add_games(left.game()?, right.game()?)
+        }
+        (Multiply, Value::Position(position), count) | (Multiply, count, Value::Position(position)) => {
+            copies(position, count.int()?, budget)
+        }
+        (Xor | CircledPlus, ..) => nim_sum(left, right),
+        (Power, ..) => {
+            let exponent = right.int().map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
+            let power = left.exact()?.power(exponent).map_err(|error| match left {
+                Value::Int(0) => error,
+                _ => error.help("`^` is a power; for the nim-sum write `xor`"),
+            });
+            Ok(power?.into())
+        }
+        _ => exact(operator, &left.exact()?, &right.exact()?).map(Value::from),
+    }
+}
+
+fn exact(operator: Arithmetic, a: &Exact, b: &Exact) -> Result<Exact> {
+    let quotient = || a.multiply(&b.reciprocal()?);
+    match operator {
+        Arithmetic::Add => a.add(b),
+        Arithmetic::Subtract => a.add(&b.negate()),
+        Arithmetic::Multiply => a.multiply(b),
+        Arithmetic::Divide => quotient(),
+        Arithmetic::FloorDivide => Ok(quotient()?.floor()?.into()),
+        _ => a.add(&b.multiply(&quotient()?.floor()?.into())?.negate()),
+    }
+}
+
+/// Generalised values add too.
+fn nim_sum(left: &Value, right: &Value) -> Result<Value> {
+    let grundy = |value: &Value| match value {
+        Value::Infinite(options) => Ok(crate::ir::Grundy::Infinite(options.to_vec())),
+        Value::Bool(_) => Err(value.mismatch("a whole number").help("for \"one but not both\", write `!=`")),
+        _ => value.int().map(crate::ir::Grundy::Finite),
+    };
+    Ok(grundy(left)?.plus(&grundy(right)?).into())
+}
+
+fn add_games(a: &Game, b: &Game) -> Result<Value> {
+    if a.misere != b.misere {
+        return Err(Position::mixed_play());
+    }
+    let members = a.members.iter().chain(&b.members).cloned().collect();
+    Ok(Game { members, misere: a.misere }.into())
+}
+
+fn copies(position: &Position, count: i64, budget: &Budget) -> Result<Value> {
+    let count = usize::try_from(count)
+        .map_err(|_| Error::input("the number of copies is negative").help("write `3 * p` for p + p + p"))?;
+    let parts = count.saturating_mul(position.parts.len());
+    budget.reserve(parts.saturating_mul(size_of::<crate::ir::Part>()))?;
+    Ok(Position {
+        parts: position.parts.iter().cycle().take(parts).cloned().collect(),
+        misere: position.misere,
+    }
+    .into())
+}
+
+pub fn has_property(value: &Value, property: Property) -> Result<bool> {
+    if property == Property::Infinite {
+        return match value {
+            Value::Infinite(_) => Ok(true),
+            Value::Set(set) => Ok(set.is_endless()),
+            _ => value.exact().map(|_| false),
+        };
+    }
+    let number = value.int()?;
+    Ok(match property {
+        Property::Odd => number % 2 != 0,
+        Property::Even => number % 2 == 0,
+        Property::Prime => Sequence::Primes.contains(number),
+        _ => Sequence::Squares.contains(number),
+    })
+}
+
+/// The members of a list or a listed set, or one that stands for all of a set of numbers.
+fn samples(value: &Value) -> Option<&[Value]> {
+    match value {
+        Value::List(items) => Some(items),
+        Value::Set(set) => match &**set {
+            Set::Items(items) => Some(items),
+            _ if set.len() == Some(0) => Some(&[]),
+            _ => Some(const { &[Value::Int(0)] }),
+        },
+        _ => None,
+    }
+}
+
+/// Finds the first place at which two values differ in kind.
+fn clash<'v>(a: &'v Value, b: &'v Value) -> Option<(&'v Value, &'v Value)> {
+    let is_name = |value: &Value| matches!(value, Value::Outcome(_) | Value::Vertex(_));
+    match (a, b) {
+        (Value::List(a), Value::List(b)) => a.iter().zip(b.iter()).find_map(|(a, b)| clash(a, b)),
+        (Value::Set(_), Value::Set(_)) => members_clash(a, b),
+        _ if a.kind() == b.kind() || is_name(a) && is_name(b) => None,
+        _ => Some((a, b)),
+    }
+}
+
+/// Members may be of mixed kinds, so this looks for one that matches nothing on the other side.
+fn members_clash<'v>(a: &'v Value, b: &'v Value) -> Option<(&'v Value, &'v Value)> {
+    samples(a)?.first().and_then(|member| member_clash(member, b))
+}
+
+fn member_clash<'v>(item: &'v Value, collection: &'v Value) -> Option<(&'v Value, &'v Value)> {
+    let mut clashes = samples(collection)?.iter().map(|member| clash(item, member));
+    let first = clashes.next()??;
+    clashes.all(|found| found.is_some()).then_some(first)
+}
+
+fn comparable(clash: Option<(&Value, &Value)>) -> Result<()> {
+    let Some((a, b)) = clash else { return Ok(()) };
+    let help = match (a, b) {
+        (Value::Position(_), Value::List(_)) | (Value::List(_), Value::Position(_)) => {
+            "write the position with its game, as in `nim(1, 1)`"
+        }
+        (Value::Position(_), Value::Outcome(_)) | (Value::Outcome(_), Value::Position(_)) => "write `p is P`",
+        (Value::Position(_), _) | (_, Value::Position(_)) => {
+            "write a position with its game, as in `nim(3)`; its value is `g(p)`, and a field is `p.n`"
+        }
+        (Value::Outcome(_), _) | (_, Value::Outcome(_)) => "`P`, `N` and `D` are outcomes; a pile is `n`",
+        _ => "only values of one kind can be compared",
+    };
+    let message = format!("cannot compare {} with {}", a.kind(), b.kind());
+    Err(Error::input(message).help(help))
+}
+
+impl Evaluator<'_> {
+    #[inline]
+    pub fn relates(&mut self, relation: Relation, left: &Value, right: &Value) -> Result<bool> {
+        let order = || match (left, right) {
+            (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
+            _ => Ok::<_, Error>(left.exact()?.compare(&right.exact()?)),
+        };
+        Ok(match relation {
+            Relation::Less => order()?.is_lt(),
+            Relation::AtMost => order()?.is_le(),
+            Relation::Greater => order()?.is_gt(),
+            Relation::AtLeast => order()?.is_ge(),
+            Relation::Equal => self.equal(left, right)?,
+            Relation::Unequal => !self.equal(left, right)?,
+            Relation::In => self.is_member(left, right)?,
+            Relation::NotIn => !self.is_member(left, right)?,
+            Relation::Divides => match (left.int()?, right.int()?) {
+                (0, multiple) => multiple == 0,
+                (divisor, multiple) => multiple.wrapping_rem(divisor) == 0,
+            },
+        })
+    }
+
+    fn equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
+        match (left, right) {
+            (Value::Int(a), Value::Int(b)) => Ok(a == b),
+            (Value::List(items), Value::Set(_)) => self.equal(&Set::of(items.to_vec()).into(), right),
+            (Value::Set(_), Value::List(_)) => self.equal(right, left),
+            (Value::Set(a), Value::Set(b)) if (a.len().is_none() || b.len().is_none()) && left != right => {
+                comparable(clash(left, right))?;
+                // An "endless" set may turn out finite, so sizes settle nothing.
+                Ok(self.items(left)? == self.items(right)?)
+            }
+            _ => comparable(clash(left, right)).map(|()| left == right),
+        }
+    }
+
+    fn is_member(&mut self, item: &Value, collection: &Value) -> Result<bool> {
+        comparable(member_clash(item, collection))?;
+        match collection {
+            Value::List(items) => self.budget.spend(items.len() as u64).map(|()| items.contains(item)),
+            Value::Set(set) => self.contains(set, item),
+            _ => Err(collection.mismatch("a set or a list").help("write a set in braces: `n in {1, 2}`")),
+        }
+    }
+}

@@ -1,0 +1,307 @@
+//! From arguments to positions, and the questions asked about them.
+
+use std::rc::Rc;
+
+use super::calls::Given;
+use super::{Evaluator, Frame, store};
+use crate::error::{At, Error, ErrorKind, Result, closest, counted};
+use crate::ir::{Arguments, Expr, Family, Fields, Game, Instance, Part, Position, Question, Value};
+
+/// A `...` parameter keeps a longer range whole.
+const SPREAD_PARAMETER: u64 = 1 << 16;
+
+pub fn ambiguous_circled_plus() -> Error {
+    Error::input("`⊕` between these numbers could separate piles or be their nim-sum")
+        .help("write `,` between piles, or `xor` for the nim-sum")
+}
+
+pub fn field(value: &Value, name: &str) -> Result<Value> {
+    let part = match value {
+        Value::Position(position) if position.parts.len() == 1 => &position.parts[0],
+        Value::Position(position) => {
+            let parts = counted(position.parts.len(), "part");
+            return Err(Error::input(format!("{} has {parts}, so it has no one `{name}`", value.brief()))
+                .help(format!("pick a part first: `parts(p)[1].{name}`")));
+        }
+        other => return Err(other.mismatch("a position")),
+    };
+    let rules = &part.game.rules;
+    match (rules.fields.iter().position(|field| field.name == name), part.last()) {
+        (Some(index), _) => Ok(part.field(index)),
+        (None, Some(last)) if name.eq_ignore_ascii_case("last") => Ok(Value::Int(last)),
+        _ => Err(no_such_field(&part.game, name)),
+    }
+}
+
+fn no_such_field(game: &Instance, name: &str) -> Error {
+    Error::input(format!("`{game}` has no field `{name}`")).help(written(game))
+}
+
+fn written(game: &Instance) -> String {
+    format!("it is written `{}`", game.family.header())
+}
+
+impl Evaluator<'_> {
+    pub fn instantiate(&mut self, family: &Rc<Family>, misere: bool, values: Vec<Value>) -> Result<Value> {
+        let rules = family.rules()?;
+        let (given, mut values) = (values.len(), values.into_iter());
+        let mut frame = Frame::new();
+        let mut parameters = Vec::new();
+        for parameter in &rules.parameters {
+            let value = match parameter.takes_rest {
+                true => Some(self.spread_parameter(values.by_ref().collect())?),
+                false => values.next(),
+            };
+            let value = match (value, &parameter.default) {
+                (Some(value), _) => value,
+                (None, Some(default)) => self.eval(default, &mut frame)?,
+                (None, None) => break,
+            };
+            store(&mut frame, parameter.slot, value.clone());
+            parameters.push(value);
+        }
+        if parameters.len() < rules.parameters.len() || values.next().is_some() {
+            let wanted = counted(rules.parameters.len(), "parameter");
+            return Err(Error::input(format!("`{}` takes {wanted}, but was given {given}", family.name))
+                .help(format!("it is written `{}`", family.header())));
+        }
+        Ok(Game { misere, ..Game::of(family.instance(parameters)?) }.into())
+    }
+
+    fn spread_parameter(&mut self, values: Vec<Value>) -> Result<Value> {
+        let stays_whole = |value: &Value| matches!(value, Value::Set(set) if set.len().is_none_or(|len| len > SPREAD_PARAMETER));
+        let mut items = Vec::new();
+        for value in &values {
+            match value {
+                _ if stays_whole(value) && values.len() == 1 => return Ok(value.clone()),
+                Value::List(list) if list.iter().any(Value::is_collection) && values.len() > 1 => items.push(value.clone()),
+                _ if value.is_collection() && !stays_whole(value) => self.extend(&mut items, value)?,
+                _ => items.push(value.clone()),
+            }
+        }
+        Ok(items.into())
+    }
+
+    /// The arguments of a game or a question, where `5 ⊕ 10` is two piles.
+    pub(super) fn piles_given<'n>(&mut self, arguments: &'n Arguments, frame: &mut Frame) -> Result<Given<'n>> {
+        let mut given = self.given(arguments, frame)?;
+        let written = arguments.positional.iter().chain(arguments.named.iter().map(|(_, value)| value));
+        let values = given.positional.iter().chain(given.named.iter().map(|(_, value)| value));
+        let Some((joined, _)) = written.zip(values).find(|(expr, value)| expr.is_circled_plus() && value.is_number()) else {
+            return Ok(given);
+        };
+        match joined.literal_piles() {
+            Some(piles) if given.positional.len() == 1 && given.named.is_empty() => given.positional = piles.into(),
+            _ => return Err(ambiguous_circled_plus().at(&joined.span)),
+        }
+        Ok(given)
+    }
+
+    /// The position that a game's arguments describe.
+    pub(super) fn position(&mut self, game: &Game, given: Given) -> Result<Position> {
+        let mut position = Position::of(&[], game.misere);
+        if given.positional.is_empty() && given.named.is_empty() {
+            for member in &game.members {
+                position.parts.extend(self.start(member)?.parts);
+            }
+            return Ok(position);
+        }
+        let values = self.spread(given.positional)?;
+        match game.single() {
+            Some(instance) if instance.rules.is_one_pile() && given.named.is_empty() => {
+                for value in values.chunks(1) {
+                    position.parts.push(self.part(instance, value, &[])?);
+                }
+            }
+            Some(instance) => position.parts.push(self.part(instance, &values, &given.named)?),
+            None => {
+                check_dealing(game, values.len(), &given.named)?;
+                let mut rest = &values[..];
+                for member in &game.members {
+                    let (own, later) = rest.split_at(member.rules.fields.len());
+                    position.parts.push(self.part(member, own, &[])?);
+                    rest = later;
+                }
+            }
+        }
+        Ok(position)
+    }
+
+    /// `game(values…)`.
+    pub fn position_of(&mut self, game: &Game, values: Vec<Value>) -> Result<Position> {
+        self.position(game, Given { positional: values.into(), named: Vec::new() })
+    }
+
+    fn start(&mut self, instance: &Rc<Instance>) -> Result<Position> {
+        let Some(start) = &instance.rules.start else {
+            return Err(Error::input(format!("`{instance}` has no `start`, so a position needs its numbers"))
+                .help(written(instance)));
+        };
+        self.deeper(|evaluator| {
+            let given = evaluator.piles_given(start, &mut instance.frame())?;
+            evaluator.position(&Game::of(instance.clone()), given).at(&start.positional[0].span)
+        })
+    }
+
+    fn spread(&mut self, values: smallvec::SmallVec<[Value; 4]>) -> Result<smallvec::SmallVec<[Value; 4]>> {
+        if !values.iter().any(Value::is_collection) {
+            return Ok(values);
+        }
+        let mut items = Vec::new();
+        for value in values {
+            match value.is_collection() {
+                true => self.extend(&mut items, &value)?,
+                false => items.push(value),
+            }
+        }
+        if items.iter().any(Value::is_collection) {
+            return Err(Error::input("a list of lists is not a position")
+                .help("for the sum of several positions write `sum(G(t) for t in lists)`"));
+        }
+        Ok(items.into())
+    }
+
+    fn part(&mut self, game: &Rc<Instance>, values: &[Value], named: &[(&str, Value)]) -> Result<Part> {
+        let rules = &game.rules;
+        let is_field = |name: &str| rules.fields.iter().any(|field| field.name == name);
+        let is_last = |name: &str| rules.has_last && name.eq_ignore_ascii_case("last") && !is_field(name);
+        if let Some((name, _)) = named.iter().find(|(name, _)| !is_field(name) && !is_last(name)) {
+            return Err(no_such_field(game, name));
+        }
+        let miscount = || {
+            let wanted = counted(rules.scalar_count(), "number");
+            Error::input(format!("`{game}` takes {wanted}, but was given {}", values.len())).help(written(game))
+        };
+        if values.len() > rules.fields.len() && !rules.has_list() {
+            return Err(miscount());
+        }
+        let mut fields = Fields::new();
+        for (index, field) in rules.fields.iter().enumerate() {
+            let by_name = named.iter().find(|(name, _)| *name == field.name).map(|(_, value)| value);
+            match (values.get(index), by_name, &field.default) {
+                (Some(_), Some(_), _) => {
+                    return Err(Error::input(format!("`{}` is given twice", field.name)).help(written(game)));
+                }
+                (None, Some(list), _) if field.takes_rest => fields.extend(self.whole_numbers(list)?),
+                _ if field.takes_rest => {
+                    for value in values.iter().skip(index) {
+                        fields.push(value.int()?);
+                    }
+                }
+                (Some(value), ..) | (_, Some(value), _) => fields.push(field_number(game, value)?),
+                (None, None, Some(default)) => {
+                    let mut frame = game.frame();
+                    for (earlier, &number) in rules.fields.iter().zip(&fields) {
+                        frame[earlier.slot] = Value::Int(number);
+                    }
+                    fields.push(self.deeper(|evaluator| evaluator.int(default, &mut frame))?);
+                }
+                (None, None, None) => return Err(miscount().label(format!("`{}` is missing", field.name))),
+            }
+        }
+        if rules.has_last {
+            let last = named.iter().find(|(name, _)| is_last(name));
+            fields.push(last.map_or(Ok(0), |(_, value)| value.int())?);
+        }
+        let part = Part { game: game.clone(), fields };
+        if part.is_negative() && !self.in_rule {
+            return Err(negative(&part));
+        }
+        Ok(part)
+    }
+
+    pub fn ask(&mut self, question: Question, arguments: &Arguments, current: Option<&Expr>, frame: &mut Frame) -> Result<Value> {
+        if let (Question::Is(_), [subject]) = (question, &arguments.positional[..])
+            && subject.is_circled_plus()
+            && self.eval(subject, frame)?.is_number()
+        {
+            return Err(ambiguous_circled_plus().at(&subject.span).help("write piles as `(5, 10) is P`, and the nim-sum with `xor`"));
+        }
+        let given = self.piles_given(arguments, frame)?;
+        let current = current.map(|game| self.eval(game, frame)).transpose()?;
+        self.answer(question, given, current.as_ref())
+    }
+
+    pub(super) fn answer(&mut self, question: Question, given: Given, current: Option<&Value>) -> Result<Value> {
+        match (question, &given.positional[..]) {
+            (_, [Value::Position(position)]) if given.named.is_empty() => self.host()?.ask(question, position),
+            (Question::Is(wanted), [subject @ Value::Outcome(outcome)]) if !is_vertex_of(current, subject) => {
+                Ok(Value::Bool(*outcome == wanted))
+            }
+            _ => {
+                let position = self.subject(given, current)?;
+                self.host()?.ask(question, &position)
+            }
+        }
+    }
+
+    /// The position that a question's arguments describe.
+    fn subject(&mut self, given: Given, current: Option<&Value>) -> Result<Position> {
+        let holds_position = |value: &Value| match value {
+            Value::List(items) => matches!(items.first(), Some(Value::Position(_))),
+            other => matches!(other, Value::Position(_)),
+        };
+        if given.named.is_empty() && given.positional.iter().any(holds_position) {
+            return sum_of(&self.spread(given.positional)?);
+        }
+        match (&given.positional[..], current) {
+            ([game @ (Value::Game(_) | Value::Family(..)), ..], _) => Err(game.mismatch("a position")),
+            (_, Some(game)) => self.position(game.game()?, given),
+            (_, None) => Err(Error::input("no game is current, so these numbers are not a position")
+                .help("name the game, as in `g(nim(3))`, or first write `use nim` or a rule such as `take 1, 2`")),
+        }
+    }
+}
+
+pub fn sum_of(values: &[Value]) -> Result<Position> {
+    let mut sum = Position::default();
+    for value in values {
+        match value {
+            Value::Position(position) => sum.add(position)?,
+            other => return Err(other.mismatch("a position").help("in a sum, write every part with its game")),
+        }
+    }
+    Ok(sum)
+}
+
+pub fn negative(part: &Part) -> Error {
+    Error::new(ErrorKind::Illegal, format!("{part} has a negative number"))
+        .help("the numbers of a position are at least 0")
+}
+
+fn is_vertex_of(game: Option<&Value>, vertex: &Value) -> bool {
+    matches!(game, Some(Value::Game(game)) if game.graph().is_some_and(|graph| graph.vertices.contains(vertex)))
+}
+
+fn field_number(game: &Instance, value: &Value) -> Result<i64> {
+    let Some(graph) = &game.rules.graph else {
+        return value.int();
+    };
+    let index = graph.vertices.get_index_of(value).ok_or_else(|| {
+        let names: Vec<String> = graph.vertices.iter().map(Value::to_string).collect();
+        let help = match closest(&value.to_string(), names.iter().map(String::as_str)) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None => format!("`vertices({game})` lists them"),
+        };
+        Error::input(format!("{} is not a vertex of `{game}`", value.brief())).help(help)
+    })?;
+    Ok(index as i64)
+}
+
+fn check_dealing(game: &Game, count: usize, named: &[(&str, Value)]) -> Result<()> {
+    let add_positions = "add positions instead, as in `nim(3) + staircase(1, 2)`";
+    let is_open = |member: &&Rc<Instance>| member.rules.fields.iter().any(|field| field.takes_rest || field.default.is_some());
+    if let Some(member) = game.members.iter().find(is_open) {
+        return Err(Error::input(format!("`{member}` takes a varying count of numbers, so they cannot be dealt out")).help(add_positions));
+    }
+    if !named.is_empty() {
+        return Err(Error::input("a sum of games takes no named arguments").help(add_positions));
+    }
+    let wanted: usize = game.members.iter().map(|member| member.rules.fields.len()).sum();
+    if count != wanted {
+        let headers = crate::ir::joined(game.members.iter().map(|member| member.family.header()), " + ");
+        return Err(Error::input(format!("`{game}` takes {}, but was given {count}", counted(wanted, "number")))
+            .help(format!("they are dealt out in order: `{headers}`")));
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! Compiled expressions. Names are gone: each is a constant or a slot of the frame.
+
+use std::rc::Rc;
+
+use super::{Builtin, Family, Fold, Question, Value};
+use crate::operators::{Arithmetic, Connective, Property, Relation};
+use crate::source::Span;
+
+pub type Slot = usize;
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    Constant(Value),
+    Local(Slot),
+    /// A game's `let`: worked out on first use, and kept in its slot.
+    Lazy(Slot, Rc<Expr>),
+    /// A game by name. Its rules may be defined later than the reference.
+    Family(Rc<Family>),
+    Closure(Rc<FunctionCode>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
+    Logic(Connective, Box<Expr>, Box<Expr>),
+    Compare(Box<Expr>, Vec<(Relation, Expr)>),
+    /// Never an outcome, which is a `Question`.
+    Is(Box<Expr>, Property),
+    Except(Box<Expr>, Box<Expr>),
+    Range {
+        low: Box<Expr>,
+        high: Option<Box<Expr>>,
+        step: Option<Box<Expr>>,
+    },
+    Infinite(Box<Expr>),
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    List(Vec<Element>),
+    Set(Vec<Element>),
+    ListOf(Rc<Comprehension>),
+    SetOf(Rc<Comprehension>),
+    /// A function of a comprehension, which then need not be listed.
+    Fold(Fold, Rc<Comprehension>),
+    /// The first value of a comprehension with one `for` and one `if`.
+    Find(Rc<Comprehension>),
+    Builtin(Builtin, Arguments),
+    /// A question about a position, with the game that bare arguments mean.
+    Ask(Question, Arguments, Option<Box<Expr>>),
+    Call(Box<Expr>, Arguments),
+    Index(Box<Expr>, Vec<Expr>),
+    Field(Box<Expr>, String),
+}
+
+pub struct Element {
+    pub value: Expr,
+    /// A range written directly in the brackets.
+    pub spreads: bool,
+}
+
+#[derive(Default)]
+pub struct Arguments {
+    pub positional: Vec<Expr>,
+    pub named: Vec<(String, Expr)>,
+}
+
+pub struct Comprehension {
+    pub steps: Vec<Step>,
+    pub value: Expr,
+}
+
+#[derive(Clone)]
+pub enum Step {
+    For(Pattern, Rc<Expr>),
+    /// Goes on only if the condition has this truth value.
+    Guard(Rc<Expr>, bool),
+}
+
+#[derive(Clone)]
+pub enum Pattern {
+    Slot(Slot, Span),
+    List(Vec<Pattern>, Span),
+}
+
+pub struct FunctionCode {
+    pub name: String,
+    /// Holds the function itself, so that it can recurse.
+    pub own_slot: Slot,
+    pub parameters: Vec<(String, Slot)>,
+    pub body: Expr,
+    /// Whether it asks about positions, which a rule may not.
+    pub asks: bool,
+}
+
+/// A closed expression with unknowns that stand for all whole numbers.
+pub struct Proposition {
+    pub condition: Expr,
+    pub unknowns: Vec<(String, Slot)>,
+    /// The user's numbers that it mentions.
+    pub fixed: Vec<(String, Value)>,
+}
+
+impl Pattern {
+    /// Each variable, with the place of its name.
+    pub fn variables(&self) -> Vec<(Slot, &Span)> {
+        match self {
+            Pattern::Slot(slot, name) => vec![(*slot, name)],
+            Pattern::List(parts, _) => parts.iter().flat_map(Pattern::variables).collect(),
+        }
+    }
+}
+
+impl Expr {
+    /// The piles of `5 ⊕ 10`, if this is nothing but literals joined by `⊕`.
+    pub fn literal_piles(&self) -> Option<Vec<Value>> {
+        match &self.kind {
+            ExprKind::Constant(pile @ Value::Int(_))
+                if self.span.text().starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                Some(vec![pile.clone()])
+            }
+            ExprKind::Arithmetic(Arithmetic::CircledPlus, left, right) => {
+                Some([left.literal_piles()?, right.literal_piles()?].concat())
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_circled_plus(&self) -> bool {
+        matches!(self.kind, ExprKind::Arithmetic(Arithmetic::CircledPlus, ..))
+    }
+}

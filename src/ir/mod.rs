@@ -1,0 +1,20 @@
+//! Values, compiled expressions and rules as plain data, and their one evaluator.
+
+mod builtin;
+mod display;
+pub mod eval;
+mod exact;
+mod expr;
+mod game;
+mod position;
+mod set;
+mod value;
+
+pub use builtin::{Builtin, Fold, Question};
+pub use display::joined;
+pub use exact::{Exact, floor_times_root};
+pub use expr::*;
+pub use game::*;
+pub use position::{Fields, Part, Position};
+pub use set::{Generator, Range, Sequence, Set};
+pub use value::{Function, Grundy, Value};

@@ -1,0 +1,310 @@
+//! The values of the language.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::{Builtin, Exact, Family, FunctionCode, Game, Position, Set};
+use crate::error::{Error, ErrorKind, Result};
+use crate::operators::Outcome;
+
+#[derive(Clone)]
+pub enum Value {
+    /// A slot that has no value yet. Never the result of an expression.
+    Unset,
+    Bool(bool),
+    Int(i64),
+    /// A number that is not whole.
+    Exact(Rc<Exact>),
+    /// A generalised Grundy value, with the finite values of its options.
+    Infinite(Rc<Vec<i64>>),
+    Outcome(Outcome),
+    Vertex(Rc<String>),
+    List(Rc<Vec<Value>>),
+    Set(Rc<Set>),
+    /// A game that still needs its parameters, and whether it is played misère.
+    Family(Rc<Family>, bool),
+    Game(Rc<Game>),
+    Position(Rc<Position>),
+    Function(Rc<Function>),
+}
+
+pub enum Function {
+    /// The frame holds what the definition could see.
+    Defined(Rc<FunctionCode>, Vec<Value>),
+    /// With the game that was current where the name was written.
+    Builtin(Builtin, Option<Value>),
+}
+
+/// A Sprague-Grundy value, generalised to games in which play can go on for ever.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Grundy {
+    Finite(i64),
+    /// The finite values of the options, rising.
+    Infinite(Vec<i64>),
+}
+
+impl Grundy {
+    pub fn outcome(&self) -> Outcome {
+        match self {
+            Grundy::Finite(0) => Outcome::P,
+            Grundy::Infinite(options) if !options.contains(&0) => Outcome::D,
+            _ => Outcome::N,
+        }
+    }
+
+    /// The value of a sum, in normal play.
+    pub fn plus(&self, other: &Grundy) -> Grundy {
+        match (self, other) {
+            (Grundy::Finite(a), Grundy::Finite(b)) => Grundy::Finite(a ^ b),
+            (Grundy::Finite(a), Grundy::Infinite(options))
+            | (Grundy::Infinite(options), Grundy::Finite(a)) => {
+                let mut shifted: Vec<i64> = options.iter().map(|option| option ^ a).collect();
+                shifted.sort_unstable();
+                Grundy::Infinite(shifted)
+            }
+            _ => Grundy::Infinite(Vec::new()),
+        }
+    }
+}
+
+impl From<Grundy> for Value {
+    fn from(grundy: Grundy) -> Value {
+        match grundy {
+            Grundy::Finite(value) => Value::Int(value),
+            Grundy::Infinite(options) => Value::Infinite(Rc::new(options)),
+        }
+    }
+}
+
+impl From<Exact> for Value {
+    fn from(number: Exact) -> Value {
+        number.to_int().map_or_else(|| Value::Exact(Rc::new(number)), Value::Int)
+    }
+}
+
+impl From<Vec<Value>> for Value {
+    fn from(items: Vec<Value>) -> Value {
+        Value::List(Rc::new(items))
+    }
+}
+
+impl From<Set> for Value {
+    fn from(set: Set) -> Value {
+        Value::Set(Rc::new(set))
+    }
+}
+
+impl From<Position> for Value {
+    fn from(position: Position) -> Value {
+        Value::Position(Rc::new(position))
+    }
+}
+
+impl From<Game> for Value {
+    fn from(game: Game) -> Value {
+        Value::Game(Rc::new(game))
+    }
+}
+
+impl Value {
+    pub fn ints(numbers: impl IntoIterator<Item = i64>) -> Value {
+        numbers.into_iter().map(Value::Int).collect::<Vec<_>>().into()
+    }
+
+    /// The kind in words. Values of different kinds cannot be compared.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Value::Unset => "an unknown",
+            Value::Bool(_) => "a true-or-false value",
+            Value::Int(_) | Value::Exact(_) | Value::Infinite(_) => "a number",
+            Value::Outcome(_) => "an outcome",
+            Value::Vertex(_) => "a vertex",
+            Value::List(_) => "a list",
+            Value::Set(_) => "a set",
+            Value::Family(..) | Value::Game(_) => "a game",
+            Value::Position(_) => "a position",
+            Value::Function(_) => "a function",
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Exact(_))
+    }
+
+    pub fn is_collection(&self) -> bool {
+        matches!(self, Value::List(_) | Value::Set(_))
+    }
+
+    pub fn is_endless(&self) -> bool {
+        matches!(self, Value::Set(set) if set.is_endless())
+    }
+
+    /// The error for finding this value where `wanted` belongs.
+    #[cold]
+    pub fn mismatch(&self, wanted: &str) -> Error {
+        if let Value::Unset = self {
+            return Error::new(ErrorKind::Symbolic, "this depends on an unknown");
+        }
+        let found = match self {
+            Value::Exact(number) if number.is_rational() => "a fraction",
+            Value::Exact(_) => "not whole",
+            Value::Infinite(_) => "infinite",
+            _ => self.kind(),
+        };
+        let error = Error::input(format!("expected {wanted}, but {} is {found}", self.brief()));
+        match self.advice(wanted) {
+            Some(help) => error.help(help),
+            None => error,
+        }
+    }
+
+    fn advice(&self, wanted: &str) -> Option<String> {
+        let wants_number = wanted.contains("number");
+        Some(match self {
+            _ if wanted.contains("condition") => {
+                "a condition is true or false: compare, as in `n == 1 or n == 2`, or write `n in {1, 2}`".into()
+            }
+            Value::Exact(_) if wants_number => {
+                "round it with `floor` or `ceil`, or guard the move with `if` so that it is whole".into()
+            }
+            Value::Infinite(_) => "play can go on for ever there; test with `is infinite`".into(),
+            Value::Outcome(Outcome::N) if wants_number => {
+                "`N` is the outcome \"next player wins\"; for the pile, write `n`".into()
+            }
+            Value::Position(_) if wants_number => "its value is `g(…)`; a field is read as `p.n`".into(),
+            Value::Game(game) if wants_number && game.is_code() => {
+                "a number with a point is a take-and-break code; write a fraction such as `3/2`".into()
+            }
+            Value::Family(family, _) => format!("give it its parameters: `{}[…]`", family.name),
+            Value::Game(_) => format!("a position of it is written `{self}(…)`"),
+            Value::Function(_) => format!("call it: `{self}(…)`"),
+            _ => return None,
+        })
+    }
+
+    #[inline]
+    pub fn int(&self) -> Result<i64> {
+        match self {
+            Value::Int(number) => Ok(*number),
+            _ => Err(self.mismatch("a whole number")),
+        }
+    }
+
+    pub fn exact(&self) -> Result<Exact> {
+        match self {
+            Value::Int(number) => Ok(Exact::from(*number)),
+            Value::Exact(number) => Ok((**number).clone()),
+            _ => Err(self.mismatch("a number")),
+        }
+    }
+
+    pub fn floor(&self) -> Result<i64> {
+        match self {
+            Value::Int(number) => Ok(*number),
+            _ => self.exact()?.floor(),
+        }
+    }
+
+    pub fn ceil(&self) -> Result<i64> {
+        match self {
+            Value::Int(number) => Ok(*number),
+            _ => self.exact()?.ceil(),
+        }
+    }
+
+    #[inline]
+    pub fn truth(&self) -> Result<bool> {
+        match self {
+            Value::Bool(truth) => Ok(*truth),
+            _ => Err(self.mismatch("a condition")),
+        }
+    }
+
+    pub fn game(&self) -> Result<&Rc<Game>> {
+        match self {
+            Value::Game(game) => Ok(game),
+            Value::Family(family, _) => Err(family.needs_parameters()),
+            _ => Err(self.mismatch("a game")),
+        }
+    }
+
+    /// The same position or game in misère play.
+    pub fn misere(&self) -> Result<Value> {
+        match self {
+            Value::Position(position) => Ok(Position::of(&position.parts, true).into()),
+            Value::Game(game) => Ok(Game { members: game.members.clone(), misere: true }.into()),
+            Value::Family(family, _) => Ok(Value::Family(family.clone(), true)),
+            other => Err(other.mismatch("a position or a game").help("name the game, as in `misere(nim(3, 4))`")),
+        }
+    }
+
+    fn rank(&self) -> u8 {
+        match self {
+            Value::Unset => 0,
+            Value::Bool(_) => 1,
+            Value::Int(_) | Value::Exact(_) => 2,
+            Value::Infinite(_) => 3,
+            Value::Outcome(_) => 4,
+            Value::Vertex(_) => 5,
+            Value::List(_) => 6,
+            Value::Set(_) => 7,
+            Value::Family(..) => 8,
+            Value::Game(_) => 9,
+            Value::Position(_) => 10,
+            Value::Function(_) => 11,
+        }
+    }
+}
+
+/// The order of a set's members. Numbers rise; the rest is arbitrary but fixed.
+impl Ord for Value {
+    fn cmp(&self, other: &Value) -> Ordering {
+        use Value::*;
+        match (self, other) {
+            (Int(a), Int(b)) => a.cmp(b),
+            (Exact(a), Exact(b)) => a.compare(b),
+            (Exact(a), Int(b)) => a.compare(&(*b).into()),
+            (Int(a), Exact(b)) => b.compare(&(*a).into()).reverse(),
+            (Bool(a), Bool(b)) => a.cmp(b),
+            (Infinite(a), Infinite(b)) => a.cmp(b),
+            (Outcome(a), Outcome(b)) => a.cmp(b),
+            (Vertex(a), Vertex(b)) => a.cmp(b),
+            (List(a), List(b)) => a.cmp(b),
+            (Set(a), Set(b)) => a.order(b),
+            (Family(a, x), Family(b, y)) => (a.id, x).cmp(&(b.id, y)),
+            (Game(a), Game(b)) => a.identity().cmp(&b.identity()),
+            (Position(a), Position(b)) => a.cmp(b),
+            (Function(a), Function(b)) => Rc::as_ptr(a).cmp(&Rc::as_ptr(b)),
+            _ => self.rank().cmp(&other.rank()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Value) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Value) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::Int(number) => number.hash(state),
+            Value::Exact(number) => number.hash(state),
+            Value::Vertex(name) => name.hash(state),
+            Value::List(items) => items.hash(state),
+            Value::Set(set) => set.len().hash(state),
+            Value::Position(position) => position.hash(state),
+            _ => self.rank().hash(state),
+        }
+    }
+}

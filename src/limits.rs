@@ -1,0 +1,16 @@
+//! Every fixed limit that a user can meet. The manual lists them.
+
+pub const SOURCE_BYTES: usize = 64 << 20;
+pub const BRACKET_DEPTH: usize = 100;
+/// Operators or branches nested in one expression.
+pub const EXPRESSION_DEPTH: u32 = 2_000;
+pub const CALL_DEPTH: usize = 20_000;
+pub const IMPORT_DEPTH: usize = 64;
+/// Members of an endless set that are tried in a row without success.
+pub const ENDLESS_TRIES: u64 = 50_000_000;
+pub const DEFAULT_MEMORY: usize = 2 << 30;
+
+/// Runs `work` with enough stack for an expression of the greatest depth.
+pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(16 << 20, 64 << 20, work)
+}

@@ -1,0 +1,282 @@
+//! Loops, membership and folds over collections that depend on unknowns.
+
+use std::rc::Rc;
+
+use super::lower::{Lowering, UNROLLINGS};
+use super::symbol::{Env, Sym, not_linear};
+use super::term::Binary;
+use super::{Cond, Term};
+use crate::error::{At, ErrorKind, Result};
+use crate::ir::{Comprehension, Fold, Range, Set, Step, Value};
+use crate::operators::{Arithmetic, Relation};
+
+/// `all` and `any` over no more members than this need no quantifier.
+const UNROLLED_QUANTIFIER: u64 = 64;
+/// A sorting network's terms double with each item.
+const LONGEST_SORT: usize = 4;
+
+pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, &mut Env) -> Result<()>;
+pub(super) type Visit<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Sym) -> Result<()>;
+
+impl Sym {
+    pub(super) fn range(low: Term, high: Option<Term>, step: i64) -> Result<Sym> {
+        let known = |term: &Term| i64::try_from(term.as_constant()?).ok();
+        Ok(match (known(&low), high.as_ref().map(known)) {
+            _ if step < 1 => return Err(not_linear()),
+            (Some(low), high @ (None | Some(Some(_)))) => Sym::Known(Set::Range(Range::new(low, high.flatten(), step)).into()),
+            _ => Sym::Range { low, high, step },
+        })
+    }
+
+    pub(super) fn is_set(&self) -> bool {
+        matches!(self, Sym::Known(Value::Set(_)) | Sym::Set(_) | Sym::Range { .. } | Sym::Except(..) | Sym::Comprehension(_, _, true))
+    }
+}
+
+fn of_set(set: &Rc<Set>) -> Sym {
+    Sym::Known(Value::Set(set.clone()))
+}
+
+fn bounds(range: &Range) -> Sym {
+    Sym::Range { low: Term::constant(range.low), high: range.high.map(Term::constant), step: range.step }
+}
+
+/// Known items, with each run of whole numbers that rise by one as a range.
+pub(super) fn runs(items: &[Value]) -> Vec<Sym> {
+    let follows = |a: &Value, b: &Value| matches!((a, b), (Value::Int(a), Value::Int(b)) if a.checked_add(1) == Some(*b));
+    let run = |run: &[Value]| match run {
+        [Value::Int(low), .., Value::Int(high)] => Sym::Known(Set::Range(Range::new(*low, Some(*high), 1)).into()),
+        _ => Sym::Known(run[0].clone()),
+    };
+    items.chunk_by(follows).map(run).collect()
+}
+
+pub(super) fn extreme(which: Binary, a: &Sym, b: &Sym) -> Result<Sym> {
+    let (x, y) = (a.real()?, b.real()?);
+    if let (Some(x), Some(y)) = (x.as_whole(), y.as_whole()) {
+        return Ok(Term::binary(which, x.clone(), y.clone()).into());
+    }
+    let first_is_larger = x.minus(&y)?.at_least_zero();
+    let (larger, smaller) = if which == Binary::Max { (a, b) } else { (b, a) };
+    Sym::choose(&first_is_larger, larger.clone(), smaller.clone())
+}
+
+pub(super) fn sorted(mut items: Vec<Sym>) -> Result<Sym> {
+    if items.len() > LONGEST_SORT {
+        return Err(not_linear());
+    }
+    for end in 1..items.len() {
+        for at in (0..end).rev() {
+            let (a, b) = (&items[at], &items[at + 1]);
+            (items[at], items[at + 1]) = (extreme(Binary::Min, a, b)?, extreme(Binary::Max, a, b)?);
+        }
+    }
+    Ok(Sym::list(items))
+}
+
+impl<'a> Lowering<'a> {
+    /// The items of a collection whose length is known.
+    pub(super) fn items(&mut self, collection: &Sym) -> Result<Vec<Sym>> {
+        match collection {
+            Sym::Known(value) => Ok(self.evaluator.items(value)?.iter().cloned().map(Sym::Known).collect()),
+            _ => collection.as_list().ok_or_else(not_linear),
+        }
+    }
+
+    /// Visits each member, or one that stands for many by way of a new variable.
+    pub(super) fn members(&mut self, collection: &Sym, visit: Visit<'_, 'a>) -> Result<()> {
+        match collection {
+            Sym::Known(Value::Set(set)) => match &**set {
+                Set::Range(range) if range.len().is_none_or(|len| len > self.unrolling) => self.members(&bounds(range), visit),
+                Set::Items(_) | Set::Range(_) => self.items(collection)?.into_iter().try_for_each(|item| visit(self, item)),
+                Set::Sequence(sequence) => self.with_var(|lowering, var| {
+                    let member = Cond::all([Cond::at_least_zero(Term::var(var)), Cond::member(Term::var(var), *sequence)]);
+                    lowering.looping(var, true, member, Term::var(var), visit)
+                }),
+                Set::Except(kept, left_out) => self.members(&Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))), visit),
+                Set::Union(_) if self.each_once => Err(not_linear()),
+                Set::Union(sets) => sets.iter().try_for_each(|set| self.members(&of_set(set), visit)),
+                Set::Generated(_) => Err(not_linear()),
+            },
+            Sym::Range { low, high, step } => self.with_var(|lowering, var| {
+                let member = if *step == 1 { Term::var(var) } else { low.clone() + Term::var(var) * (*step).into() };
+                let below_end = high.iter().map(|high| Cond::at_most(member.clone(), high.clone()));
+                let within = Cond::all([Cond::at_most(low.clone(), member.clone())].into_iter().chain(below_end));
+                lowering.looping(var, high.is_none(), within, member, visit)
+            }),
+            Sym::Except(kept, left_out) if kept.is_set() => self.members(kept, &mut |lowering, member| {
+                let is_kept = !lowering.leaves_out(left_out, &member)?;
+                lowering.assuming(is_kept, |lowering| visit(lowering, member)).map(drop)
+            }),
+            Sym::Choice(cond, then, otherwise) => {
+                self.assuming(cond.clone(), |lowering| lowering.members(then, visit))?;
+                self.assuming(!cond.clone(), |lowering| lowering.members(otherwise, visit)).map(drop)
+            }
+            // The members of these sets may coincide, and their order is unknown.
+            Sym::Set(_) | Sym::Comprehension(_, _, true) if self.each_once => Err(not_linear()),
+            Sym::Comprehension(code, env, _) => self.walk(&code.steps, false, &mut (**env).clone(), &mut |lowering, env| {
+                let member = lowering.lower(&code.value, env)?;
+                visit(lowering, member)
+            }),
+            Sym::Set(items) => items.iter().try_for_each(|item| visit(self, item.clone())),
+            _ => collection.as_list().ok_or_else(not_linear)?.into_iter().try_for_each(|item| visit(self, item)),
+        }
+    }
+
+    fn looping(&mut self, var: super::Var, endless: bool, within: Cond, member: Term, visit: Visit<'_, 'a>) -> Result<()> {
+        let count = self.endless.len();
+        self.endless.extend(endless.then_some(var));
+        let result = self.assuming(within, |lowering| visit(lowering, member.into()));
+        self.endless.truncate(count);
+        result.map(drop)
+    }
+
+    /// Runs `body` for each way through the `for` and `if` parts.
+    pub(super) fn walk(&mut self, steps: &[Step], may_be_endless: bool, env: &mut Env, body: Body<'_, 'a>) -> Result<()> {
+        match steps.split_first() {
+            None => body(self, env),
+            Some((Step::Guard(condition, wanted), rest)) => {
+                let cond = Cond::iff(self.condition(condition, env)?, Cond::Const(*wanted));
+                self.assuming(cond, |lowering| lowering.walk(rest, may_be_endless, env, body)).map(drop)
+            }
+            Some((Step::For(pattern, source), rest)) => {
+                let (collection, endless) = (self.lower(source, env)?, self.endless.len());
+                self.members(&collection, &mut |lowering, member| {
+                    if lowering.endless.len() > endless && !may_be_endless {
+                        return Err(not_linear());
+                    }
+                    env.bind(pattern, member)?;
+                    lowering.walk(rest, may_be_endless, env, body)
+                })
+                .at(&source.span)
+            }
+        }
+    }
+
+    fn leaves_out(&mut self, left_out: &Sym, member: &Sym) -> Result<Cond> {
+        match left_out.is_number() {
+            true => self.relates(Relation::Equal, member, left_out),
+            false => self.relates(Relation::In, member, left_out),
+        }
+    }
+
+    pub(super) fn contains(&mut self, collection: &Sym, item: &Sym) -> Result<Cond> {
+        let items = match collection {
+            Sym::Known(Value::Set(set)) => match &**set {
+                Set::Range(range) => return self.contains(&bounds(range), item),
+                Set::Sequence(sequence) => {
+                    let number = item.real()?;
+                    return Ok(Cond::all([number.is_whole(), Cond::member(number.floor(), *sequence)]));
+                }
+                Set::Except(kept, left_out) => return self.contains(&Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))), item),
+                Set::Union(sets) => {
+                    let each = sets.iter().map(|set| self.contains(&of_set(set), item));
+                    return Ok(Cond::any(each.collect::<Result<Vec<_>>>()?));
+                }
+                Set::Items(items) if items.len() > 8 && items.iter().all(Value::is_number) => {
+                    let each = runs(items).into_iter().map(|run| self.leaves_out(&run, item));
+                    return Ok(Cond::any(each.collect::<Result<Vec<_>>>()?));
+                }
+                _ => collection,
+            },
+            Sym::Range { low, high, step } => {
+                let number = item.real()?;
+                let term = number.floor();
+                let below_end = high.iter().map(|high| Cond::at_most(term.clone(), high.clone()));
+                let on_step = Cond::zero((term.clone() - low.clone()).modulo((*step).into()));
+                return Ok(Cond::all([number.is_whole(), Cond::at_most(low.clone(), term.clone()), on_step].into_iter().chain(below_end)));
+            }
+            Sym::Except(kept, left_out) if kept.is_set() => {
+                return Ok(Cond::all([self.relates(Relation::In, item, kept)?, !self.leaves_out(left_out, item)?]));
+            }
+            _ => collection,
+        };
+        let (start, mut cases) = (self.mark(), Vec::new());
+        self.members(items, &mut |lowering, member| {
+            let same = lowering.relates(Relation::Equal, item, &member)?;
+            cases.push(lowering.since(start, same));
+            Ok(())
+        })?;
+        Ok(Cond::any(cases))
+    }
+
+    pub(super) fn mark(&self) -> (usize, usize) {
+        (self.vars.len(), self.path.len())
+    }
+
+    /// That this place is reached from the mark, with `cond` true.
+    fn since(&self, (vars, path): (usize, usize), cond: Cond) -> Cond {
+        Cond::exists(self.vars[vars..].to_vec(), Cond::all(self.path[path..].iter().cloned().chain([cond])))
+    }
+
+    /// Each value of a comprehension, with the condition under which it is there.
+    fn unrolled(&mut self, code: &Comprehension, env: &mut Env) -> Result<Vec<(Cond, Sym)>> {
+        let (start, mut items) = (self.mark(), Vec::new());
+        let unrolling = std::mem::replace(&mut self.unrolling, UNROLLINGS[2]);
+        let each_once = std::mem::replace(&mut self.each_once, true);
+        let walked = self.walk(&code.steps, false, env, &mut |lowering, env| {
+            if lowering.vars.len() > start.0 {
+                return Err(not_linear());
+            }
+            items.push((lowering.since(start, Cond::Const(true)), lowering.lower(&code.value, env)?));
+            Ok(())
+        });
+        (self.unrolling, self.each_once) = (unrolling, each_once);
+        walked.map(|()| items)
+    }
+
+    pub(super) fn list_of(&mut self, code: &Rc<Comprehension>, env: &mut Env) -> Result<Sym> {
+        match self.unrolled(code, env) {
+            Ok(items) if items.iter().all(|(there, _)| *there == Cond::Const(true)) => {
+                Ok(Sym::list(items.into_iter().map(|(_, item)| item).collect()))
+            }
+            Err(error) if error.kind != ErrorKind::Symbolic => Err(error),
+            _ => Ok(Sym::Comprehension(code.clone(), Rc::new(env.clone()), false)),
+        }
+    }
+
+    pub(super) fn fold_comprehension(&mut self, fold: Fold, code: &Comprehension, env: &mut Env) -> Result<Sym> {
+        if !matches!(fold, Fold::All | Fold::Any) {
+            let items = self.unrolled(code, env)?;
+            return self.fold(fold, items);
+        }
+        let (start, mut cases) = (self.mark(), Vec::new());
+        let unrolling = self.unrolling;
+        self.unrolling = unrolling.max(UNROLLED_QUANTIFIER);
+        let walked = self.walk(&code.steps, false, env, &mut |lowering, env| {
+            let decides = Cond::iff(lowering.condition(&code.value, env)?, Cond::Const(fold == Fold::Any));
+            cases.push(lowering.since(start, decides));
+            Ok(())
+        });
+        self.unrolling = unrolling;
+        walked.map(|()| Cond::iff(Cond::any(cases), Cond::Const(fold == Fold::Any)).into())
+    }
+
+    pub(super) fn fold(&mut self, fold: Fold, items: Vec<(Cond, Sym)>) -> Result<Sym> {
+        let zero = || Sym::Known(Value::Int(0));
+        let mut total: Option<Sym> = None;
+        for (there, item) in items {
+            let item = match fold {
+                Fold::Count => {
+                    let counts = if item.is_number() || item.as_list().is_some() { Cond::Const(true) } else { item.cond()? };
+                    Term::choose(Cond::all([there, counts]), Term::constant(1), Term::default()).into()
+                }
+                _ if there == Cond::Const(true) => item,
+                Fold::Sum | Fold::Nimsum => Sym::choose(&there, item, zero())?,
+                _ => return Err(not_linear()),
+            };
+            total = Some(match (fold, total) {
+                (Fold::All, total) => Cond::all([item.cond()?, total.map_or(Ok(Cond::Const(true)), |total| total.cond())?]).into(),
+                (Fold::Any, total) => Cond::any([item.cond()?, total.map_or(Ok(Cond::Const(false)), |total| total.cond())?]).into(),
+                (Fold::Nimsum, total) => self.arithmetic(Arithmetic::Xor, &total.unwrap_or_else(zero), &item)?,
+                (Fold::Sum, None) if item.as_position().is_some() => item,
+                (_, None) => item.real().map(|_| item)?,
+                (Fold::Min, Some(total)) => extreme(Binary::Min, &total, &item)?,
+                (Fold::Max, Some(total)) => extreme(Binary::Max, &total, &item)?,
+                (_, Some(total)) => self.arithmetic(Arithmetic::Add, &total, &item)?,
+            });
+        }
+        let empty = matches!(fold, Fold::Sum | Fold::Count | Fold::Nimsum).then(zero);
+        total.or(empty).ok_or_else(not_linear)
+    }
+}

@@ -1,0 +1,120 @@
+//! One instance of a game, restated as loops over linear bounds.
+//!
+//! The solver's kernels and the prover both start from this form, so moves that are the same
+//! get the same treatment however they were written. What has no such form stays opaque.
+
+mod clauses;
+mod condition;
+mod loops;
+mod lower;
+mod members;
+mod positions;
+mod real;
+mod symbol;
+mod term;
+
+use std::rc::Rc;
+
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::ir::eval::Evaluator;
+use crate::ir::Instance;
+use crate::source::Span;
+pub use condition::Cond;
+pub use loops::Nest;
+use lower::Lowering;
+pub use symbol::Piece;
+pub use term::{Atom, Term, Var};
+
+/// The steps allowed for restating one clause.
+const EFFORT: u64 = 2_000_000;
+
+/// A position's numbers are the variables `0..arity`.
+pub struct Form {
+    pub game: Rc<Instance>,
+    pub arity: usize,
+    /// The `require`s. If they are opaque, so is every clause.
+    pub legal: Option<Cond>,
+    pub moves: Vec<Move>,
+    pub opaque: Vec<Opaque>,
+}
+
+/// A clause that is left to the evaluator.
+#[derive(Clone)]
+pub struct Opaque {
+    pub clause: usize,
+    /// The part of it that is not linear.
+    pub span: Span,
+}
+
+/// For all values of `vars` that meet the conditions, there is a move to `target`.
+#[derive(Clone)]
+pub struct Move {
+    pub vars: Vec<Var>,
+    pub guards: Vec<Cond>,
+    /// What the target's own `require`s add to the guards.
+    pub legality: Vec<Cond>,
+    /// A sum of parts; `None` where the rule may fail instead of giving a move.
+    pub target: Option<Vec<Piece>>,
+    pub clause: usize,
+}
+
+impl Form {
+    pub fn new(game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Form> {
+        let fields = Piece::generic(game, arity);
+        let lowering = || Lowering::new(Evaluator::for_rules(budget), arity as Var);
+        let legal = linear(budget, || lowering().with_unrolling(|lowering| lowering.legality(&fields)))?.ok();
+        let mut form = Form { game: game.clone(), arity, legal, moves: Vec::new(), opaque: Vec::new() };
+        for (index, clause) in game.rules.clauses.iter().enumerate() {
+            let moves = linear(budget, || {
+                let mut lowering = lowering();
+                lowering.with_unrolling(|lowering| lowering.legality(&fields))?;
+                lowering.with_unrolling(|lowering| lowering.clause(&fields, index))
+            })?;
+            match moves {
+                Ok(moves) => form.moves.extend(moves),
+                Err(span) => form.opaque.push(Opaque { clause: index, span: span.unwrap_or(clause.span.clone()) }),
+            }
+        }
+        Ok(form)
+    }
+
+    pub fn is_own(&self, piece: &Piece) -> bool {
+        piece.game.id == self.game.id && piece.fields.len() == self.arity
+    }
+}
+
+/// The result of a lowering, or else the place that stood in its way.
+pub fn linear<T>(budget: &Budget, lower: impl FnOnce() -> Result<T>) -> Result<std::result::Result<T, Option<Span>>> {
+    match budget.attempt(EFFORT, lower) {
+        Ok(done) => Ok(done.ok_or(None)),
+        Err(error) if error.is_stop() || error.kind == ErrorKind::Memory && budget.reserve(0).is_err() => Err(error),
+        Err(error) => Ok(Err(error.span.clone())),
+    }
+}
+
+impl Move {
+    pub fn conditions(&self) -> impl Iterator<Item = &Cond> {
+        self.guards.iter().chain(&self.legality)
+    }
+
+    pub fn pieces(&self) -> &[Piece] {
+        self.target.as_deref().unwrap_or_default()
+    }
+
+    pub fn target_terms(&self) -> impl Iterator<Item = &Term> {
+        self.pieces().iter().flat_map(|piece| &piece.fields)
+    }
+
+    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Move {
+        let conditions = |list: &[Cond]| Cond::all(list.iter().map(|cond| cond.substitute(replace))).conjuncts();
+        let pieces = |pieces: &Vec<Piece>| pieces.iter().map(|piece| piece.substitute(replace)).collect();
+        Move {
+            vars: self.vars.clone(),
+            guards: conditions(&self.guards),
+            legality: conditions(&self.legality),
+            target: self.target.as_ref().map(pieces),
+            clause: self.clause,
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! Values that may depend on unknowns, and the frames that hold them.
+
+use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
+
+use super::real::Real;
+use super::{Cond, Term, Var};
+use crate::error::{Error, ErrorKind, Result};
+use crate::ir::eval::{Frame, store};
+use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Slot, Value};
+
+pub fn not_linear() -> Error {
+    Error::new(ErrorKind::Symbolic, "this is not linear")
+}
+
+/// A part of a position whose numbers are terms.
+#[derive(Clone)]
+pub struct Piece {
+    pub game: Rc<Instance>,
+    pub fields: Vec<Term>,
+}
+
+#[derive(Clone)]
+pub enum Sym {
+    Known(Value),
+    Number(Real),
+    Bool(Cond),
+    /// P where the condition holds, and N elsewhere.
+    Outcome(Cond),
+    List(Vec<Sym>),
+    Set(Vec<Sym>),
+    Range { low: Term, high: Option<Term>, step: i64 },
+    Except(Rc<Sym>, Rc<Sym>),
+    /// A collection that cannot be listed, and whether it is a set. Only its members are of use.
+    Comprehension(Rc<Comprehension>, Rc<Env>, bool),
+    Position(Vec<Piece>, bool),
+    Closure(Rc<FunctionCode>, Rc<Env>),
+    /// An `if` whose two values cannot be merged into one.
+    Choice(Cond, Rc<Sym>, Rc<Sym>),
+}
+
+/// A frame for the evaluator, with a symbol behind each slot that it has no value for.
+#[derive(Clone)]
+pub struct Env {
+    pub known: Frame,
+    symbols: Vec<Option<Sym>>,
+}
+
+impl Piece {
+    /// The position whose numbers are the first variables.
+    pub fn generic(game: &Rc<Instance>, arity: usize) -> Piece {
+        Piece { game: game.clone(), fields: (0..arity as Var).map(Term::var).collect() }
+    }
+
+    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Piece {
+        Piece { game: self.game.clone(), fields: self.fields.iter().map(|field| field.substitute(replace)).collect() }
+    }
+
+    pub fn is_natural(&self) -> Cond {
+        Cond::all(self.fields.iter().cloned().map(Cond::at_least_zero))
+    }
+
+    /// The frame in which the game's rules run at this position.
+    pub(super) fn env(&self) -> Env {
+        let rules = &self.game.rules;
+        let mut env = Env::new(self.game.frame());
+        let mut numbers = rules.declared(&self.fields).iter().cloned().map(Sym::from);
+        for field in &rules.fields {
+            let value = if field.takes_rest { Some(Sym::list(numbers.by_ref().collect())) } else { numbers.next() };
+            env.set(field.slot, value.expect("a piece has all of its fields"));
+        }
+        let last = self.fields.last().filter(|_| rules.has_last);
+        env.set(LAST_SLOT, last.cloned().unwrap_or_default().into());
+        env
+    }
+
+    fn key(&self) -> (u64, &[Term]) {
+        (self.game.id, &self.fields)
+    }
+}
+
+impl From<&Part> for Piece {
+    fn from(part: &Part) -> Piece {
+        Piece { game: part.game.clone(), fields: part.fields.iter().copied().map(Term::constant).collect() }
+    }
+}
+
+impl PartialEq for Piece {
+    fn eq(&self, other: &Piece) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for Piece {}
+
+impl Ord for Piece {
+    fn cmp(&self, other: &Piece) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Piece {
+    fn partial_cmp(&self, other: &Piece) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Piece {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
+}
+
+impl std::fmt::Debug for Piece {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}{:?}", self.game, self.fields)
+    }
+}
+
+impl From<Term> for Sym {
+    fn from(term: Term) -> Sym {
+        Real::from(term).into()
+    }
+}
+
+impl From<Real> for Sym {
+    fn from(number: Real) -> Sym {
+        let constant = number.as_whole().and_then(Term::as_constant).and_then(|whole| whole.try_into().ok());
+        constant.map_or(Sym::Number(number), |whole| Sym::Known(Value::Int(whole)))
+    }
+}
+
+impl From<Cond> for Sym {
+    fn from(cond: Cond) -> Sym {
+        match cond {
+            Cond::Const(truth) => Sym::Known(Value::Bool(truth)),
+            _ => Sym::Bool(cond),
+        }
+    }
+}
+
+impl Sym {
+    pub fn list(items: Vec<Sym>) -> Sym {
+        Sym::all_known(&items).map_or(Sym::List(items), |values| Sym::Known(values.into()))
+    }
+
+    pub fn all_known(symbols: &[Sym]) -> Option<Vec<Value>> {
+        symbols.iter().map(|symbol| symbol.known().ok().cloned()).collect()
+    }
+
+    pub fn known(&self) -> Result<&Value> {
+        match self {
+            Sym::Known(value) => Ok(value),
+            _ => Err(not_linear()),
+        }
+    }
+
+    pub fn real(&self) -> Result<Real> {
+        match self {
+            Sym::Number(number) => Ok(number.clone()),
+            other => Ok((&other.known()?.exact()?).into()),
+        }
+    }
+
+    pub fn cond(&self) -> Result<Cond> {
+        match self {
+            Sym::Bool(cond) => Ok(cond.clone()),
+            other => Ok(Cond::Const(other.known()?.truth()?)),
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.real().is_ok()
+    }
+
+    pub fn as_list(&self) -> Option<Vec<Sym>> {
+        match self {
+            Sym::List(items) => Some(items.clone()),
+            Sym::Known(Value::List(items)) => Some(items.iter().cloned().map(Sym::Known).collect()),
+            _ => None,
+        }
+    }
+
+    /// The parts, and whether they are played misère.
+    pub fn as_position(&self) -> Option<(Vec<Piece>, bool)> {
+        match self {
+            Sym::Position(pieces, misere) => Some((pieces.clone(), *misere)),
+            Sym::Known(Value::Position(position)) => Some((position.parts.iter().map(Piece::from).collect(), position.misere)),
+            _ => None,
+        }
+    }
+
+    pub fn choose(cond: &Cond, then: Sym, otherwise: Sym) -> Result<Sym> {
+        if let (Ok(a), Ok(b)) = (then.real(), otherwise.real()) {
+            return Ok(a.combine(&b, |a, b| Term::choose(cond.clone(), a, b))?.into());
+        }
+        if let (Ok(a), Ok(b)) = (then.cond(), otherwise.cond()) {
+            return Ok(Cond::any([Cond::all([cond.clone(), a]), Cond::all([!cond.clone(), b])]).into());
+        }
+        Ok(Sym::Choice(cond.clone(), Rc::new(then), Rc::new(otherwise)))
+    }
+}
+
+impl Env {
+    pub fn new(known: Frame) -> Env {
+        Env { known, symbols: Vec::new() }
+    }
+
+    pub fn set(&mut self, slot: Slot, symbol: Sym) {
+        store(&mut self.known, slot, symbol.known().cloned().unwrap_or(Value::Unset));
+        if self.symbols.len() <= slot {
+            self.symbols.resize(slot + 1, None);
+        }
+        self.symbols[slot] = Some(symbol);
+    }
+
+    pub fn symbol(&self, slot: Slot) -> Result<Sym> {
+        self.symbols.get(slot).cloned().flatten().ok_or_else(not_linear)
+    }
+
+    pub fn bind(&mut self, pattern: &Pattern, symbol: Sym) -> Result<()> {
+        match pattern {
+            Pattern::Slot(slot, _) => self.set(*slot, symbol),
+            Pattern::List(parts, _) => {
+                let items = symbol.as_list().filter(|items| items.len() == parts.len()).ok_or_else(not_linear)?;
+                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item))?;
+            }
+        }
+        Ok(())
+    }
+}

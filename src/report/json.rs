@@ -1,0 +1,117 @@
+//! Answers as JSON objects. Keys may be added, but none may go or change its meaning.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::moves::words;
+use crate::engine::{Basis, Finding, Report, Sides, Verdict};
+use crate::interpret::{Body, Table};
+use crate::ir::{Grundy, Set, Value};
+
+/// A longer range is given as text.
+const LONGEST_RANGE: u64 = 1 << 20;
+
+pub fn object(body: &Body) -> Json {
+    match body {
+        Body::Value(result) => json!({ "value": value(result) }),
+        Body::Report(found) => report(found),
+        Body::Rules(name, source) => json!({ "game": name, "rules": source }),
+        Body::Games(listings) => {
+            let games = listings.iter().map(|game| {
+                let name = game.header.split(['(', '[']).next();
+                json!({ "name": name, "header": game.header, "summary": game.summary, "built_in": game.is_built_in })
+            });
+            json!({ "games": games.collect::<Json>() })
+        }
+        Body::Help => json!({ "help": include_str!("help.txt") }),
+        Body::Table(found) => table(found),
+        Body::FailedCheck(condition, found) => {
+            json!({ "check": condition.one_line(), "passed": false, "at": condition.place(), "sides": sides(found) })
+        }
+        Body::Verdict(found) => verdict(found),
+        Body::Problem(problem) => {
+            let (error, key) = (&problem.error, if problem.is_warning { "warning" } else { "error" });
+            json!({ key: error.message, "at": error.span.as_ref().map(|span| span.place()), "help": error.help })
+        }
+    }
+}
+
+fn value(found: &Value) -> Json {
+    match found {
+        Value::Int(number) => json!(number),
+        Value::Bool(truth) => json!(truth),
+        Value::List(items) => items.iter().map(value).collect(),
+        Value::Set(set) => match &**set {
+            Set::Items(items) => items.iter().map(value).collect(),
+            Set::Range(range) if range.len().is_some_and(|len| len <= LONGEST_RANGE) => range.iter().collect(),
+            _ => json!(found.to_string()),
+        },
+        _ => json!(found.to_string()),
+    }
+}
+
+fn grundy(found: Option<&Grundy>) -> Json {
+    found.map_or(Json::Null, |found| value(&found.clone().into()))
+}
+
+fn named(values: &[(String, Value)]) -> Json {
+    Json::Object(values.iter().map(|(name, found)| (name.clone(), value(found))).collect())
+}
+
+fn sides(sides: &Sides) -> Json {
+    sides.iter().map(|(text, found)| json!({ "text": text, "value": value(found) })).collect()
+}
+
+fn report(report: &Report) -> Json {
+    let winning = report.winning.iter().map(|played| {
+        let mut entry = json!({ "move": words(&report.position, played), "to": played.to.to_string() });
+        if let Some(progress) = played.makes_progress {
+            entry["progress"] = json!(progress);
+        }
+        entry
+    });
+    let mut object = json!({
+        "position": report.position.to_string(),
+        "grundy": grundy(report.grundy.as_ref()),
+        "outcome": report.outcome.to_string(),
+        "basis": match report.basis {
+            Basis::Search => "search",
+        },
+        "winning": winning.collect::<Json>(),
+    });
+    if report.winning_count > report.winning.len() as u128 {
+        let count = report.winning_count;
+        object["winning_count"] = u64::try_from(count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
+    }
+    object
+}
+
+fn table(table: &Table) -> Json {
+    match table {
+        Table::Grid { game, axes, values } => {
+            let cells = super::table::coordinates(axes).zip(values).filter(|(_, found)| found.is_some());
+            let rows = cells.map(|(numbers, found)| numbers.into_iter().map(Json::from).chain([grundy(found.as_ref())]).collect::<Json>());
+            let columns = axes.iter().map(|(name, _)| name.as_str()).chain(["g"]);
+            json!({ "game": game.to_string(), "columns": columns.collect::<Json>(), "rows": rows.collect::<Json>() })
+        }
+        Table::Positions(rows) => {
+            let rows = rows.iter().map(|(position, found)| json!([position.to_string(), grundy(Some(found))]));
+            json!({ "columns": ["position", "g"], "rows": rows.collect::<Json>() })
+        }
+    }
+}
+
+fn verdict(verdict: &Verdict) -> Json {
+    let found = match &verdict.finding {
+        Finding::Proved(argument) => json!({ "verdict": "proved", "argument": argument }),
+        Finding::Refuted { counterexample, sides: found } => {
+            json!({ "verdict": "refuted", "counterexample": named(counterexample), "sides": sides(found) })
+        }
+        Finding::Tested { below, cases, reason } => json!({ "verdict": "tested", "up_to": below - 1, "cases": cases, "reason": reason }),
+    };
+    let mut object: Map<String, Json> = found.as_object().cloned().unwrap_or_default();
+    object.insert("statement".into(), json!(verdict.text));
+    object.extend(verdict.game.iter().map(|game| ("game".into(), json!(game))));
+    object.insert("ranged".into(), json!(verdict.ranged));
+    object.insert("fixed".into(), named(&verdict.fixed));
+    Json::Object(object)
+}

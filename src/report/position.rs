@@ -1,0 +1,50 @@
+//! A position's report, worded like a worked answer.
+
+use itertools::Itertools;
+
+use super::moves::words;
+use crate::engine::{Basis, Report};
+use crate::error::counted;
+use crate::operators::Outcome;
+
+pub fn text(report: &Report) -> String {
+    let value = match &report.grundy {
+        None => String::new(),
+        Some(value) if report.part_values.is_empty() => format!("g = {value}, "),
+        Some(value) => format!("g = {} = {value}, ", report.part_values.iter().format(" ⊕ ")),
+    };
+    let verdict = match report.outcome {
+        Outcome::P => "a P-position: the player to move loses.",
+        Outcome::N => "an N-position: the player to move wins.",
+        Outcome::D => "a draw: neither player can force a win.",
+    };
+    let mut lines = vec![format!("{}: {value}{verdict}", report.position)];
+    lines.extend(moves(report));
+    if report.grundy.is_none() {
+        lines.push("Its Grundy value is out of reach.".to_string());
+    }
+    lines.extend(match report.basis {
+        Basis::Search => None::<String>,
+    });
+    lines.join("\n")
+}
+
+fn moves(report: &Report) -> Vec<String> {
+    let heading = match (report.outcome, report.winning_count) {
+        (Outcome::N, 0) => return vec!["There is no move, and in misère play that wins.".to_string()],
+        (_, 0) => return Vec::new(),
+        (_, count) if count > report.winning.len() as u128 => format!("{count} winning moves; the first {}:", report.winning.len()),
+        (_, count) => format!("{}:", counted(count, "winning move")),
+    };
+    let described: Vec<String> = report.winning.iter().map(|played| words(&report.position, played)).collect();
+    let width = described.iter().map(|words| words.chars().count()).max().unwrap_or(0);
+    let lines = report.winning.iter().zip(described).map(|(played, words)| {
+        let mark = match played.makes_progress {
+            Some(true) => "  (brings the end nearer)",
+            Some(false) => "  (keeps the win, but the end comes no nearer)",
+            None => "",
+        };
+        format!("  {words:width$}  →  {}{mark}", played.to)
+    });
+    [heading].into_iter().chain(lines).collect()
+}

@@ -1,0 +1,49 @@
+//! Proved, refuted or tested only, never blurred.
+
+use itertools::Itertools;
+
+use super::{sides_text, wrapped};
+use crate::engine::{Finding, Verdict};
+use crate::error::counted;
+use crate::ir::Value;
+
+fn assignments(values: &[(String, Value)]) -> String {
+    values.iter().map(|(name, value)| format!("{name} = {value}")).join(", ")
+}
+
+pub fn text(verdict: &Verdict, width: usize) -> String {
+    let subject = match &verdict.game {
+        Some(game) => format!("{game}'s claim {}", verdict.text),
+        None => verdict.text.clone(),
+    };
+    let names = verdict.ranged.join(", ");
+    let fixed = match verdict.fixed.is_empty() {
+        true => String::new(),
+        false => format!(" (with {} fixed)", assignments(&verdict.fixed)),
+    };
+    let paragraph = |text: &str| format!("\n{}", wrapped(text, "  ", width));
+    match &verdict.finding {
+        Finding::Proved(argument) => {
+            let range = if names.is_empty() { String::new() } else { format!(" for all {names}") };
+            format!("Proved{range}{fixed}: {subject}{}", argument.iter().map(|step| paragraph(step)).join(""))
+        }
+        Finding::Refuted { counterexample, sides } => {
+            let mut text = format!("Refuted{fixed}: {subject}");
+            if !counterexample.is_empty() {
+                text += &paragraph(&format!("The smallest counter-example is {}.", assignments(counterexample)));
+            }
+            text += &sides_text(sides);
+            if verdict.text.contains('^') {
+                text += &paragraph("Note that `^` is a power; for the nim-sum write `xor`.");
+            }
+            text
+        }
+        Finding::Tested { below, cases, reason } => {
+            let range = match cases {
+                0 => "No legal case was within reach.".to_string(),
+                _ => format!("It holds for {names} from 0 to {} ({}).", below - 1, counted(cases, "case")),
+            };
+            format!("Tested only{fixed}: {subject}{}{}", paragraph(&range), paragraph(&format!("There is no proof: {reason}.")))
+        }
+    }
+}

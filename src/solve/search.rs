@@ -1,0 +1,224 @@
+//! Depth-first search from a question, on a stack of its own so that depth costs no recursion.
+
+use super::generator::{Numbers, Run};
+use super::marks::Marks;
+use super::memo::Entry;
+use super::{Solver, Want, out_of_reach, sums};
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::ir::Part;
+use crate::ir::eval::{Flow, GO_ON, STOP};
+
+/// A lookup in a memo, in steps.
+const LOOKUP_STEPS: u64 = 8;
+/// No memory holds the options of a position that has more in one run.
+const LONGEST_RUN: u64 = 1 << 34;
+
+struct Task {
+    /// Where its numbers start in `Stack::numbers`.
+    start: usize,
+    space: u32,
+    /// The task that is won if this one is lost, or `u32::MAX`.
+    decides: u32,
+    want: Want,
+    is_open: bool,
+}
+
+#[derive(Default)]
+struct Stack {
+    tasks: Vec<Task>,
+    numbers: Vec<i64>,
+}
+
+/// One look at all of a position's options.
+struct Look<'l> {
+    stack: &'l mut Stack,
+    marks: &'l mut Marks,
+    budget: &'l Budget,
+    task: usize,
+    want: Want,
+    met_open: bool,
+}
+
+impl Stack {
+    fn push(&mut self, space: usize, fields: &[i64], want: Want, decides: u32, budget: &Budget) -> Result<()> {
+        budget.grow(&mut self.numbers, fields.len())?;
+        let task = Task { start: self.numbers.len(), space: space as u32, decides, want, is_open: false };
+        budget.push(&mut self.tasks, task)?;
+        self.numbers.extend_from_slice(fields);
+        Ok(())
+    }
+
+    fn truncate(&mut self, len: usize) {
+        if let Some(first_dropped) = self.tasks.get(len) {
+            self.numbers.truncate(first_dropped.start);
+            self.tasks.truncate(len);
+        }
+    }
+}
+
+impl Solver {
+    /// `None` if the answer depends on a position that play can return to.
+    pub(super) fn search(&mut self, space: usize, fields: &[i64], want: Want, budget: &Budget) -> Result<Option<u32>> {
+        let mut stack = Stack::default();
+        let finished = stack.push(space, fields, want, u32::MAX, budget).and_then(|()| self.run(&mut stack, budget));
+        for task in stack.tasks.iter().filter(|task| task.is_open) {
+            let space = &mut self.spaces[task.space as usize];
+            space.memo.set(&stack.numbers[task.start..][..space.arity], Entry::UNKNOWN);
+        }
+        match finished {
+            Ok(()) => Ok(self.spaces[space].known(fields, want)),
+            Err(error) if error.kind == ErrorKind::Memory => Err(error.help(
+                "play can reach too many positions, or endlessly many; bound them with `require` or `end if`, \
+                 ask about a smaller position, or allow more with `--memory SIZE`",
+            )),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Works until the stack is empty, or a cycle is in the way.
+    fn run(&mut self, stack: &mut Stack, budget: &Budget) -> Result<()> {
+        let mut marks = Marks::default();
+        while let Some(task) = stack.tasks.last() {
+            let (top, index, want) = (stack.tasks.len() - 1, task.space as usize, task.want);
+            let fields = Numbers::from_slice(&stack.numbers[task.start..]);
+            budget.spend(2 * LOOKUP_STEPS)?;
+            if let Some(value) = self.spaces[index].known(&fields, want) {
+                self.finish(stack, value);
+                continue;
+            }
+            marks.clear();
+            let mut look = Look { stack, marks: &mut marks, budget, task: top, want, met_open: false };
+            let is_won = self.look_at_options(index, &fields, &mut look)?.is_break();
+            let met_open = look.met_open;
+            let space = &mut self.spaces[index];
+            space.memo.make_room(budget)?;
+            let value = match (is_won, stack.tasks.len() > top + 1) {
+                (true, _) => 1,
+                // Another option may yet win, so an outcome can wait before it gives up.
+                (_, waiting) if met_open && (!waiting || want == Want::Value) => return Ok(()),
+                (_, true) => {
+                    space.memo.set(&fields, Entry::OPEN);
+                    stack.tasks[top].is_open = true;
+                    continue;
+                }
+                _ if space.misere && !marks.has_any() => 1,
+                _ => marks.mex([].iter()),
+            };
+            stack.truncate(top + 1);
+            space.memo.set(&fields, Entry::solved(value, want));
+            self.finish(stack, value);
+        }
+        Ok(())
+    }
+
+    /// Drops the top task. If it is lost, the position before it is won without more ado.
+    fn finish(&mut self, stack: &mut Stack, value: u32) {
+        let top = stack.tasks.len() - 1;
+        let decided = stack.tasks[top].decides as usize;
+        match stack.tasks.get(decided).filter(|_| value == 0) {
+            Some(winner) => {
+                let space = &mut self.spaces[winner.space as usize];
+                space.memo.set(&stack.numbers[winner.start..][..space.arity], Entry::solved(1, Want::Outcome));
+                stack.truncate(decided);
+            }
+            None => stack.truncate(top),
+        }
+    }
+
+    /// Marks the options that are known and stacks the others. Breaks once an outcome is won.
+    fn look_at_options(&mut self, index: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
+        let (budget, misere) = (look.budget, self.spaces[index].misere);
+        let Some(shapes) = self.spaces[index].rules.clone() else {
+            let state = fields.iter().map(|&id| id as u32).collect();
+            for option in self.parts.options(&state, budget)? {
+                if self.look_at_sum(&option, look)?.is_break() {
+                    return STOP;
+                }
+            }
+            return GO_ON;
+        };
+        shapes.all.each_run(fields, budget, &mut |run| {
+            if run.count > LONGEST_RUN {
+                return Err(out_of_reach(&Part::new(&shapes.form.game, fields)));
+            }
+            if look.want == Want::Value {
+                budget.foresee(run.count * LOOKUP_STEPS)?;
+            }
+            let mut spaces = smallvec::SmallVec::<[usize; 4]>::new();
+            for (game, arity) in run.parts {
+                let is_own = game.id == shapes.form.game.id && *arity == fields.len();
+                spaces.push(if is_own { index } else { self.space(Some(game), *arity, misere, budget)? });
+            }
+            match spaces[..] {
+                [space] => run.each(|numbers| self.look_at_one(space, numbers, look)),
+                _ if misere => run.each(|numbers| {
+                    let state = self.parts.state(&parts_of(run, numbers), budget)?;
+                    self.look_at_sum(&state, look)
+                }),
+                _ => run.each(|numbers| self.look_at_parts(&spaces, numbers, look)),
+            }
+        })
+    }
+
+    fn look_at_sum(&mut self, state: &sums::State, look: &mut Look) -> Result<Flow> {
+        let space = self.space(None, state.len(), true, look.budget)?;
+        self.look_at_one(space, &sums::key(state), look)
+    }
+
+    #[inline]
+    fn look_at_one(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
+        let decides = if look.want == Want::Outcome { look.task as u32 } else { u32::MAX };
+        let value = self.value_or_stack(space, fields, look.want, decides, look)?;
+        look.mark(value)
+    }
+
+    /// A sum in normal play needs the value of each part, even for an outcome.
+    fn look_at_parts(&self, spaces: &[usize], mut numbers: &[i64], look: &mut Look) -> Result<Flow> {
+        let mut sum = Some(0);
+        for &space in spaces {
+            let (fields, rest) = numbers.split_at(self.spaces[space].arity);
+            let value = self.value_or_stack(space, fields, Want::Value, u32::MAX, look)?;
+            sum = sum.zip(value).map(|(sum, value)| sum ^ value);
+            numbers = rest;
+        }
+        look.mark(sum)
+    }
+
+    #[inline]
+    fn value_or_stack(&self, space: usize, fields: &[i64], want: Want, decides: u32, look: &mut Look) -> Result<Option<u32>> {
+        look.budget.spend(LOOKUP_STEPS)?;
+        let known = self.spaces[space].known(fields, want);
+        if known.is_none() {
+            let task = &look.stack.tasks[look.task];
+            let is_itself = task.space as usize == space && look.stack.numbers[task.start..][..fields.len()] == *fields;
+            match is_itself || self.spaces[space].memo.get(fields) == Entry::OPEN {
+                true => look.met_open = true,
+                false => look.stack.push(space, fields, want, decides, look.budget)?,
+            }
+        }
+        Ok(known)
+    }
+}
+
+impl Look<'_> {
+    #[inline]
+    fn mark(&mut self, value: Option<u32>) -> Result<Flow> {
+        match value {
+            Some(0) if self.want == Want::Outcome => return STOP,
+            Some(value) => self.marks.mark(value),
+            None => {}
+        }
+        GO_ON
+    }
+}
+
+fn parts_of(run: &Run, mut numbers: &[i64]) -> Vec<Part> {
+    let mut parts = Vec::new();
+    for (game, arity) in run.parts {
+        let (fields, rest) = numbers.split_at(*arity);
+        parts.push(Part::new(game, fields));
+        numbers = rest;
+    }
+    parts
+}

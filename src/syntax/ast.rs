@@ -1,0 +1,234 @@
+//! The syntax tree.
+
+use crate::operators::{Arithmetic, Connective, Property, Relation, Sizes};
+use crate::source::Span;
+
+#[derive(Clone, Debug)]
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+    /// The `##` lines above it.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum StatementKind {
+    Game(Game),
+    Graph(Graph),
+    Let(Definition),
+    /// A clause with no header.
+    Clause(Clause),
+    Import(Name),
+    Use(Expr),
+    Check(Expr),
+    Prove(Expr),
+    Show(Option<Expr>),
+    Table(Vec<Expr>),
+    Period(Option<Expr>),
+    Formula(Option<Expr>),
+    Games,
+    Help,
+    Value(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub struct Game {
+    pub name: Name,
+    pub parameters: Vec<Declared>,
+    pub fields: Option<Vec<Declared>>,
+    pub clauses: Vec<Clause>,
+}
+
+/// A parameter or a field.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub name: Name,
+    pub takes_rest: bool,
+    pub default: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    pub name: Name,
+    /// Each line is groups of vertices, with arrows from one group to the next.
+    pub lines: Vec<Vec<Vec<Expr>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Definition {
+    pub name: Name,
+    pub parameters: Option<Vec<Name>>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clause {
+    pub kind: ClauseKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum ClauseKind {
+    Move {
+        first: bool,
+        action: Action,
+        steps: Vec<Step>,
+    },
+    Branch {
+        condition: Expr,
+        then: Vec<Clause>,
+        otherwise: Vec<Clause>,
+    },
+    Let(Definition),
+    Require(Expr),
+    End(Expr),
+    Start(Vec<Item>),
+    Misere,
+    Claim(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    Take(Vec<Leg>, Option<Split>),
+    Split(Split),
+    MoveTo(Vec<Expr>),
+}
+
+/// `AMOUNTS from PILES onto PILE`.
+#[derive(Clone, Debug)]
+pub struct Leg {
+    pub amounts: Vec<Expr>,
+    pub piles: Vec<Pile>,
+    /// The piles are joined by `and` rather than `or`.
+    pub from_each: bool,
+    pub onto: Option<Pile>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pile {
+    pub name: Name,
+    pub index: Option<Expr>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Split {
+    pub counts: Vec<Expr>,
+    pub sizes: Sizes,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Step {
+    For(Pattern, Expr),
+    If(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub enum Pattern {
+    Name(Name),
+    List(Vec<Pattern>, Span),
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bracket {
+    Round,
+    Square,
+    Curly,
+}
+
+/// An argument, which may be named.
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub label: Option<Name>,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    Number(i64),
+    Code,
+    Name,
+    /// `inf{…}`.
+    Infinite(Box<Expr>),
+    Group(Box<Expr>),
+    Collection(Bracket, Vec<Expr>),
+    Comprehension(Bracket, Box<Expr>, Vec<Step>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
+    Logic(Connective, Box<Expr>, Box<Expr>),
+    Compare(Box<Expr>, Vec<(Relation, Expr)>),
+    Is(Box<Expr>, Property),
+    Except(Box<Expr>, Box<Expr>),
+    Range {
+        low: Box<Expr>,
+        high: Option<Box<Expr>>,
+        step: Option<Box<Expr>>,
+    },
+    If(Box<Expr>, Box<Expr>, Box<Expr>),
+    Find(Pattern, Box<Expr>, Box<Expr>),
+    Call(Box<Expr>, Vec<Item>),
+    Index(Box<Expr>, Vec<Expr>),
+    Field(Box<Expr>, Name),
+}
+
+impl Expr {
+    pub fn as_name(&self) -> Option<&str> {
+        matches!(self.kind, ExprKind::Name).then(|| self.span.text())
+    }
+
+    pub fn ungrouped(&self) -> &Expr {
+        match &self.kind {
+            ExprKind::Group(inner) => inner.ungrouped(),
+            _ => self,
+        }
+    }
+
+    /// Whether this expression, or one inside it, passes the test.
+    pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
+        test(self) || self.kind.children().iter().any(|child| child.contains(test))
+    }
+}
+
+impl ExprKind {
+    pub fn children(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match self {
+            Number(_) | Code | Name => vec![],
+            Infinite(a) | Group(a) | Negate(a) | Not(a) | Is(a, _) | Field(a, _) => vec![a],
+            Arithmetic(_, a, b) | Logic(_, a, b) | Except(a, b) | Find(_, a, b) => vec![a, b],
+            If(a, b, c) => vec![a, b, c],
+            Collection(_, items) => items.iter().collect(),
+            Comprehension(_, head, steps) => led_by(head, steps.iter().map(Step::expr)),
+            Compare(first, rest) => led_by(first, rest.iter().map(|(_, side)| side)),
+            Range { low, high, step } => led_by(low, high.iter().chain(step).map(|e| &**e)),
+            Call(callee, items) => led_by(callee, items.iter().map(|item| &item.value)),
+            Index(base, items) => led_by(base, items.iter()),
+        }
+    }
+}
+
+fn led_by<'a>(first: &'a Expr, rest: impl Iterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+    std::iter::once(first).chain(rest).collect()
+}
+
+impl Step {
+    pub fn expr(&self) -> &Expr {
+        match self {
+            Step::For(_, expr) | Step::If(expr) => expr,
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! Syntax errors in the user's words. No name of a grammar rule gets out.
+
+use std::rc::Rc;
+
+use pest::error::{ErrorVariant, InputLocation};
+
+use super::{Rule, prepare};
+use crate::error::{Error, closest};
+use crate::source::{Source, Span};
+
+type ParseError = pest::error::Error<Rule>;
+
+/// The words that start a statement or a clause.
+pub const KEYWORDS: [&str; 25] = [
+    "take", "split", "move", "first", "require", "end", "start", "misere", "claim", "game",
+    "graph", "let", "check", "prove", "use", "import", "table", "period", "formula", "show",
+    "games", "help", "explain", "plot", "play",
+];
+
+const INNER_WORDS: [&str; 14] = [
+    "from", "onto", "then", "else", "for", "step", "except", "into", "equal", "unequal", "and",
+    "implies", "divides", "split",
+];
+
+/// Text at which other notations fail, and what this language writes.
+const HABITS: [(&str, &str); 14] = [
+    ("&&", "write `and`"),
+    ("&", "write `and`, or `bitand(a, b)` for bits"),
+    ("||", "write `or`"),
+    ("|", "write `or`, `a divides b`, `abs(x)` or `{k for k in S if c}`"),
+    ("!", "write `not`, or `!=` for \"differs from\""),
+    ("...", "a range has two dots: `1..5`"),
+    ("'", "put a file name in double quotes"),
+    ("/*", "start a comment with `#`"),
+    ("to ", "write a range as `1..5`"),
+    ("mod ", "write a congruence as `n mod 3 == 2`"),
+    ("or ", "`or` needs something on both sides; for two kinds of move, write two clauses"),
+    ("when ", "write `if`"),
+    ("where ", "write `if` for a condition, `for k in …` for a variable"),
+    ("piles", "write only the number: `split into 2`"),
+];
+
+pub fn offset(error: &ParseError) -> usize {
+    match error.location {
+        InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => offset,
+    }
+}
+
+pub fn trailing_ellipsis() -> Error {
+    Error::input("`…` cannot continue a pattern")
+        .help("say the pattern with `step`: `1.. step 2` is 1, 3, 5 and so on")
+}
+
+/// The error for a statement that starts with a keyword which is also the user's name.
+pub fn keyword_clash(word: &Span) -> Error {
+    let name = word.text();
+    Error::input(format!("`{name}` is both a keyword and a name of yours"))
+        .at(word)
+        .help(format!(
+            "to start a statement with your `{name}`, put it in parentheses: `({name})`; \
+             to use the keyword, rename yours"
+        ))
+}
+
+fn is_letter(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+fn leading_word(text: &str) -> &str {
+    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
+}
+
+/// Where the parser stopped, and what surrounds that place.
+struct Stop<'a> {
+    source: &'a Rc<Source>,
+    code: &'a str,
+    offset: usize,
+    expected: &'a [Rule],
+}
+
+pub fn explain(
+    source: &Rc<Source>,
+    code: &str,
+    error: &ParseError,
+    is_defined: &dyn Fn(&str) -> bool,
+) -> Error {
+    let offset = offset(error);
+    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
+        return super::too_deep(&Span::new(source, offset..offset));
+    };
+    let stop = Stop {
+        source,
+        code,
+        offset,
+        expected: positives,
+    };
+    stop.misplaced_name(is_defined)
+        .or_else(|| stop.unclosed_bracket())
+        .or_else(|| stop.known_mistake())
+        .unwrap_or_else(|| stop.unexpected())
+}
+
+impl Stop<'_> {
+    fn rest(&self) -> &str {
+        &self.code[self.offset..]
+    }
+
+    fn expects(&self, rule: Rule) -> bool {
+        self.expected.contains(&rule)
+    }
+
+    /// The word or symbol at which the parser stopped, or the last one before a line end.
+    fn token(&self) -> Span {
+        let range = match self.rest().chars().next() {
+            None | Some('\n') => {
+                let before = self.code[..self.offset].trim_end();
+                let stem = before.trim_end_matches(is_letter);
+                let last = before.chars().next_back().map_or(0, char::len_utf8);
+                stem.len().min(before.len() - last)..before.len()
+            }
+            Some(c) => {
+                let length = leading_word(self.rest()).len().max(c.len_utf8());
+                self.offset..self.offset + length
+            }
+        };
+        Span::new(self.source, range)
+    }
+
+    fn previous_word(&self) -> String {
+        let before = self.code[..self.offset].trim_end();
+        before[before.trim_end_matches(is_letter).len()..].to_lowercase()
+    }
+
+    fn first_word(&self) -> Span {
+        let line = self.code[..self.offset].rfind(['\n', ';', '{']);
+        let text = self.code[line.map_or(0, |at| at + 1)..].trim_start();
+        let start = self.code.len() - text.len();
+        Span::new(self.source, start..start + leading_word(text).len())
+    }
+
+    /// A statement that starts with a misspelt keyword, or with a name that is a keyword.
+    fn misplaced_name(&self, is_defined: &dyn Fn(&str) -> bool) -> Option<Error> {
+        let first = self.first_word();
+        let word = first.text();
+        let defined = is_defined(word)
+            || ["let ", "game "].iter().any(|keyword| {
+                let uses = self.code[..first.range().start].match_indices(keyword);
+                uses.into_iter().any(|(at, _)| leading_word(&self.code[at + keyword.len()..]) == word)
+            });
+        if KEYWORDS.contains(&word.to_lowercase().as_str()) {
+            return defined.then(|| keyword_clash(&first));
+        }
+        let is_called = self.code[first.range().end..].starts_with(['(', '[']);
+        let keyword = closest(word, KEYWORDS).filter(|_| !defined && !is_called)?;
+        Some(
+            Error::input(format!("`{word}` does not start a statement"))
+                .at(&first)
+                .help(format!("did you mean `{keyword}`?")),
+        )
+    }
+
+    fn unclosed_bracket(&self) -> Option<Error> {
+        let open = prepare::open_bracket(&self.code[..self.offset])?;
+        let opener = &self.code[open..=open];
+        let closer = match opener {
+            "(" => ")",
+            "[" => "]",
+            _ => "}",
+        };
+        let rest = self.rest().trim_start();
+        let wrong_closer = rest.starts_with([')', ']', '}']) && !rest.starts_with(closer);
+        let never_closed = prepare::open_bracket(self.code) == Some(open)
+            && (rest.is_empty() || opener != "{" && self.code[open..self.offset].contains('\n'));
+        (wrong_closer || never_closed).then(|| {
+            Error::input(format!("this `{opener}` is never closed"))
+                .at(&Span::new(self.source, open..open + 1))
+                .label("opened here")
+                .help(format!("add the matching `{closer}`"))
+        })
+    }
+
+    fn known_mistake(&self) -> Option<Error> {
+        let token = self.token();
+        let rest = self.rest();
+        let statement = self.code[self.first_word().range().start.min(self.offset)..self.offset].trim();
+        let error = if rest.starts_with("...") && statement.contains(',')
+            || rest.starts_with(['…', '.']) && statement.ends_with(',')
+        {
+            trailing_ellipsis()
+        } else if self.previous_word() == "take" && !rest.starts_with(is_letter) {
+            Error::input("`take` needs an amount")
+                .help("say how many, as in `take 1, 2`, `take 1..3` or `take any`")
+        } else if rest.starts_with(|c: char| c.is_ascii_digit()) && token.text().contains(char::is_alphabetic) {
+            Error::input(format!("`{}` is neither a number nor a name", token.text()))
+                .help("write a product with `*`, as in `2*n`")
+        } else if is_game_with_numbers(statement) {
+            Error::input("only plain whole numbers can follow a game's name")
+                .help("for anything else use parentheses and commas: `nim(3, 4 - 1)`")
+        } else if statement.to_lowercase().starts_with("take") && token.text() == "and" {
+            Error::input("`and` joins piles, not amounts")
+                .help("for a choice write `take 1 or 2`; for two piles, `take 1 from x and 2 from y`")
+        } else if self.expects(Rule::close_block) && self.first_word().range().start == self.offset
+            || self.expects(Rule::moves) && !self.expects(Rule::game)
+        {
+            Error::input("a game can hold only clauses")
+                .help("clauses start with take, split, move to, if, let, require, end if, start, misere or claim; close the game with `}` before asking questions")
+        } else {
+            return None;
+        };
+        Some(error.at(&token))
+    }
+
+    fn unexpected(&self) -> Error {
+        let token = self.token();
+        let wanted = self.wanted();
+        let error = if matches!(self.rest().chars().next(), None | Some('\n' | ';')) {
+            Error::input("the statement ends too soon").label(format!("expected {wanted} next"))
+        } else {
+            let shown: String = token.text().chars().flat_map(printable).collect();
+            Error::input(format!("`{shown}` was not expected here")).label(format!("expected {wanted}"))
+        };
+        let habit = HABITS.iter().find(|(text, _)| self.rest().starts_with(text));
+        let word = token.text().to_lowercase();
+        let help = match (habit, closest(&word, INNER_WORDS)) {
+            _ if self.expects(Rule::name) && super::Grammar::is_reserved(&word) => {
+                format!("`{word}` is a reserved word; choose another name")
+            }
+            (Some((_, help)), _) => help.to_string(),
+            (_, Some(meant)) if meant != word => format!("did you mean `{meant}`?"),
+            _ => usage(&self.first_word().text().to_lowercase()).to_string(),
+        };
+        error.at(&token).help(help)
+    }
+
+    fn wanted(&self) -> String {
+        let mut phrases: Vec<(u8, &str)> = self.expected.iter().filter_map(phrase).collect();
+        phrases.sort();
+        phrases.dedup();
+        let phrases: Vec<&str> = phrases.iter().take(3).map(|(_, text)| *text).collect();
+        match phrases.split_last() {
+            None => "something else".to_string(),
+            Some((last, [])) => last.to_string(),
+            Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        }
+    }
+}
+
+impl super::Grammar {
+    fn is_reserved(word: &str) -> bool {
+        <Self as pest::Parser<Rule>>::parse(Rule::reserved, word).is_ok()
+    }
+}
+
+fn printable(c: char) -> Vec<char> {
+    if c.is_control() { c.escape_unicode().collect() } else { vec![c] }
+}
+
+/// Whether the text is a name and then numbers, like `nim 3`.
+fn is_game_with_numbers(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.next().is_some_and(super::is_name)
+        && words.next().is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+/// What a rule stands for, with its rank: the likeliest wants come first.
+fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
+    Some(match rule {
+        Rule::kw_then => (1, "`then`"),
+        Rule::kw_else => (1, "`else`"),
+        Rule::kw_to => (1, "`to`"),
+        Rule::kw_into => (1, "`into`"),
+        Rule::kw_split | Rule::split => (1, "`split`"),
+        Rule::assign => (1, "`=`"),
+        Rule::open_block => (1, "`{`"),
+        Rule::close_round => (1, "`)`"),
+        Rule::close_square => (1, "`]`"),
+        Rule::close_curly => (1, "`}`"),
+        Rule::arrow => (1, "`->`"),
+        Rule::string => (1, "a file name in double quotes"),
+        Rule::property => (1, "odd, even, prime, square, infinite, P, N or D"),
+        Rule::expr | Rule::term | Rule::item | Rule::arithmetic | Rule::amounts | Rule::comparison
+        | Rule::range | Rule::negate | Rule::code => (1, "a value"),
+        Rule::name | Rule::pattern | Rule::pile | Rule::declared | Rule::vertices => (2, "a name"),
+        Rule::game | Rule::value => (0, "a statement"),
+        Rule::separator | Rule::EOI => (0, "the end of the statement"),
+        Rule::comma => (3, "`,`"),
+        Rule::plus => (2, "an operator"),
+        Rule::kw_in => (4, "`in`"),
+        Rule::kw_if => (4, "`if`"),
+        Rule::kw_take => (4, "`take`"),
+        _ => return None,
+    })
+}
+
+fn usage(keyword: &str) -> &'static str {
+    match keyword {
+        "take" | "first" => "examples: `take 1, 3..5`, `take any from x or y`, `take k*k for k in 1..`",
+        "split" => "examples: `split into 2`, `split into 2 unequal`",
+        "move" => "examples: `move to n // 2`, `move to (x - k, y) for k in 1..x`",
+        "game" => "example: `game two_piles(x, y) { take any from x or y }`",
+        "graph" => "example: `graph maze { A -> B, C; B -> C }`",
+        "let" => "examples: `let size = 12`, `let twice(k) = 2 * k`",
+        "if" => "a rule is `if c { take 1 } else { take 2 }`; a value is `if c then a else b`",
+        "end" => "example: `end if n >= 100`",
+        "import" => "example: `import \"rules.game\"`",
+        _ => "put each statement on its own line, or separate them with `;`",
+    }
+}
+
+pub fn first_word(statement: &Span) -> Span {
+    let start = statement.range().start;
+    Span::new(&statement.source, start..start + leading_word(statement.text()).len())
+}

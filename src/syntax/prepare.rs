@@ -1,0 +1,149 @@
+//! What happens to text before the grammar sees it.
+
+use std::rc::Rc;
+
+use crate::error::{Error, Result};
+use crate::limits;
+use crate::source::{Source, Span};
+
+fn is_quote(c: char) -> bool {
+    matches!(c, '"' | '“' | '”' | '„')
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Region {
+    Code,
+    Comment,
+    Quoted,
+}
+
+impl Region {
+    fn after(self, c: char) -> Region {
+        match (self, c) {
+            (_, '\n') => Region::Code,
+            (Region::Code, '#') => Region::Comment,
+            (Region::Code, c) if is_quote(c) => Region::Quoted,
+            (Region::Quoted, c) if is_quote(c) => Region::Code,
+            _ => self,
+        }
+    }
+}
+
+/// Unifies line ends, and outside comments and strings replaces look-alike characters.
+pub fn normalize(text: &str) -> String {
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut region = Region::Code;
+    let mut result = String::with_capacity(text.len());
+    for c in text.chars() {
+        let c = match c {
+            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
+            '＂' => '"',
+            _ if region != Region::Code => c,
+            '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => continue,
+            '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
+            '、' => ',',
+            '\n' | '\t' => c,
+            _ if c.is_whitespace() => ' ',
+            _ => c,
+        };
+        region = region.after(c);
+        result.push(c);
+    }
+    result
+}
+
+/// The same text with each comment's bytes turned to spaces, so offsets still agree.
+pub fn blank_comments(text: &str) -> String {
+    blank(text, |region| region == Region::Comment)
+}
+
+fn blank(text: &str, hidden: impl Fn(Region) -> bool) -> String {
+    let mut region = Region::Code;
+    let mut result = String::with_capacity(text.len());
+    for c in text.chars() {
+        region = region.after(c);
+        if hidden(region) {
+            result.extend(std::iter::repeat_n(' ', c.len_utf8()));
+        } else {
+            result.push(c);
+        }
+    }
+    result
+}
+
+/// Calls `visit` with the offsets of the brackets that are open after each bracket.
+fn scan_brackets(code: &str, mut visit: impl FnMut(&[usize])) -> Vec<usize> {
+    let mut open = Vec::new();
+    for (offset, byte) in blank(code, |region| region != Region::Code).bytes().enumerate() {
+        match byte {
+            b'(' | b'[' | b'{' => open.push(offset),
+            b')' | b']' | b'}' => drop(open.pop()),
+            _ => continue,
+        }
+        visit(&open);
+    }
+    open
+}
+
+/// The offset of the innermost bracket that is still open at the end.
+pub fn open_bracket(code: &str) -> Option<usize> {
+    scan_brackets(code, |_| {}).pop()
+}
+
+pub fn deepest_nesting(code: &str) -> usize {
+    let mut deepest = 0;
+    scan_brackets(code, |open| deepest = deepest.max(open.len()));
+    deepest
+}
+
+/// Refuses what the grammar must not be given: deep nesting, and `//` comments.
+pub fn check_outline(source: &Rc<Source>, code: &str) -> Result<()> {
+    let mut offset = 0;
+    for line in code.split_inclusive('\n') {
+        let text = line.trim_start();
+        if text.starts_with("//") {
+            let start = offset + line.len() - text.len();
+            return Err(Error::input("`//` divides; it does not start a comment")
+                .at(&Span::new(source, start..start + 2))
+                .help("start a comment with `#`"));
+        }
+        offset += line.len();
+    }
+    let mut too_deep = None;
+    scan_brackets(code, |open| {
+        too_deep = too_deep.or(open.get(limits::BRACKET_DEPTH).copied());
+    });
+    match too_deep {
+        None => Ok(()),
+        Some(start) => Err(Error::limit(format!(
+            "brackets are nested more than {} deep",
+            limits::BRACKET_DEPTH
+        ))
+        .at(&Span::new(source, start..start + 1))
+        .help("name the inner parts with `let`")),
+    }
+}
+
+/// The `##` lines between the previous statement and the one that starts at `start`.
+/// Those directly above come last; an empty string stands for each gap.
+pub fn notes_above(text: &str, start: usize) -> Vec<String> {
+    let mut lines = text[..start].rsplit('\n');
+    if lines.next().is_some_and(|before| !before.trim().is_empty()) {
+        return Vec::new();
+    }
+    let mut notes: Vec<String> = Vec::new();
+    for line in lines.map(str::trim) {
+        if let Some(note) = line.strip_prefix("##") {
+            notes.push(note.strip_prefix(' ').unwrap_or(note).to_string());
+        } else if line.is_empty() {
+            if notes.last().is_some_and(|note| !note.is_empty()) {
+                notes.push(String::new());
+            }
+        } else if !line.starts_with('#') {
+            break;
+        }
+    }
+    notes.pop_if(|note| note.is_empty());
+    notes.reverse();
+    notes
+}
