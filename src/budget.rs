@@ -77,6 +77,11 @@ impl Budget {
         self.steps.get()
     }
 
+    /// What the present attempt still allows.
+    pub fn steps_left(&self) -> u64 {
+        self.step_limit.get().saturating_sub(self.steps.get())
+    }
+
     /// Fails at once if work of this size would outlast the present attempt.
     pub fn foresee(&self, steps: u64) -> Result<()> {
         if self.steps.get().saturating_add(steps) > self.step_limit.get() {

@@ -83,11 +83,6 @@ impl Error {
         self
     }
 
-    pub fn with_kind(mut self, kind: ErrorKind) -> Error {
-        self.0.kind = kind;
-        self
-    }
-
     /// Records the position at which a rule failed.
     pub fn in_position(mut self, position: impl FnOnce() -> String) -> Error {
         if self.is_fault() {

@@ -27,6 +27,7 @@ mod ir;
 mod limits;
 mod linear;
 mod operators;
+mod prove;
 mod report;
 mod solve;
 mod source;

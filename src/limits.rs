@@ -8,6 +8,8 @@ pub const CALL_DEPTH: usize = 20_000;
 pub const IMPORT_DEPTH: usize = 64;
 /// Members of an endless set that are tried in a row without success.
 pub const ENDLESS_TRIES: u64 = 50_000_000;
+/// Cases that a loop may have, unless a proof can stand in for it or it may end early.
+pub const LONGEST_LOOP: u64 = 100_000_000_000;
 pub const DEFAULT_MEMORY: usize = 2 << 30;
 
 /// Runs `work` with enough stack for an expression of the greatest depth.

@@ -91,6 +91,8 @@ pub enum Command {
         #[arg(value_name = "RANGE", allow_negative_numbers = true)]
         ranges: Vec<String>,
     },
+    /// Find and prove the period of a one-pile game
+    Period { game: String },
     /// Print a game's rules
     Show { game: String },
     /// List the built-in games

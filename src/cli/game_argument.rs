@@ -47,3 +47,8 @@ pub fn position(game: &str, numbers: &[String]) -> String {
         false => format!("{game}({numbers})"),
     }
 }
+
+/// `period (…)` would be read as a call, so a game in parentheses loses them.
+pub fn after_keyword(game: &str) -> &str {
+    game.strip_prefix('(').and_then(|game| game.strip_suffix(')')).filter(|inner| !inner.contains('(')).unwrap_or(game)
+}

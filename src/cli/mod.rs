@@ -85,6 +85,7 @@ impl Program {
             Command::Games => self.eval(&[], "games"),
             Command::Solve { game, numbers } => self.about_game(&game, |game| game_argument::position(game, &numbers)),
             Command::Table { game, ranges } => self.about_game(&game, |game| format!("table {game} {}", ranges.join(" "))),
+            Command::Period { game } => self.about_game(&game, |game| format!("period {}", game_argument::after_keyword(game))),
             Command::Show { game } => self.about_game(&game, |game| format!("show {game}")),
         };
         result.unwrap_or_else(|status| status)

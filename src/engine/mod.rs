@@ -1,32 +1,50 @@
 //! Answers questions about positions. It owns what is known, and chooses the method.
 
+mod claims;
 mod moves;
+mod period;
 mod report;
 mod statement;
+mod strategy;
 mod testing;
 mod verdict;
 
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
 use crate::ir::{Comprehension, Fold, Game, Grundy, Part, Position, Question, Value};
+use crate::linear::{self, Lowered};
 use crate::operators::Outcome;
+use crate::prove::{Prover, Subject};
 use crate::solve::{Solver, Want};
-pub use moves::{Played, Way};
+pub use moves::{Moves, Played, Way};
+pub use period::{PeriodFinding, PeriodReport};
 pub use report::{Basis, Report};
 pub use statement::{Sides, Statement};
 pub use verdict::{Finding, Verdict};
 
+/// The prover's steps for a loop that could also just be run.
+const SHORTCUT_EFFORT: u64 = 1 << 26;
+
 pub struct Engine {
     pub budget: Rc<Budget>,
     solver: Solver,
+    prover: Prover,
+    /// For each subject, with and without values.
+    accounts: FxHashMap<(Subject, bool), strategy::Account>,
+    /// The claims that are known to be false, by instance and index.
+    refuted: FxHashSet<(u64, usize)>,
+    /// What the answers have rested on since this was last reset.
+    basis: Basis,
 }
 
 impl Engine {
     pub fn new(budget: Budget) -> Engine {
-        Engine { budget: Rc::new(budget), solver: Solver::default() }
+        Engine { budget: Rc::new(budget), solver: Solver::default(), prover: Prover::default(), accounts: FxHashMap::default(), refuted: FxHashSet::default(), basis: Basis::Search }
     }
 
     /// Runs the evaluator with this engine to answer its questions.
@@ -49,7 +67,7 @@ impl Engine {
     fn value(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<Grundy> {
         self.budget.spend(8)?;
         if misere || parts.len() == 1 {
-            return self.solver.solve(parts, misere, want, &self.budget);
+            return self.solve(parts, misere, want);
         }
         let mut values = parts.chunks(1).map(|part| self.value(part, false, Want::Value));
         values.try_fold(Grundy::Finite(0), |sum, value| Ok(sum.plus(&value?)))
@@ -95,11 +113,18 @@ impl Host for Engine {
         })
     }
 
-    fn periodicity(&mut self, _: &Game) -> Result<Periodicity> {
-        Err(Error::limit("this version cannot prove a period"))
+    fn periodicity(&mut self, game: &Game) -> Result<Periodicity> {
+        self.period(game)?.periodicity()
     }
 
-    fn shortcut(&mut self, _: Option<Fold>, _: &Comprehension, _: &Frame) -> Result<Option<Value>> {
-        Ok(None)
+    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame, is_vast: bool) -> Result<Option<Value>> {
+        let budget = self.budget.clone();
+        let lower = || Lowered::scan(Evaluator::new(&budget, Some(self)), fold, code, frame);
+        let Ok(lowered) = linear::linear(&budget, lower)? else { return Ok(None) };
+        let effort = if is_vast { strategy::PROOF_EFFORT } else { SHORTCUT_EFFORT };
+        match self.inquire(effort, |inquiry| inquiry.scan(fold, &lowered)) {
+            Err(error) if !error.is_stop() && !error.is_overflow() => Ok(None),
+            other => other,
+        }
     }
 }

@@ -4,12 +4,22 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Engine;
+use super::strategy::PROOF_EFFORT;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::eval::{Evaluator, GO_ON, Move, Transfer};
-use crate::ir::{Action, Grundy, Part, Position, Step, Value};
+use crate::ir::{Action, Clause, Grundy, Part, Position, Value};
 use crate::operators::Outcome;
+use crate::prove::{FoundMove, MoveRequest};
 use crate::solve::Want;
+use crate::source::Span;
+
+/// The steps that going through a part's options gets before the prover is asked.
+const LISTING_EFFORT: u64 = 1 << 22;
+/// A pile this large is taken to have too many options to go through, if it has more than a few.
+const VAST_PILE: i64 = 1 << 36;
+/// `winning` lists no more moves than this when a proof finds them.
+const LONGEST_PROVED_LIST: usize = 1 << 16;
 
 /// A move, with what it takes to put it in words.
 pub struct Played {
@@ -38,19 +48,18 @@ pub struct Moves {
 }
 
 impl Way {
+    fn new(clause: &Clause, transfers: &[Transfer], variables: impl FnOnce() -> Vec<(String, Value)>) -> Way {
+        match &clause.action {
+            Action::Take(_, split) => Way::Take(transfers.to_vec(), split.is_some()),
+            Action::Split(_) => Way::Split,
+            Action::MoveTo(_) => Way::To(variables()),
+        }
+    }
+
     fn of(option: &Move) -> Way {
         let Some(clause) = option.clause else { return Way::To(Vec::new()) };
-        match &clause.action {
-            Action::Take(_, split) => Way::Take(option.transfers.to_vec(), split.is_some()),
-            Action::Split(_) => Way::Split,
-            Action::MoveTo(_) => {
-                let variables = clause.steps.iter().flat_map(|step| match step {
-                    Step::For(pattern, _) => pattern.variables(),
-                    Step::Guard(..) => Vec::new(),
-                });
-                Way::To(variables.map(|(slot, name)| (name.text().to_string(), option.frame[slot].clone())).collect())
-            }
-        }
+        let named = |(slot, name): (usize, &Span)| (name.text().to_string(), option.frame[slot].clone());
+        Way::new(clause, option.transfers, || clause.variables().map(named).collect())
     }
 }
 
@@ -105,9 +114,58 @@ impl Engine {
             return Ok(moves);
         }
         for (index, others) in self.values_of_others(position)?.into_iter().enumerate() {
-            self.search_winning(position, index, others.as_ref(), most, &mut moves)?;
+            let room = most.map(|most| most - moves.shown.len());
+            let found = self.winning_in_part(position, index, others.as_ref(), room)?;
+            moves.count = moves.count.saturating_add(found.count);
+            moves.shown.extend(found.shown);
         }
         Ok(moves)
+    }
+
+    /// Goes through the part's options if they are few, and otherwise asks the prover first.
+    fn winning_in_part(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Moves> {
+        let budget = self.budget.clone();
+        if let Some(moves) = budget.attempt(LISTING_EFFORT, || self.search_winning(position, index, others, most))? {
+            return Ok(moves);
+        }
+        let part = &position.parts[index];
+        let is_vast = part.fields.iter().any(|&field| field >= VAST_PILE);
+        if is_vast || self.basis != super::Basis::Search {
+            match self.prove_winning(position, index, others, most) {
+                Ok(Some(moves)) => return Ok(moves),
+                Err(error) if error.is_stop() || error.is_overflow() || error.kind == crate::error::ErrorKind::Limit => return Err(error),
+                _ => {}
+            }
+        }
+        let effort = if is_vast { PROOF_EFFORT / 4 } else { u64::MAX };
+        budget.attempt(effort, || self.search_winning(position, index, others, most))?.ok_or_else(|| {
+            Error::limit(format!("the winning moves of {part} are out of reach: it has too many options to go through"))
+                .help("its outcome is known: ask for that with `outcome(…)`")
+        })
+    }
+
+    fn prove_winning(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Option<Moves>> {
+        let (parts, offset) = if position.misere { (&position.parts[..], 0) } else { (&position.parts[index..=index], index) };
+        let value = match others {
+            Some(Grundy::Infinite(_)) => return Ok(Some(Moves::default())),
+            Some(Grundy::Finite(value)) => Some(*value),
+            None => None,
+        };
+        let request = MoveRequest { parts, misere: position.misere, moving: index - offset, value };
+        let mut ask = |most| self.inquire(PROOF_EFFORT, |inquiry| inquiry.moves_to(&request, most));
+        let Some((count, mut found)) = ask(most.unwrap_or(64))? else { return Ok(None) };
+        if most.is_none() && count > found.len() as u128 {
+            let all = if count <= LONGEST_PROVED_LIST as u128 { ask(count as usize)? } else { None };
+            found = all.filter(|(_, all)| all.len() as u128 == count).map(|(_, all)| all).ok_or_else(|| {
+                Error::limit(format!("{} has {count} winning moves, which are too many to list", position.parts[index]))
+                    .help("write the position alone: its report gives their count and the first few")
+            })?;
+        }
+        let played = |found: FoundMove| {
+            let clause = &position.parts[index].game.rules.clauses[found.clause];
+            Played::new(position, index, Way::new(clause, &found.transfers, || found.variables), &found.result)
+        };
+        Ok(Some(Moves { count, shown: found.into_iter().map(played).collect() }))
     }
 
     /// For each part of a sum in normal play, the value of all the other parts.
@@ -127,8 +185,8 @@ impl Engine {
         Ok(others.into_iter().map(Some).collect())
     }
 
-    fn search_winning(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>, moves: &mut Moves) -> Result<()> {
-        let (budget, mut distinct) = (self.budget.clone(), Distinct::default());
+    fn search_winning(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Moves> {
+        let (budget, mut distinct, mut moves) = (self.budget.clone(), Distinct::default(), Moves::default());
         let _ = Evaluator::for_rules(&budget).each_move(&position.parts[index], &mut |option| {
             let value = match others {
                 Some(others) => self.value(option.result, false, Want::Value)?.plus(others),
@@ -142,7 +200,7 @@ impl Engine {
             }
             GO_ON
         })?;
-        Ok(())
+        Ok(moves)
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that is worth saying about one position.
 
-use super::{Engine, Played};
+use super::{Engine, Moves, Played};
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Grundy, Position};
 use crate::operators::Outcome;
@@ -10,12 +10,14 @@ use crate::solve::Want;
 const LONGEST_LIST: usize = 1000;
 const FIRST_FEW: usize = 10;
 /// The steps allowed for each part of a report that it can do without.
-const EXTRA_EFFORT: u64 = 1_000_000_000;
+const EXTRA_EFFORT: u64 = 500_000_000;
 
 /// What an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Basis {
     Search,
+    Period,
+    Proof,
 }
 
 pub struct Report {
@@ -25,22 +27,26 @@ pub struct Report {
     pub grundy: Option<Grundy>,
     /// For a sum in normal play.
     pub part_values: Vec<Grundy>,
-    pub winning: Vec<Played>,
-    pub winning_count: u128,
+    /// Absent if they are out of reach.
+    pub winning: Option<Moves>,
     pub basis: Basis,
 }
 
 impl Engine {
     pub fn report(&mut self, position: &Position) -> Result<Report> {
+        self.basis = Basis::Search;
         let outcome = self.outcome(position)?;
-        let mut moves = self.winning_moves(position, Some(LONGEST_LIST))?;
-        if moves.count > LONGEST_LIST as u128 {
+        let mut winning = match self.winning_moves(position, Some(LONGEST_LIST)) {
+            Err(error) if error.kind == ErrorKind::Limit => None,
+            moves => Some(moves?),
+        };
+        if let Some(moves) = winning.as_mut().filter(|moves| moves.count > LONGEST_LIST as u128) {
             moves.shown.truncate(FIRST_FEW);
         }
         let grundy = self.if_in_reach(|engine| engine.grundy(position))?;
         let sum = position.parts.chunks(1).filter(|_| position.parts.len() > 1 && !position.misere);
         let part_values = sum.map(|part| self.value(part, false, Want::Value)).collect::<Result<_>>()?;
-        if self.can_repeat(position)? {
+        if let Some(moves) = &mut winning && self.can_repeat(position)? {
             self.if_in_reach(|engine| engine.mark_progress(position, &mut moves.shown))?;
         }
         Ok(Report {
@@ -48,9 +54,8 @@ impl Engine {
             outcome,
             grundy,
             part_values,
-            winning: moves.shown,
-            winning_count: moves.count,
-            basis: Basis::Search,
+            winning,
+            basis: self.basis,
         })
     }
 
@@ -60,7 +65,7 @@ impl Engine {
                 self.forget();
                 Ok(None)
             }
-            Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout) => Ok(None),
+            Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout) || error.is_overflow() => Ok(None),
             other => other,
         }
     }

@@ -1,7 +1,7 @@
 //! What a statement gives back.
 
 use super::Table;
-use crate::engine::{Finding, Report, Sides, Verdict};
+use crate::engine::{Finding, PeriodReport, Report, Sides, Verdict};
 use crate::error::{Error, ErrorKind};
 use crate::ir::Value;
 use crate::source::Span;
@@ -22,6 +22,7 @@ pub(crate) enum Body {
     Help,
     Table(Table),
     FailedCheck(Span, Sides),
+    Period(PeriodReport),
     Verdict(Verdict),
     Problem(Problem),
 }
@@ -105,6 +106,11 @@ impl Summary {
                     return;
                 }
                 Finding::Tested { .. } => Status::Undecided,
+            },
+            Body::Period(report) => match report.periodicity() {
+                Ok(_) => return,
+                Err(error) if error.kind == ErrorKind::Interrupted => Status::Interrupted,
+                Err(_) => Status::Undecided,
             },
             Body::Problem(problem) => {
                 self.met_limit |= problem.status() == Status::Undecided;

@@ -48,7 +48,11 @@ impl Session {
             StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
             StatementKind::Table(arguments) => Body::Table(self.table(arguments, text)?),
             StatementKind::Games => Body::Games(self.listings()?),
-            StatementKind::Period(_) | StatementKind::Formula(_) => {
+            StatementKind::Period(game) => {
+                let game = self.game_or_current(game.as_ref(), text)?;
+                Body::Period(self.engine.period(game.game()?)?)
+            }
+            StatementKind::Formula(_) => {
                 return Err(Error::input("this statement is not available in this version").help("`table` shows the first values"));
             }
             _ => Body::Help,

@@ -186,6 +186,16 @@ impl Family {
     }
 }
 
+impl Clause {
+    /// The variables of its `for` parts.
+    pub fn variables(&self) -> impl Iterator<Item = (Slot, &Span)> {
+        self.steps.iter().flat_map(|step| match step {
+            Step::For(pattern, _) => pattern.variables(),
+            Step::Guard(..) => Vec::new(),
+        })
+    }
+}
+
 impl Declared {
     fn written(&self) -> String {
         match &self.default {

@@ -10,6 +10,7 @@ use crate::error::{At, Result};
 use crate::ir::eval::list_index;
 use crate::ir::{Action, Expr, ExprKind, Leg, Part, Pile, Set, Split, Timing, Value};
 use crate::operators::Sizes;
+use crate::source::Span;
 
 const MOST_PILES: i64 = 6;
 
@@ -18,6 +19,9 @@ struct Turn<'t> {
     from: &'t Piece,
     clause: usize,
     moves: Vec<Move>,
+    /// The wording of the move in hand.
+    transfers: Vec<(Term, usize, Option<usize>)>,
+    variables: Vec<(String, Term)>,
 }
 
 /// The fields that one leg takes from, and the one that it adds to.
@@ -31,7 +35,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn clause(&mut self, from: &Piece, index: usize) -> Result<Vec<Move>> {
         let rules = &from.game.rules;
         let clause = &rules.clauses[index];
-        let (env, turn) = (&mut from.env(), &mut Turn { from, clause: index, moves: Vec::new() });
+        let (env, turn) = (&mut from.env(), &mut Turn { from, clause: index, moves: Vec::new(), transfers: Vec::new(), variables: Vec::new() });
         let mut open = Cond::Const(true);
         for end in &rules.ends {
             let ended = self.assuming(open.clone(), |lowering| lowering.condition(end, env))?;
@@ -50,6 +54,8 @@ impl<'a> Lowering<'a> {
                 Action::Split(split) => lowering.split(turn, split, 2, from.fields[0].clone(), env),
                 Action::MoveTo(targets) => targets.iter().try_for_each(|target| {
                     let value = lowering.lower(target, env)?;
+                    let named = |(slot, name): (usize, &Span)| Some((name.text().to_string(), env.symbol(slot).ok()?.as_whole()?));
+                    turn.variables = clause.variables().filter_map(named).collect();
                     lowering.move_to(turn, target, &value).at(&target.span)
                 }),
             })
@@ -59,6 +65,8 @@ impl<'a> Lowering<'a> {
             guards: hazard.conditions,
             legality: Vec::new(),
             target: None,
+            transfers: Vec::new(),
+            variables: Vec::new(),
             clause: index,
         });
         let moves: Vec<Move> = turn.moves.drain(..).chain(faults).filter_map(Move::simplified).collect();
@@ -75,6 +83,8 @@ impl<'a> Lowering<'a> {
             legality,
             target: Some(target),
             clause: turn.clause,
+            transfers: turn.transfers.clone(),
+            variables: turn.variables.clone(),
         });
         Ok(())
     }
@@ -212,8 +222,10 @@ impl<'a> Lowering<'a> {
 
     fn transfer(&mut self, turn: &mut Turn, routes: &[Route], amounts: &[Term], split: Option<&Split>, env: &mut Env) -> Result<()> {
         let mut target = turn.from.clone();
+        turn.transfers.clear();
         for (route, amount) in routes.iter().zip(amounts) {
             for &source in &route.sources {
+                turn.transfers.push((amount.clone(), source, route.onto));
                 target.fields[source] = target.fields[source].clone() - amount.clone();
                 if let Some(onto) = route.onto {
                     target.fields[onto] = target.fields[onto].clone() + amount.clone();

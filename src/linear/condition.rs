@@ -78,6 +78,14 @@ impl Cond {
         }
     }
 
+    pub fn is_p(pieces: &[Piece], misere: bool) -> Cond {
+        match pieces.len() {
+            1 => Cond::IsP(pieces.into(), misere),
+            2.. if misere => Cond::IsP(pieces.into(), true),
+            _ => Cond::zero(Term::grundy(pieces, misere)),
+        }
+    }
+
     pub fn all(conds: impl IntoIterator<Item = Cond>) -> Cond {
         Cond::junction(conds.into_iter().flat_map(Cond::conjuncts), true, Cond::All)
     }
@@ -152,8 +160,8 @@ impl Cond {
             && !self.any_atom(&mut |atom| matches!(atom, Atom::Grundy(..) | Atom::Overflow))
     }
 
-    /// The replacements must not mention a variable that a quantifier here binds.
-    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Cond {
+    /// A quantifier's own variable is only ever renamed. No replacement may be caught by one.
+    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Cond {
         match self {
             Cond::Const(_) => self.clone(),
             Cond::AtLeastZero(term) => Cond::at_least_zero(term.substitute(replace)),
@@ -164,7 +172,11 @@ impl Cond {
             Cond::All(conds) => Cond::all(conds.iter().map(|cond| cond.substitute(replace))),
             Cond::Any(conds) => Cond::any(conds.iter().map(|cond| cond.substitute(replace))),
             Cond::Iff(a, b) => Cond::iff(a.substitute(replace), b.substitute(replace)),
-            Cond::Exists(vars, body) => Cond::exists(vars.clone(), body.substitute(replace)),
+            Cond::Exists(vars, body) => {
+                let renamed = |var: Var| replace(var).and_then(|term| term.as_var()).unwrap_or(var);
+                let inside = |var: Var| if vars.contains(&var) { Some(Term::var(renamed(var))) } else { replace(var) };
+                Cond::exists(vars.iter().copied().map(renamed).collect(), body.substitute(&inside))
+            }
         }
     }
 

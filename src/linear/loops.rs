@@ -79,10 +79,8 @@ impl Move {
     pub(super) fn simplified(self) -> Option<Move> {
         let mut simple = self.substitute(&|_| None);
         while let Some((var, value)) = simple.solved_variable() {
+            simple.vars.retain(|&other| other != var || value.mentions(var));
             simple = simple.substitute(&|other| (other == var).then(|| value.clone()));
-            if !value.mentions(var) {
-                simple.vars.retain(|&other| other != var);
-            }
         }
         let first_loop = simple.vars.first().copied().unwrap_or(Var::MAX);
         // A position's own numbers are never negative.

@@ -360,7 +360,7 @@ impl<'a> Lowering<'a> {
             Builtin::Bitor => Term::binary(Binary::BitOr, self.whole(&values[0])?, self.whole(&values[1])?).into(),
             Builtin::Len => Sym::Known(Value::Int(list()?.len() as i64)),
             Builtin::Reversed => Sym::list(list()?.into_iter().rev().collect()),
-            Builtin::Sorted => super::members::sorted(list()?)?,
+            Builtin::Sorted => super::members::sorted(&list()?)?,
             Builtin::Replace => {
                 let mut items = list()?;
                 let index = crate::ir::eval::list_index(values[1].known()?.int()?, items.len())?;

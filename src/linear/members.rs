@@ -61,17 +61,10 @@ pub(super) fn extreme(which: Binary, a: &Sym, b: &Sym) -> Result<Sym> {
     Sym::choose(&first_is_larger, larger.clone(), smaller.clone())
 }
 
-pub(super) fn sorted(mut items: Vec<Sym>) -> Result<Sym> {
-    if items.len() > LONGEST_SORT {
-        return Err(not_linear());
-    }
-    for end in 1..items.len() {
-        for at in (0..end).rev() {
-            let (a, b) = (&items[at], &items[at + 1]);
-            (items[at], items[at + 1]) = (extreme(Binary::Min, a, b)?, extreme(Binary::Max, a, b)?);
-        }
-    }
-    Ok(Sym::list(items))
+pub(super) fn sorted(items: &[Sym]) -> Result<Sym> {
+    let terms: Option<Vec<Term>> = items.iter().map(Sym::as_whole).collect();
+    let terms = terms.filter(|terms| terms.len() <= LONGEST_SORT).ok_or_else(not_linear)?;
+    Ok(Sym::list(Term::sorted(terms).into_iter().map(Sym::from).collect()))
 }
 
 impl<'a> Lowering<'a> {

@@ -5,11 +5,13 @@
 
 mod clauses;
 mod condition;
+mod display;
 mod loops;
 mod lower;
 mod members;
 mod positions;
 mod real;
+mod statement;
 mod symbol;
 mod term;
 
@@ -24,7 +26,8 @@ pub use condition::Cond;
 pub use loops::Nest;
 use lower::Lowering;
 pub use symbol::Piece;
-pub use term::{Atom, Term, Var};
+pub use statement::{Case, Lowered};
+pub use term::{Atom, Binary, Term, Var};
 
 /// The steps allowed for restating one clause.
 const EFFORT: u64 = 2_000_000;
@@ -57,6 +60,10 @@ pub struct Move {
     /// A sum of parts; `None` where the rule may fail instead of giving a move.
     pub target: Option<Vec<Piece>>,
     pub clause: usize,
+    /// For its wording: each amount, with the field that it leaves and the one that it joins.
+    pub transfers: Vec<(Term, usize, Option<usize>)>,
+    /// For its wording: the clause's `for` variables.
+    pub variables: Vec<(String, Term)>,
 }
 
 impl Form {
@@ -106,11 +113,13 @@ impl Move {
         self.pieces().iter().flat_map(|piece| &piece.fields)
     }
 
-    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Move {
+    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Move {
         let conditions = |list: &[Cond]| Cond::all(list.iter().map(|cond| cond.substitute(replace))).conjuncts();
         let pieces = |pieces: &Vec<Piece>| pieces.iter().map(|piece| piece.substitute(replace)).collect();
         Move {
-            vars: self.vars.clone(),
+            vars: self.vars.iter().map(|&var| replace(var).and_then(|term| term.as_var()).unwrap_or(var)).collect(),
+            transfers: self.transfers.iter().map(|(amount, from, onto)| (amount.substitute(replace), *from, *onto)).collect(),
+            variables: self.variables.iter().map(|(name, value)| (name.clone(), value.substitute(replace))).collect(),
             guards: conditions(&self.guards),
             legality: conditions(&self.legality),
             target: self.target.as_ref().map(pieces),

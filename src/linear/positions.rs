@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lower::{Lowering, has_outcome};
 use super::symbol::{Env, Sym, not_linear};
-use super::{Atom, Cond, Piece, Term};
+use super::{Cond, Piece, Term};
 use crate::error::{At, Result};
 use crate::ir::{Arguments, Expr, Game, Instance, Question, Value};
 use crate::operators::Arithmetic;
@@ -140,16 +140,21 @@ impl Lowering<'_> {
             let legal = self.legality(piece)?;
             self.hazard(!legal, true);
         }
-        self.asked.push((pieces.clone(), misere));
-        let grundy = || match misere {
-            true => Atom::Grundy(pieces.clone().into(), true).into(),
-            false => Term::xor(pieces.iter().map(|piece| Atom::Grundy([piece.clone()].into(), false).into())),
-        };
-        let is_p = || if misere || pieces.len() == 1 { Cond::IsP(pieces.clone().into(), misere) } else { Cond::zero(grundy()) };
+        // A fixed part of a sum is simply worked out, so its game needs no formula.
+        let (mut open, mut fixed_value) = (Vec::new(), Term::default());
+        for piece in pieces {
+            match piece.at(&[]).filter(|_| !misere) {
+                Some(part) => fixed_value = Term::xor([fixed_value, Term::constant(self.evaluator.grundy(part)?.int()?)]),
+                None => open.push(piece),
+            }
+        }
+        let grundy = Term::xor([Term::grundy(&open, misere), fixed_value.clone()]);
+        let is_p = if fixed_value == Term::default() { Cond::is_p(&open, misere) } else { Cond::zero(grundy.clone()) };
+        self.asked.push((open, misere));
         match question {
-            Question::Grundy => Ok(grundy().into()),
-            Question::Is(outcome) => Ok(has_outcome(is_p(), outcome).into()),
-            Question::Outcome => Ok(Sym::Outcome(is_p())),
+            Question::Grundy => Ok(grundy.into()),
+            Question::Is(outcome) => Ok(has_outcome(is_p, outcome).into()),
+            Question::Outcome => Ok(Sym::Outcome(is_p)),
             _ => Err(not_linear()),
         }
     }

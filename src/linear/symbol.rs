@@ -53,8 +53,14 @@ impl Piece {
         Piece { game: game.clone(), fields: (0..arity as Var).map(Term::var).collect() }
     }
 
-    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Piece {
+    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Piece {
         Piece { game: self.game.clone(), fields: self.fields.iter().map(|field| field.substitute(replace)).collect() }
+    }
+
+    /// The part for these values of the first variables, if it depends on no others.
+    pub fn at(&self, vars: &[i128]) -> Option<Part> {
+        let fields = self.fields.iter().map(|field| field.at(vars)?.try_into().ok());
+        Some(Part { game: self.game.clone(), fields: fields.collect::<Option<_>>()? })
     }
 
     pub fn is_natural(&self) -> Cond {
@@ -168,6 +174,10 @@ impl Sym {
             Sym::Bool(cond) => Ok(cond.clone()),
             other => Ok(Cond::Const(other.known()?.truth()?)),
         }
+    }
+
+    pub fn as_whole(&self) -> Option<Term> {
+        self.real().ok()?.as_whole().cloned()
     }
 
     pub fn is_number(&self) -> bool {

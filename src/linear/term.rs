@@ -80,6 +80,13 @@ impl Term {
         }
     }
 
+    pub fn as_var(&self) -> Option<Var> {
+        match self.as_atom()? {
+            Atom::Var(var) => Some(*var),
+            _ => None,
+        }
+    }
+
     /// The coefficient of a variable and the rest, unless it also occurs inside an atom.
     pub fn split(&self, var: Var) -> Option<(i128, Term)> {
         let mut rest = self.clone();
@@ -160,6 +167,32 @@ impl Term {
         terms.into_iter().fold(Term::default(), |sum, term| Term::binary(Binary::Xor, sum, term))
     }
 
+    /// The terms of a nim-sum, however it was bracketed.
+    pub fn xor_operands(&self) -> Vec<Term> {
+        match self.as_atom() {
+            Some(Atom::Binary(Binary::Xor, a, b)) => [a.xor_operands(), b.xor_operands()].concat(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// The terms in rising order, by a sorting network.
+    pub fn sorted(mut terms: Vec<Term>) -> Vec<Term> {
+        for at in (1..terms.len()).flat_map(|end| (0..end).rev()) {
+            let pick = |which| Term::binary(which, terms[at].clone(), terms[at + 1].clone());
+            (terms[at], terms[at + 1]) = (pick(Binary::Min), pick(Binary::Max));
+        }
+        terms
+    }
+
+    /// The value of a position.
+    pub fn grundy(pieces: &[Piece], misere: bool) -> Term {
+        match misere {
+            true if pieces.is_empty() => Term::constant(1),
+            true => Atom::Grundy(pieces.into(), true).into(),
+            false => Term::xor(pieces.chunks(1).map(|piece| Atom::Grundy(piece.into(), false).into())),
+        }
+    }
+
     pub fn choose(cond: Cond, then: Term, otherwise: Term) -> Term {
         match cond {
             _ if then == otherwise => then,
@@ -168,7 +201,7 @@ impl Term {
         }
     }
 
-    pub fn substitute(&self, replace: &impl Fn(Var) -> Option<Term>) -> Term {
+    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Term {
         self.parts.iter().fold(Term::constant(self.constant), |sum, (atom, coefficient)| {
             let term = match atom {
                 Atom::Var(var) => replace(*var).unwrap_or_else(|| Term::var(*var)),
@@ -184,6 +217,11 @@ impl Term {
             };
             sum + term * *coefficient
         })
+    }
+
+    /// Like `eval`, but slower and with room for larger numbers.
+    pub fn at(&self, vars: &[i128]) -> Option<i128> {
+        self.substitute(&|var| vars.get(var as usize).copied().map(Term::constant)).as_constant()
     }
 
     /// The value, or `None` if it overflows or needs a solver.

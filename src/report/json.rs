@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::moves::words;
-use crate::engine::{Basis, Finding, Report, Sides, Verdict};
+use crate::engine::{Basis, Finding, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict};
 use crate::interpret::{Body, Table};
 use crate::ir::{Grundy, Set, Value};
 
@@ -27,6 +27,7 @@ pub fn object(body: &Body) -> Json {
         Body::FailedCheck(condition, found) => {
             json!({ "check": condition.one_line(), "passed": false, "at": condition.place(), "sides": sides(found) })
         }
+        Body::Period(found) => period(found),
         Body::Verdict(found) => verdict(found),
         Body::Problem(problem) => {
             let (error, key) = (&problem.error, if problem.is_warning { "warning" } else { "error" });
@@ -62,24 +63,26 @@ fn sides(sides: &Sides) -> Json {
 }
 
 fn report(report: &Report) -> Json {
-    let winning = report.winning.iter().map(|played| {
+    let entry = |played: &Played| {
         let mut entry = json!({ "move": words(&report.position, played), "to": played.to.to_string() });
         if let Some(progress) = played.makes_progress {
             entry["progress"] = json!(progress);
         }
         entry
-    });
+    };
     let mut object = json!({
         "position": report.position.to_string(),
         "grundy": grundy(report.grundy.as_ref()),
         "outcome": report.outcome.to_string(),
         "basis": match report.basis {
             Basis::Search => "search",
+            Basis::Period => "period",
+            Basis::Proof => "proof",
         },
-        "winning": winning.collect::<Json>(),
+        "winning": report.winning.as_ref().map(|moves| moves.shown.iter().map(entry).collect::<Json>()),
     });
-    if report.winning_count > report.winning.len() as u128 {
-        let count = report.winning_count;
+    if let Some(moves) = report.winning.as_ref().filter(|moves| moves.count > moves.shown.len() as u128) {
+        let count = moves.count;
         object["winning_count"] = u64::try_from(count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
     }
     object
@@ -103,7 +106,7 @@ fn table(table: &Table) -> Json {
 fn verdict(verdict: &Verdict) -> Json {
     let found = match &verdict.finding {
         Finding::Proved(argument) => json!({ "verdict": "proved", "argument": argument }),
-        Finding::Refuted { counterexample, sides: found } => {
+        Finding::Refuted { counterexample, sides: found, .. } => {
             json!({ "verdict": "refuted", "counterexample": named(counterexample), "sides": sides(found) })
         }
         Finding::Tested { below, cases, reason } => json!({ "verdict": "tested", "up_to": below - 1, "cases": cases, "reason": reason }),
@@ -112,6 +115,33 @@ fn verdict(verdict: &Verdict) -> Json {
     object.insert("statement".into(), json!(verdict.text));
     object.extend(verdict.game.iter().map(|game| ("game".into(), json!(game))));
     object.insert("ranged".into(), json!(verdict.ranged));
+    object.extend(verdict.longest_list.map(|longest| ("longest_list".into(), json!(longest))));
     object.insert("fixed".into(), named(&verdict.fixed));
     Json::Object(object)
+}
+
+fn period(report: &PeriodReport) -> Json {
+    match &report.finding {
+        PeriodFinding::Proved(column, argument) => json!({
+            "game": report.game,
+            "period": column.shape.period,
+            "preperiod": column.shape.preperiod,
+            "saltus": column.shape.saltus,
+            "proved": true,
+            "p_positions": column.p_positions(&report.pile),
+            "argument": argument,
+        }),
+        PeriodFinding::Open(progress, _) => {
+            let guess = progress.guess.as_ref().map(|guess| guess.shape);
+            json!({
+                "game": report.game,
+                "period": null,
+                "preperiod": null,
+                "saltus": null,
+                "proved": false,
+                "looked_below": progress.looked,
+                "guess": guess.map(|shape| json!({ "period": shape.period, "preperiod": shape.preperiod, "saltus": shape.saltus })),
+            })
+        }
+    }
 }

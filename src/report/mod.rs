@@ -3,6 +3,7 @@
 mod diagnostic;
 mod json;
 mod moves;
+mod period;
 mod position;
 mod table;
 mod verdict;
@@ -11,7 +12,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::engine::Sides;
+use crate::engine::{PeriodFinding, Sides};
 use crate::interpret::{Answer, Body, Listing};
 
 /// What the reader's screen is like.
@@ -39,6 +40,10 @@ impl Answer {
             Body::FailedCheck(condition, sides) => {
                 format!("{}: this check is false: {}{}", condition.place(), condition.one_line(), sides_text(sides))
             }
+            Body::Period(report) => match &report.finding {
+                PeriodFinding::Proved(column, argument) => period::text(report, column, argument, style.width),
+                PeriodFinding::Open(progress, _) => period::open_text(report, progress.guess.as_ref(), style.width),
+            },
             Body::Verdict(verdict) => verdict::text(verdict, style.width),
             Body::Problem(problem) => diagnostic::text(problem, style),
         };

@@ -24,21 +24,26 @@ pub fn text(report: &Report) -> String {
         lines.push("Its Grundy value is out of reach.".to_string());
     }
     lines.extend(match report.basis {
-        Basis::Search => None::<String>,
+        Basis::Search => None,
+        Basis::Period => Some("This rests on a proved period.".to_string()),
+        Basis::Proof => Some("This rests on a proved formula.".to_string()),
     });
     lines.join("\n")
 }
 
 fn moves(report: &Report) -> Vec<String> {
-    let heading = match (report.outcome, report.winning_count) {
+    let Some(moves) = &report.winning else {
+        return vec!["Its winning moves are out of reach.".to_string()];
+    };
+    let heading = match (report.outcome, moves.count) {
         (Outcome::N, 0) => return vec!["There is no move, and in misère play that wins.".to_string()],
         (_, 0) => return Vec::new(),
-        (_, count) if count > report.winning.len() as u128 => format!("{count} winning moves; the first {}:", report.winning.len()),
+        (_, count) if count > moves.shown.len() as u128 => format!("{count} winning moves; here are {}:", moves.shown.len()),
         (_, count) => format!("{}:", counted(count, "winning move")),
     };
-    let described: Vec<String> = report.winning.iter().map(|played| words(&report.position, played)).collect();
+    let described: Vec<String> = moves.shown.iter().map(|played| words(&report.position, played)).collect();
     let width = described.iter().map(|words| words.chars().count()).max().unwrap_or(0);
-    let lines = report.winning.iter().zip(described).map(|(played, words)| {
+    let lines = moves.shown.iter().zip(described).map(|(played, words)| {
         let mark = match played.makes_progress {
             Some(true) => "  (brings the end nearer)",
             Some(false) => "  (keeps the win, but the end comes no nearer)",

@@ -16,7 +16,8 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
         Some(game) => format!("{game}'s claim {}", verdict.text),
         None => verdict.text.clone(),
     };
-    let names = verdict.ranged.join(", ");
+    let lengths = verdict.longest_list.map(|longest| format!(" with up to {longest} piles in the list"));
+    let names = verdict.ranged.join(", ") + &lengths.unwrap_or_default();
     let fixed = match verdict.fixed.is_empty() {
         true => String::new(),
         false => format!(" (with {} fixed)", assignments(&verdict.fixed)),
@@ -27,10 +28,11 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
             let range = if names.is_empty() { String::new() } else { format!(" for all {names}") };
             format!("Proved{range}{fixed}: {subject}{}", argument.iter().map(|step| paragraph(step)).join(""))
         }
-        Finding::Refuted { counterexample, sides } => {
+        Finding::Refuted { counterexample, is_smallest, sides } => {
             let mut text = format!("Refuted{fixed}: {subject}");
             if !counterexample.is_empty() {
-                text += &paragraph(&format!("The smallest counter-example is {}.", assignments(counterexample)));
+                let which = if *is_smallest { "The smallest" } else { "A" };
+ text += &paragraph(&format!("{which} counter-example is {}.", assignments(counterexample)));
             }
             text += &sides_text(sides);
             if verdict.text.contains('^') {

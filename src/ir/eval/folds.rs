@@ -2,8 +2,8 @@
 
 use super::members::gave_up;
 use super::{Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
-use crate::error::{At, Error, ErrorKind, Result};
-use crate::ir::{Comprehension, Fold, Step, Value};
+use crate::error::{At, Error, Result};
+use crate::ir::{Comprehension, ExprKind, Fold, Step, Value};
 use crate::limits;
 use crate::operators::{Arithmetic, Relation};
 
@@ -96,8 +96,7 @@ impl Evaluator<'_> {
 
     pub(super) fn fold_comprehension(&mut self, fold: Fold, code: &Comprehension, frame: &mut Frame) -> Result<Value> {
         let mut accumulator = Accumulator::new(fold);
-        let wanted = matches!(fold, Fold::Count | Fold::All | Fold::Any);
-        let shortcut = self.scan(wanted.then_some(Some(fold)), code, frame, &mut |evaluator, frame| {
+        let shortcut = self.scan(Some(fold), code, frame, &mut |evaluator, frame| {
             let item = evaluator.eval(&code.value, frame)?;
             accumulator.add(evaluator, item).at(&code.value.span)
         })?;
@@ -106,7 +105,7 @@ impl Evaluator<'_> {
 
     pub(super) fn find(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Value> {
         let mut found = Value::Unset;
-        let shortcut = self.scan(Some(None), code, frame, &mut |evaluator, frame| {
+        let shortcut = self.scan(None, code, frame, &mut |evaluator, frame| {
             found = evaluator.eval(&code.value, frame)?;
             STOP
         })?;
@@ -118,10 +117,10 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Walks a comprehension. If that drags on, the host may answer `request` outright.
+    /// Walks a comprehension. If that drags on, the host may answer outright.
     fn scan(
         &mut self,
-        request: Option<Option<Fold>>,
+        fold: Option<Fold>,
         code: &Comprehension,
         frame: &mut Frame,
         body: &mut dyn FnMut(&mut Self, &mut Frame) -> Result<Flow>,
@@ -130,51 +129,53 @@ impl Evaluator<'_> {
             unreachable!("a comprehension starts with `for`")
         };
         let collection = self.eval(source, frame)?;
-        let endless = collection.is_endless();
-        if !endless || request != Some(None) {
+        if fold.is_some() || !collection.is_endless() {
             super::members::check_finite(&collection).at(&source.span)?;
         }
-        let mut request = request.filter(|_| self.host.is_some());
-        let patience = self.budget.steps() + STEPS_BEFORE_SHORTCUT;
+        let may_end_early = matches!(fold, None | Some(Fold::All | Fold::Any));
+        let mut may_ask = self.host.is_some() && (may_end_early || fold == Some(Fold::Count));
+        let began = self.budget.steps();
         let (mut tries, mut answer) = (0, None);
         let _ = self.each(&collection, &mut |evaluator, item| {
-            tries += 1;
-            if endless && tries > limits::ENDLESS_TRIES {
-                return Err(gave_up());
-            }
             evaluator.bind(pattern, item, frame)?;
-            let flow = evaluator.walk_until(rest, frame, body, request.map(|_| patience));
-            let is_slow = match &flow {
-                Ok(None) => true,
-                Ok(Some(flow)) => flow.is_continue() && evaluator.budget.steps() > patience,
-                Err(error) => matches!(error.kind, ErrorKind::Memory | ErrorKind::Limit),
-            };
-            if is_slow && let Some(fold) = request.take() {
-                answer = evaluator.host()?.shortcut(fold, code, frame)?;
+            let inner = if may_ask || tries == 0 { evaluator.inner_size(rest, frame) } else { 1 };
+            let is_vast = size(&collection).saturating_mul(inner) > limits::LONGEST_LOOP;
+            let is_slow = evaluator.budget.steps() - began > STEPS_BEFORE_SHORTCUT || inner > STEPS_BEFORE_SHORTCUT;
+            if may_ask && (is_slow || is_vast && !may_end_early) {
+                may_ask = false;
+                answer = evaluator.host()?.shortcut(fold, code, frame, is_vast && !collection.is_endless())?;
             }
-            match (&answer, flow) {
-                (Some(_), _) => STOP,
-                (None, Ok(None)) => evaluator.walk(rest, frame, body),
-                (None, flow) => flow.map(|flow| flow.unwrap_or(Flow::Continue(()))),
+            tries += 1;
+            match answer {
+                Some(_) => STOP,
+                None if is_vast && !may_end_early => Err(too_long()),
+                None if is_vast && tries > limits::ENDLESS_TRIES => Err(gave_up()),
+                None => evaluator.walk(rest, frame, body),
             }
         })?;
         Ok(answer)
     }
 
-    /// Like `walk`, but gives `None`, having called `body` for nothing, if an inner loop is vast.
-    fn walk_until(
-        &mut self,
-        steps: &[Step],
-        frame: &mut Frame,
-        body: &mut dyn FnMut(&mut Self, &mut Frame) -> Result<Flow>,
-        patience: Option<u64>,
-    ) -> Result<Option<Flow>> {
-        if let (Some(_), Some(Step::For(_, source))) = (patience, steps.first())
-            && matches!(source.kind, crate::ir::ExprKind::Range { .. })
-            && self.range(source, frame)?.len().is_some_and(|len| len > STEPS_BEFORE_SHORTCUT)
-        {
-            return Ok(None);
+    /// The length of the next loop, if it is a range. A fault is left for the walk to meet.
+    fn inner_size(&mut self, steps: &[Step], frame: &mut Frame) -> u64 {
+        match steps.first() {
+            Some(Step::For(_, source)) if matches!(source.kind, ExprKind::Range { .. }) => {
+                self.range(source, frame).ok().and_then(|range| range.len()).unwrap_or(1)
+            }
+            _ => 1,
         }
-        self.walk(steps, frame, body).map(Some)
     }
+}
+
+fn size(collection: &Value) -> u64 {
+    match collection {
+        Value::Set(set) if set.is_endless() => u64::MAX,
+        Value::Set(set) => set.len().unwrap_or(1),
+        _ => 1,
+    }
+}
+
+fn too_long() -> Error {
+    Error::limit(format!("this loop is out of reach: it has more than {} cases", limits::LONGEST_LOOP))
+        .help("over so many, only `count`, `all`, `any` and `find` work, and only with a condition that `prove` could handle")
 }

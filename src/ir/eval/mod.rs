@@ -41,9 +41,9 @@ pub trait Host {
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity>;
 
-    /// A fold, or with `None` a `find`, over too many values to try each.
+    /// A fold, or with `None` a `find`, over many values; if `is_vast`, too many to try.
     /// The answer is `None` if it has no shortcut, and `Value::Unset` if nothing is found.
-    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame) -> Result<Option<Value>>;
+    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame, is_vast: bool) -> Result<Option<Value>>;
 }
 
 pub struct Evaluator<'a> {

@@ -222,6 +222,11 @@ impl Evaluator<'_> {
         self.answer(question, given, current.as_ref())
     }
 
+    /// The value of one part in normal play.
+    pub fn grundy(&mut self, part: Part) -> Result<Value> {
+        self.host()?.ask(Question::Grundy, &Position::single(part, false))
+    }
+
     pub(super) fn answer(&mut self, question: Question, given: Given, current: Option<&Value>) -> Result<Value> {
         match (question, &given.positional[..]) {
             (_, [Value::Position(position)]) if given.named.is_empty() => self.host()?.ask(question, position),

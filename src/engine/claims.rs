@@ -1,0 +1,69 @@
+//! What a claim would say about a position, if only it were proved.
+
+use super::Engine;
+use crate::error::{Error, Result};
+use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
+use crate::ir::{Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value};
+use crate::operators::{Outcome, Relation};
+
+const EFFORT: u64 = 1 << 24;
+
+/// Answers as if one position had a given outcome, and knows nothing else.
+struct Supposing<'s>(&'s Position, Outcome);
+
+fn unknown<T>() -> Result<T> {
+    Err(Error::limit("this is not known"))
+}
+
+impl Host for Supposing<'_> {
+    fn ask(&mut self, question: Question, position: &Position) -> Result<Value> {
+        match question {
+            Question::Is(outcome) if position == self.0 => Ok(Value::Bool(outcome == self.1)),
+            _ => unknown(),
+        }
+    }
+
+    fn periodicity(&mut self, _: &Game) -> Result<Periodicity> {
+        unknown()
+    }
+
+    fn shortcut(&mut self, _: Option<Fold>, _: &Comprehension, _: &Frame, _: bool) -> Result<Option<Value>> {
+        unknown()
+    }
+}
+
+impl Engine {
+    /// A line for each claim that would settle the position, and has not been refuted.
+    pub(super) fn claimed_answers(&self, part: &Part) -> Vec<String> {
+        let claims = part.game.rules.claims.iter().enumerate();
+        let standing = claims.filter(|(index, _)| !self.refuted.contains(&(part.game.id, *index)));
+        let line = |(_, claim): (usize, &Expr)| {
+            let answer = self.budget.attempt(EFFORT, || self.claimed_answer(part, claim)).ok()??;
+            Some(format!("the claim `{}` would give {answer}, but it is not proved", claim.span.one_line()))
+        };
+        standing.filter_map(line).collect()
+    }
+
+    fn claimed_answer(&self, part: &Part, claim: &Expr) -> Result<String> {
+        let position = Position::single(part.clone(), part.game.rules.misere);
+        let value_if = |expr: &Expr, outcome: Outcome| {
+            let mut frame = part.frame();
+            frame[POSITION_SLOT] = position.clone().into();
+            Evaluator::new(&self.budget, Some(&mut Supposing(&position, outcome))).eval(expr, &mut frame)
+        };
+        let is_own_value = |side: &Expr| {
+            matches!(&side.kind, ExprKind::Ask(Question::Grundy, arguments, _) if matches!(arguments.positional[..], [Expr { kind: ExprKind::Local(POSITION_SLOT), .. }]))
+        };
+        if let ExprKind::Compare(left, rest) = &claim.kind
+            && let [(Relation::Equal, right)] = &rest[..]
+            && (is_own_value(left) || is_own_value(right))
+        {
+            return Ok(format!("g = {}", value_if(if is_own_value(left) { right } else { left }, Outcome::D)?));
+        }
+        match (value_if(claim, Outcome::P)?.truth()?, value_if(claim, Outcome::N)?.truth()?) {
+            (true, false) => Ok("P".to_string()),
+            (false, true) => Ok("N".to_string()),
+            _ => unknown(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Choosing between search and proof. Search goes first, so a small question never waits for the
+//! prover; as search on one game adds up, the prover gets a share of the same cost.
+
+use std::rc::Rc;
+
+use super::{Basis, Engine};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::ir::eval::Evaluator;
+use crate::ir::{Grundy, Instance, Part, Position};
+use crate::linear::Form;
+use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond, is_beyond};
+use crate::solve::{Solver, Want};
+
+const FIRST_ALLOWANCE: u64 = 1 << 22;
+/// The most steps that the prover gets for a question that did not ask for a proof.
+pub(super) const PROOF_EFFORT: u64 = 1 << 30;
+
+/// The search that one subject has had, and what it may have before the prover's next turn.
+#[derive(Clone, Copy)]
+pub(super) struct Account {
+    spent: u64,
+    allowance: u64,
+    /// The most that the prover has been given without success.
+    proof_effort: u64,
+}
+
+impl Default for Account {
+    fn default() -> Account {
+        Account { spent: 0, allowance: FIRST_ALLOWANCE, proof_effort: 0 }
+    }
+}
+
+struct Sampler<'s> {
+    solver: &'s mut Solver,
+    budget: &'s Budget,
+}
+
+impl Samples for Sampler<'_> {
+    fn form(&mut self, game: &Rc<Instance>, arity: usize) -> Result<Rc<Form>> {
+        self.solver.form(game, arity, self.budget)
+    }
+
+    fn value(&mut self, parts: &[Part], misere: bool, values: bool) -> Result<Option<i64>> {
+        self.budget.spend(24)?;
+        for part in parts {
+            if !Evaluator::for_rules(self.budget).is_legal(part)? {
+                return Ok(None);
+            }
+        }
+        match self.solver.solve(parts, misere, if values { Want::Value } else { Want::Outcome }, self.budget)? {
+            Grundy::Finite(value) => Ok(Some(if values { value } else { value.min(1) })),
+            Grundy::Infinite(_) => Err(beyond(format!("play from {} can go on for ever", Position::of(parts, misere)))),
+        }
+    }
+}
+
+impl Engine {
+    /// Lets the prover work for about `steps` steps; `None` means that they ran out.
+    pub(super) fn inquire<T>(&mut self, steps: u64, work: impl FnOnce(&mut Inquiry) -> Result<T>) -> Result<Option<T>> {
+        let mut sampler = Sampler { solver: &mut self.solver, budget: &self.budget };
+        self.budget.attempt(steps, || work(&mut self.prover.inquiry(&mut sampler, &self.budget)))
+    }
+
+    /// The value of one part, or of a misère sum.
+    pub(super) fn solve(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<Grundy> {
+        let key = (Subject::of_parts(parts, misere), want == Want::Value);
+        let last = parts.last().and_then(|part| part.fields.last()).map(|&last| last.into());
+        let mut account = self.accounts.get(&key).copied().unwrap_or_default();
+        loop {
+            let is_small = || parts.iter().flat_map(|part| &part.fields).map(|&field| field.max(1) as f64).product::<f64>() <= 4096.0;
+            let has_outgrown_search = account.allowance > FIRST_ALLOWANCE;
+            if has_outgrown_search && let Some(fact) = self.prover.known(&key.0, key.1, last).filter(|_| !is_small() || account.spent > 0) {
+                return self.by_fact(&fact, parts, want);
+            }
+            let before = self.budget.steps();
+            let allowed = if account.proof_effort >= PROOF_EFFORT { u64::MAX } else { account.allowance.saturating_sub(account.spent) };
+            let found = self.budget.attempt(allowed, || self.solver.solve(parts, misere, want, &self.budget));
+            let refusal = match found {
+                Ok(Some(value)) => {
+                    if self.budget.steps() > before {
+                        account.spent += self.budget.steps() - before;
+                        self.accounts.insert(key, account);
+                    }
+                    return Ok(value);
+                }
+                Ok(None) => None,
+                Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => Some(error),
+                Err(error) => return Err(error),
+            };
+            if refusal.as_ref().is_some_and(|error| error.kind == ErrorKind::Memory) {
+                self.forget();
+            }
+            let effort = if refusal.is_some() { PROOF_EFFORT } else { (account.allowance / 2).clamp(1 << 25, PROOF_EFFORT) };
+            let mut obstacle = None;
+            if effort > account.proof_effort || refusal.is_some() && account.proof_effort == u64::MAX {
+                account.proof_effort = match self.inquire(effort, |inquiry| inquiry.describe(&key.0, key.1, last)) {
+                    Ok(Some(_)) => 0,
+                    Ok(None) => effort,
+                    Err(error) if error.is_stop() => return Err(error),
+                    Err(error) => {
+                        obstacle = is_beyond(&error).then(|| error.message.clone());
+                        u64::MAX
+                    }
+                };
+            }
+            (account.spent, account.allowance) = (account.allowance, account.allowance.saturating_mul(4));
+            self.accounts.insert(key.clone(), account);
+            if let Some(refusal) = refusal.filter(|_| self.prover.known(&key.0, key.1, last).is_none()) {
+                return Err(self.refused(refusal, parts, misere, obstacle));
+            }
+        }
+    }
+
+    fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<Grundy> {
+        let numbers: smallvec::SmallVec<[i64; 8]> = parts.iter().flat_map(|part| part.fields.iter().copied()).collect();
+        let basis = if matches!(fact.description, Description::Periodic(_)) { Basis::Period } else { Basis::Proof };
+        self.basis = self.basis.max(basis);
+        self.budget.spend(32)?;
+        fact.value(&numbers, want == Want::Value, &self.budget).map(Grundy::Finite)
+    }
+
+    /// Adds what would help, and what an unproved claim would give.
+    fn refused(&mut self, error: Error, parts: &[Part], misere: bool, obstacle: Option<String>) -> Error {
+        let mut help = vec![match obstacle {
+            Some(reason) => format!("there is no proof to fall back on: {reason}"),
+            None => "no period or formula was proved in the time allowed for one".to_string(),
+        }];
+        if let [part] = parts
+            && misere == part.game.rules.misere
+        {
+            help.extend(self.claimed_answers(part));
+            if part.game.rules.claims.is_empty() && error.kind == ErrorKind::Limit {
+                let period = if part.game.rules.is_one_pile() { "`period` looks further, and " } else { "" };
+                help.push(format!("{period}a `claim` that can be proved would answer it"));
+            }
+        }
+        help.extend(error.help.clone());
+        error.help(help.join("\n"))
+    }
+}

@@ -1,0 +1,163 @@
+//! Terms as the language writes them.
+
+use itertools::Itertools;
+
+use super::{Atom, Binary, Cond, Term};
+
+/// How tightly a piece of text holds together.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Grip {
+    Choice,
+    Or,
+    And,
+    Comparison,
+    Xor,
+    Sum,
+    Product,
+    Single,
+}
+
+type Text = (String, Grip);
+
+fn holding((text, grip): Text, needed: Grip) -> String {
+    if grip >= needed { text } else { format!("({text})") }
+}
+
+impl Term {
+    /// `names` has the name of each variable.
+    pub fn text(&self, names: &[String]) -> String {
+        holding(self.written(names), Grip::Xor)
+    }
+
+    fn written(&self, names: &[String]) -> Text {
+        match self.as_atom() {
+            Some(atom) => return atom.written(names),
+            None if self.parts.is_empty() => return (self.constant.to_string(), if self.constant < 0 { Grip::Sum } else { Grip::Single }),
+            None => {}
+        }
+        let part = |(atom, times): &(Atom, i128)| match times.abs() {
+            1 => (holding(atom.written(names), Grip::Product), *times < 0),
+            size => (format!("{size}*{}", holding(atom.written(names), Grip::Single)), *times < 0),
+        };
+        let constant = (self.constant != 0).then(|| (self.constant.abs().to_string(), self.constant < 0));
+        let signed = self.parts.iter().map(part).chain(constant).sorted_by_key(|(_, negative)| *negative).collect_vec();
+        let mut text = if signed[0].1 { "0".to_string() } else { String::new() };
+        for (part, negative) in &signed {
+            text += if *negative { " - " } else if text.is_empty() { "" } else { " + " };
+            text += part;
+        }
+        (text, if signed.len() == 1 && !signed[0].1 { Grip::Product } else { Grip::Sum })
+    }
+
+    /// `self ⋈ 0` as two sides with no minus signs on their variables.
+    fn sides(&self) -> (Term, Term) {
+        let with_sign = |sign: i128| Term {
+            parts: self.parts.iter().filter(|(_, times)| times.signum() == sign).map(|(atom, times)| (atom.clone(), times.abs())).collect(),
+            constant: 0,
+        };
+        (with_sign(1), with_sign(-1))
+    }
+}
+
+impl Atom {
+    fn written(&self, names: &[String]) -> Text {
+        let operand = |term: &Term| holding(term.written(names), Grip::Single);
+        let call = |name: &str, a: &Term, b: &Term| (format!("{name}({}, {})", a.text(names), b.text(names)), Grip::Single);
+        match self {
+            Atom::Var(var) => (names.get(*var as usize).cloned().unwrap_or_else(|| format!("k{var}")), Grip::Single),
+            Atom::Div(inner, divisor) => rounded_root(inner, *divisor, names).unwrap_or_else(|| (format!("{} // {divisor}", operand(inner)), Grip::Product)),
+            Atom::Mod(inner, modulus) => (format!("{} mod {modulus}", operand(inner)), Grip::Product),
+            Atom::Root(factor, radicand) => (format!("floor({} * sqrt({radicand}))", operand(factor)), Grip::Single),
+            Atom::Binary(Binary::Xor, ..) => {
+                let operands = Term::from(self.clone()).xor_operands();
+                let first_variable = |term: &Term| (0..names.len() as u32).position(|var| term.mentions(var)).unwrap_or(usize::MAX);
+                (operands.iter().sorted_by_key(|term| first_variable(term)).map(operand).join(" xor "), Grip::Xor)
+            }
+            Atom::Binary(Binary::Max, a, b) if (**a).clone() + (**b).clone() == Term::default() => (format!("abs({})", b.text(names)), Grip::Single),
+            Atom::Binary(Binary::Max, a, b) => call("max", a, b),
+            Atom::Binary(Binary::Min, a, b) => call("min", a, b),
+            Atom::Binary(Binary::BitAnd, a, b) => call("bitand", a, b),
+            Atom::Binary(Binary::BitOr, a, b) => call("bitor", a, b),
+            Atom::If(cond, then, otherwise) => {
+                (format!("if {} then {} else {}", cond.text(names), then.text(names), otherwise.written(names).0), Grip::Choice)
+            }
+            Atom::Grundy(..) | Atom::Overflow => ("…".to_string(), Grip::Single),
+        }
+    }
+}
+
+/// `(a*t + floor(t * sqrt(d))) // c` as one floor.
+fn rounded_root(inner: &Term, divisor: i128, names: &[String]) -> Option<Text> {
+    let (root, factor, radicand) = inner.parts.iter().find_map(|part| match part {
+        (root @ Atom::Root(factor, radicand), 1) => Some((root, &**factor, *radicand)),
+        _ => None,
+    })?;
+    let rest = inner.clone() - Term::from(root.clone());
+    let slope = match ((0..=8).find(|&whole| rest == factor.clone() * whole)?, radicand, divisor) {
+        (1, 5, 2) => "phi".to_string(),
+        (3, 5, 2) => "phi^2".to_string(),
+        (0, ..) => format!("sqrt({radicand}) / {divisor}"),
+        (whole, ..) => format!("({whole} + sqrt({radicand})) / {divisor}"),
+    };
+    Some((format!("floor({} * {slope})", holding(factor.written(names), Grip::Single)), Grip::Single))
+}
+
+impl Cond {
+    pub fn text(&self, names: &[String]) -> String {
+        self.written(names).0
+    }
+
+    fn written(&self, names: &[String]) -> Text {
+        let comparison = |text: String| (text, Grip::Comparison);
+        if let Some(text) = self.membership(names) {
+            return comparison(text);
+        }
+        match self {
+            Cond::Const(truth) => (truth.to_string(), Grip::Single),
+            Cond::AtLeastZero(term) => comparison(match (term.sides(), term.constant) {
+                ((left, right), constant) if left.parts.is_empty() => format!("{} <= {constant}", right.text(names)),
+                ((left, right), -1) if !right.parts.is_empty() => format!("{} > {}", left.text(names), right.text(names)),
+                ((left, right), constant) => format!("{} >= {}", left.text(names), (right - constant).text(names)),
+            }),
+            Cond::Zero(term) => comparison(equation(term, "==", names)),
+            Cond::In(term, sequence) => comparison(format!("{} in {sequence}", term.text(names))),
+            Cond::Not(inner) => match &**inner {
+                Cond::Zero(term) => comparison(equation(term, "!=", names)),
+                Cond::In(term, sequence) => comparison(format!("{} not in {sequence}", term.text(names))),
+                other => (format!("not {}", holding(other.written(names), Grip::Single)), Grip::And),
+            },
+            Cond::All(conds) => (conds.iter().map(|cond| holding(cond.written(names), Grip::And)).join(" and "), Grip::And),
+            // `and` binds tighter, but parentheses spare the reader from knowing that.
+            Cond::Any(conds) => (conds.iter().map(|cond| holding(cond.written(names), Grip::Comparison)).join(" or "), Grip::Or),
+            Cond::Iff(a, b) => comparison(format!("({}) == ({})", a.text(names), b.text(names))),
+            Cond::IsP(..) | Cond::Exists(..) => ("…".to_string(), Grip::Single),
+        }
+    }
+
+    /// `t in {…}` or `t not in {…}`, if that is what this says.
+    fn membership(&self, names: &[String]) -> Option<String> {
+        let (conds, sign) = match self {
+            Cond::Any(conds) => (conds.clone(), "in"),
+            Cond::All(conds) => (conds.iter().map(|cond| !cond.clone()).collect(), "not in"),
+            _ => return None,
+        };
+        let equations: Vec<&Term> = conds.iter().map(|cond| if let Cond::Zero(term) = cond { Some(term) } else { None }).collect::<Option<_>>()?;
+        let parts = equations.iter().map(|term| &term.parts).all_equal_value().ok()?;
+        let members = equations.iter().map(|term| -term.constant).sorted().collect_vec();
+        let runs = members.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, _, _, .., last] => format!("{first}..{last}"),
+            _ => run.iter().join(", "),
+        });
+        Some(format!("{} {sign} {{{}}}", Term { parts: parts.clone(), constant: 0 }.text(names), runs.format(", ")))
+    }
+}
+
+fn equation(term: &Term, sign: &str, names: &[String]) -> String {
+    let (left, right) = term.sides();
+    let parity = |remainder| if (remainder == 0) == (sign == "==") { "even" } else { "odd" };
+    match (left.as_atom(), right.parts.is_empty(), -term.constant) {
+        (Some(Atom::Mod(inner, 2)), true, remainder @ (0 | 1)) => format!("{} is {}", inner.text(names), parity(remainder)),
+        (_, false, constant @ ..0) => format!("{} {sign} {}", right.text(names), (left - constant).text(names)),
+        (.., constant) => format!("{} {sign} {}", left.text(names), (right + constant).text(names)),
+    }
+}

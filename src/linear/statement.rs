@@ -1,0 +1,88 @@
+//! Claims, `prove` statements and comprehensions as conditions.
+
+use std::rc::Rc;
+
+use super::lower::Lowering;
+use super::symbol::{Env, Sym, not_linear};
+use super::{Cond, Piece, Term, Var};
+use crate::error::Result;
+use crate::ir::eval::{Evaluator, Frame};
+use crate::ir::{Comprehension, Fold, Instance, POSITION_SLOT, Proposition};
+
+pub struct Lowered<T> {
+    pub content: T,
+    /// Where evaluating it meets an illegal position.
+    pub illegal: Cond,
+    /// Where evaluating it may fail in any other way.
+    pub fault: Cond,
+    /// The positions that it asks about, and whether they are played misère.
+    pub asked: Vec<(Vec<Piece>, bool)>,
+}
+
+/// Some of a comprehension's values: one for each solution of `cond`.
+pub struct Case {
+    pub vars: Vec<Var>,
+    pub cond: Cond,
+    /// Present if the value is a whole number.
+    pub value: Option<Term>,
+}
+
+impl Lowering<'_> {
+    fn finish<T>(mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<Lowered<T>> {
+        let content = self.with_unrolling(work)?;
+        let hazards = |illegal: bool| {
+            let chosen = self.hazards.iter().filter(|hazard| hazard.illegal == illegal);
+            Cond::any(chosen.map(|hazard| Cond::exists(hazard.vars.clone(), Cond::all(hazard.conditions.clone()))))
+        };
+        Ok(Lowered { content, illegal: hazards(true), fault: hazards(false), asked: self.asked })
+    }
+}
+
+impl Lowered<Cond> {
+    /// The unknowns become the first variables.
+    pub fn proposition(evaluator: Evaluator, proposition: &Proposition) -> Result<Lowered<Cond>> {
+        Lowering::new(evaluator, proposition.unknowns.len() as Var).finish(|lowering| {
+            let mut env = Env::new(Frame::new());
+            for (var, (_, slot)) in proposition.unknowns.iter().enumerate() {
+                env.set(*slot, Term::var(var as Var).into());
+            }
+            lowering.condition(&proposition.condition, &mut env)
+        })
+    }
+
+    /// The position's numbers become the first variables.
+    pub fn claim(evaluator: Evaluator, game: &Rc<Instance>, arity: usize, index: usize) -> Result<Lowered<Cond>> {
+        let piece = Piece::generic(game, arity);
+        Lowering::new(evaluator, arity as Var).finish(|lowering| {
+            let mut env = piece.env();
+            env.set(POSITION_SLOT, Sym::Position(vec![piece.clone()], game.rules.misere));
+            let legal = lowering.legality(&piece)?;
+            lowering.hazard(!legal.clone(), true);
+            let holds = lowering.assuming(legal, |lowering| lowering.condition(&game.rules.claims[index], &mut env))?;
+            Ok(holds.unwrap_or(Cond::Const(true)))
+        })
+    }
+}
+
+impl Lowered<Vec<Case>> {
+    /// The values that `count` counts, that decide `all` or `any`, or with no fold that `find` may give.
+    pub fn scan(evaluator: Evaluator, fold: Option<Fold>, code: &Comprehension, frame: &Frame) -> Result<Lowered<Vec<Case>>> {
+        Lowering::new(evaluator, 0).finish(|lowering| {
+            let mut cases = Vec::new();
+            lowering.each_once = matches!(fold, None | Some(Fold::Count));
+            lowering.walk(&code.steps, fold.is_none(), &mut Env::new(frame.clone()), &mut |lowering, env| {
+                let value = lowering.lower(&code.value, env)?;
+                let counts = match (fold, value.cond()) {
+                    (Some(Fold::All), truth) => !truth?,
+                    (Some(Fold::Any), truth) | (Some(_), truth @ Ok(_)) => truth?,
+                    _ if matches!(value, Sym::Choice(..)) => return Err(not_linear()),
+                    _ => Cond::Const(true),
+                };
+                let cond = Cond::all(lowering.path.iter().cloned().chain([counts]));
+                cases.push(Case { vars: lowering.vars.clone(), cond, value: value.as_whole() });
+                Ok(())
+            })?;
+            Ok(cases)
+        })
+    }
+}
