@@ -5,6 +5,7 @@ use crate::error::{Error, Result};
 use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
 use crate::ir::{Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value};
 use crate::operators::{Outcome, Relation};
+use crate::solve::Want;
 
 const EFFORT: u64 = 1 << 24;
 
@@ -34,17 +35,17 @@ impl Host for Supposing<'_> {
 
 impl Engine {
     /// A line for each claim that would settle the position, and has not been refuted.
-    pub(super) fn claimed_answers(&self, part: &Part) -> Vec<String> {
+    pub(super) fn claimed_answers(&self, part: &Part, want: Want) -> Vec<String> {
         let claims = part.game.rules.claims.iter().enumerate();
         let standing = claims.filter(|(index, _)| !self.refuted.contains(&(part.game.id, *index)));
         let line = |(_, claim): (usize, &Expr)| {
-            let answer = self.budget.attempt(EFFORT, || self.claimed_answer(part, claim)).ok()??;
+            let answer = self.budget.attempt(EFFORT, || self.claimed_answer(part, claim, want)).ok()??;
             Some(format!("the claim `{}` would give {answer}, but it is not proved", claim.span.one_line()))
         };
         standing.filter_map(line).collect()
     }
 
-    fn claimed_answer(&self, part: &Part, claim: &Expr) -> Result<String> {
+    fn claimed_answer(&self, part: &Part, claim: &Expr, want: Want) -> Result<String> {
         let position = Position::single(part.clone(), part.game.rules.misere);
         let value_if = |expr: &Expr, outcome: Outcome| {
             let mut frame = part.frame();
@@ -62,7 +63,7 @@ impl Engine {
         }
         match (value_if(claim, Outcome::P)?.truth()?, value_if(claim, Outcome::N)?.truth()?) {
             (true, false) => Ok("P".to_string()),
-            (false, true) => Ok("N".to_string()),
+            (false, true) if want == Want::Outcome => Ok("N".to_string()),
             _ => unknown(),
         }
     }

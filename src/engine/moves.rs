@@ -11,13 +11,11 @@ use crate::ir::eval::{Evaluator, GO_ON, Move, Transfer};
 use crate::ir::{Action, Clause, Grundy, Part, Position, Value};
 use crate::operators::Outcome;
 use crate::prove::{FoundMove, MoveRequest};
-use crate::solve::Want;
+use crate::solve::{VAST_PILE, Want};
 use crate::source::Span;
 
 /// The steps that going through a part's options gets before the prover is asked.
 const LISTING_EFFORT: u64 = 1 << 22;
-/// A pile this large is taken to have too many options to go through, if it has more than a few.
-const VAST_PILE: i64 = 1 << 36;
 /// `winning` lists no more moves than this when a proof finds them.
 const LONGEST_PROVED_LIST: usize = 1 << 16;
 

@@ -107,7 +107,7 @@ impl Engine {
             (account.spent, account.allowance) = (account.allowance, account.allowance.saturating_mul(4));
             self.accounts.insert(key.clone(), account);
             if let Some(refusal) = refusal.filter(|_| self.prover.known(&key.0, key.1, last).is_none()) {
-                return Err(self.refused(refusal, parts, misere, obstacle));
+                return Err(self.refused(refusal, parts, misere, want, obstacle));
             }
         }
     }
@@ -121,7 +121,7 @@ impl Engine {
     }
 
     /// Adds what would help, and what an unproved claim would give.
-    fn refused(&mut self, error: Error, parts: &[Part], misere: bool, obstacle: Option<String>) -> Error {
+    fn refused(&mut self, error: Error, parts: &[Part], misere: bool, want: Want, obstacle: Option<String>) -> Error {
         let mut help = vec![match obstacle {
             Some(reason) => format!("there is no proof to fall back on: {reason}"),
             None => "no period or formula was proved in the time allowed for one".to_string(),
@@ -129,7 +129,7 @@ impl Engine {
         if let [part] = parts
             && misere == part.game.rules.misere
         {
-            help.extend(self.claimed_answers(part));
+            help.extend(self.claimed_answers(part, want));
             if part.game.rules.claims.is_empty() && error.kind == ErrorKind::Limit {
                 let period = if part.game.rules.is_one_pile() { "`period` looks further, and " } else { "" };
                 help.push(format!("{period}a `claim` that can be proved would answer it"));

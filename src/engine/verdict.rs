@@ -11,7 +11,7 @@ use crate::linear::{self, Cond, Lowered};
 use crate::prove::{Decision, is_beyond};
 
 /// The steps for trials and for the prover, in each round.
-const ROUNDS: [(u64, u64); 2] = [(1 << 17, 1 << 28), (1 << 26, 1 << 31)];
+const ROUNDS: [(u64, u64); 3] = [(1 << 17, 1 << 26), (1 << 22, 1 << 28), (1 << 26, 1 << 30)];
 const CONFIRMING_EFFORT: u64 = 1 << 28;
 
 pub struct Verdict {

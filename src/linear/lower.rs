@@ -367,6 +367,7 @@ impl<'a> Lowering<'a> {
                 items[index] = values[2].clone();
                 Sym::list(items)
             }
+            Builtin::Tuples => Sym::Tuples(if let [_] = &values[..] { list()? } else { values.clone() }),
             Builtin::Misere => Sym::Position(values[0].as_position().ok_or_else(not_linear)?.0, true),
             Builtin::Fold(fold) => {
                 let items = if let [only] = &values[..] { only.as_list() } else { Some(values.clone()) };

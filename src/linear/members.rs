@@ -111,9 +111,26 @@ impl<'a> Lowering<'a> {
                 let member = lowering.lower(&code.value, env)?;
                 visit(lowering, member)
             }),
+            Sym::Tuples(factors) => self.tuples(factors, &mut Vec::new(), visit),
             Sym::Set(items) => items.iter().try_for_each(|item| visit(self, item.clone())),
             _ => collection.as_list().ok_or_else(not_linear)?.into_iter().try_for_each(|item| visit(self, item)),
         }
+    }
+
+    fn tuples(&mut self, factors: &[Sym], chosen: &mut Vec<Sym>, visit: Visit<'_, 'a>) -> Result<()> {
+        let Some(factor) = factors.get(chosen.len()) else {
+            return visit(self, Sym::list(chosen.clone()));
+        };
+        let endless = self.endless.len();
+        self.members(factor, &mut |lowering, member| {
+            if lowering.endless.len() > endless {
+                return Err(not_linear());
+            }
+            chosen.push(member);
+            let result = lowering.tuples(factors, chosen, visit);
+            chosen.pop();
+            result
+        })
     }
 
     fn looping(&mut self, var: super::Var, endless: bool, within: Cond, member: Term, visit: Visit<'_, 'a>) -> Result<()> {

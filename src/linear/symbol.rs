@@ -34,6 +34,8 @@ pub enum Sym {
     Except(Rc<Sym>, Rc<Sym>),
     /// A collection that cannot be listed, and whether it is a set. Only its members are of use.
     Comprehension(Rc<Comprehension>, Rc<Env>, bool),
+    /// `tuples(…)` of these collections.
+    Tuples(Vec<Sym>),
     Position(Vec<Piece>, bool),
     Closure(Rc<FunctionCode>, Rc<Env>),
     /// An `if` whose two values cannot be merged into one.

@@ -175,7 +175,12 @@ pub fn least_base(power: i64) -> i64 {
 
 /// Runs `work` in digits that suit the conditions and facts. Either order of reading may be far
 /// cheaper than the other, so the two take turns under a growing budget.
-pub fn with_digits<T>(conds: &[Cond], facts: &Facts, budget: &Budget, mut work: impl FnMut(&mut Translator) -> Result<T>) -> Result<T> {
+pub fn with_digits<T>(conds: &[Cond], facts: &Facts, budget: &Budget, work: impl FnMut(&mut Translator) -> Result<T>) -> Result<T> {
+    with_digits_from(1 << 21, conds, facts, budget, work)
+}
+
+/// The same, where reading from the top digit gets `effort` steps before the other order is tried.
+pub fn with_digits_from<T>(mut effort: u64, conds: &[Cond], facts: &Facts, budget: &Budget, mut work: impl FnMut(&mut Translator) -> Result<T>) -> Result<T> {
     let needed = facts.0.iter().filter_map(|fact| fact.needed_numeration()).chain(conds.iter().filter_map(needed_numeration));
     let numeration = needed.min_by_key(|numeration| *numeration == Numeration::Base(2)).unwrap_or(Numeration::Base(2));
     let orders = if facts.0.iter().any(|fact| fact.is_learned()) { 1 } else { 2 };
@@ -186,7 +191,6 @@ pub fn with_digits<T>(conds: &[Cond], facts: &Facts, budget: &Budget, mut work: 
         [only] => return work(only),
         _ => {}
     }
-    let mut effort = 1u64 << 21;
     loop {
         for translator in &mut translators {
             if let Some(result) = budget.attempt(effort, || work(translator))? {

@@ -15,6 +15,7 @@ use crate::error::Result;
 use crate::linear::{Atom, Term};
 
 const MOST_STATES: usize = 3000;
+const TINY: usize = 5;
 const MOST_LETTERS: usize = 1 << 10;
 const MOST_CELLS: u128 = 1 << 24;
 /// The roots whose digits are tried for a game of two piles, the golden ratio first.
@@ -72,7 +73,7 @@ fn infer(members: &[Vec<i64>], arity: usize, length: usize, digits: &Digits, bud
             let word = extended(word, letter);
             let own = signatures(word, if word == 0 { 0 } else { depth + 1 });
             own.last().and_then(|longest| known.get(longest).copied()).unwrap_or_else(|| {
-                own.into_iter().for_each(|signature| drop(known.entry(signature).or_insert(states.len())));
+                for signature in own { known.entry(signature).or_insert(states.len()); }
                 states.push((word, depth + 1));
                 states.len() - 1
             })
@@ -110,6 +111,29 @@ fn numerations(system: &System) -> Vec<Numeration> {
     [2].into_iter().chain(bases).unique().take(4).map(Numeration::Base).chain(roots).collect()
 }
 
+/// The learning in one kind of digits.
+struct Pupil {
+    digits: Digits,
+    /// The table so far holds the numbers of this many digits.
+    length: usize,
+    guess: Option<Rc<Automaton>>,
+    is_refuted: bool,
+}
+
+impl Pupil {
+    /// Takes the guess from a larger table, and gives it back if it is worth trying to prove:
+    /// if it is tiny, or the larger table has not changed it.
+    fn revise(&mut self, guess: Option<Automaton>, budget: &Budget) -> Result<Option<Rc<Automaton>>> {
+        let is_stable = match (&self.guess, &guess) {
+            (Some(old), Some(new)) => old.state_count() == new.state_count() && old.product(new, |a, b| a != b, budget)?.is_empty(),
+            _ => false,
+        };
+        self.is_refuted &= is_stable;
+        self.guess = guess.map(Rc::new);
+        Ok(self.guess.clone().filter(|guess| !self.is_refuted && (is_stable || guess.state_count() <= TINY)))
+    }
+}
+
 impl Inquiry<'_> {
     /// For each of the position's numbers, one more than the most that it can be, if it is bounded.
     pub(super) fn extents(&mut self, system: &System) -> Result<Vec<Option<i128>>> {
@@ -138,36 +162,31 @@ impl Inquiry<'_> {
         let tracks = system.arity + usize::from(values);
         let fits = |digits: &Digits| digits.radix().checked_pow(tracks as u32).is_some_and(|letters| letters <= MOST_LETTERS);
         let all_digits = numerations(system).into_iter().filter_map(|numeration| Digits::new(numeration, false)).filter(fits);
-        let mut pupils = all_digits.map(|digits| (digits, 1, 0)).collect_vec();
-        let (extents, began) = (self.extents(system)?, self.budget.steps());
+        let mut pupils = all_digits.map(|digits| Pupil { digits, length: 1, guess: None, is_refuted: false }).collect_vec();
+        let (extents, budget, began) = (self.extents(system)?, self.budget, self.budget.steps());
         let sides = |capacity: i128| extents.iter().map(|extent| extent.map_or(capacity, |extent| extent.min(capacity)) as i64).collect_vec();
         let cells = |capacity: i128| sides(capacity).iter().fold(1u128, |cells, &side| cells.saturating_mul(side as u128));
         // Each turn goes to the digits whose next table is smallest; the later ones count dearer.
-        let next_cost = |(index, (digits, length, _)): (usize, &(Digits, usize, usize))| {
-            let cells = cells(digits.capacity(length + 1).min(1 << 40));
-            (cells <= MOST_CELLS && *length < 40).then_some((cells * (1 + index.saturating_sub(1) as u128), index))
+        let next_cost = |(index, pupil): (usize, &Pupil)| {
+            let cells = cells(pupil.digits.capacity(pupil.length + 1).min(1 << 40));
+            (cells <= MOST_CELLS && pupil.length < 40).then_some((cells * (2 + index as u128), index))
         };
         while let Some((_, turn)) = pupils.iter().enumerate().filter_map(next_cost).min() {
-            let (digits, length, refuted_size) = &mut pupils[turn];
-            *length += 1;
-            let (capacity, mut members, budget) = (digits.capacity(*length).min(1 << 40), Vec::new(), self.budget);
+            let pupil = &mut pupils[turn];
+            pupil.length += 1;
+            let (capacity, mut members) = (pupil.digits.capacity(pupil.length).min(1 << 40), Vec::new());
             self.survey(system, &sides(capacity), values, |mut numbers, value| {
                 numbers.extend(values.then_some(value));
                 let is_member = if values { i128::from(value) < capacity } else { value == 0 };
                 if is_member { budget.push(&mut members, numbers) } else { Ok(()) }
             })?;
-            let Some(automaton) = infer(&members, tracks, *length, digits, budget)? else { continue };
-            let size = automaton.state_count();
-            if size == *refuted_size {
-                continue;
-            }
-            let description = Description::Learned(Rc::new(automaton), digits.clone(), values);
-            let effort = (1 << 24) + 2 * (budget.steps() - began);
+            let guess = infer(&members, tracks, pupil.length, &pupil.digits, budget)?;
+            let Some(guess) = pupil.revise(guess, budget)? else { continue };
+            let description = Description::Learned(guess, pupil.digits.clone(), values);
+            let effort = (1 << 26) + 4 * (budget.steps() - began);
             match unless_beyond(budget.attempt(effort, || self.verify(system, description, None)))? {
                 Some(Some(fact)) => return Ok(fact),
-                Some(None) => {}
-                // The next table often gives the same guess again.
-                None => *refuted_size = if *length > 4 { size } else { 0 },
+                attempt => pupil.is_refuted = attempt.is_none(),
             }
         }
         Err(beyond(format!("no automaton fits the table of {}", system.subject)))

@@ -14,6 +14,8 @@ mod queries;
 mod solutions;
 mod system;
 mod termination;
+#[cfg(test)]
+mod tests;
 mod theorems;
 mod translate;
 
@@ -185,6 +187,7 @@ impl Inquiry<'_> {
     fn try_method(&mut self, method: Method, system: &System, values: bool) -> Result<()> {
         match method {
             Method::Claims => self.try_claims(system, values),
+            Method::Period if !self.may_prove_period(system)? => Ok(()),
             Method::Period => self.prove_period(&system.subject, values, &mut Progress::default()).map(drop),
             Method::Learning => self.learn(system, values).map(drop),
         }

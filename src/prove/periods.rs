@@ -29,12 +29,23 @@ pub struct Progress {
 }
 
 impl Inquiry<'_> {
+    /// Without a theorem it takes an induction, which needs play to end, and no `last`.
+    pub(super) fn may_prove_period(&mut self, system: &System) -> Result<bool> {
+        Ok(system.subject.one_pile().is_some() && (self.theorem(system)?.is_some() || system.arity == 1 && self.ranks(system).map(|_| true)?))
+    }
+
     fn theorem(&mut self, system: &System) -> Result<Option<Theorem>> {
         if let Some(theorem) = Theorem::by_shape(system) {
             return Ok(Some(theorem));
         }
         let find = || with_digits(&system.conditions(), &Facts::default(), self.budget, |translator| Theorem::by_automata(system, translator));
         Ok(unless_beyond(self.budget.attempt(THEOREM_EFFORT, find))?.flatten().flatten())
+    }
+
+    fn breaks_out_of_reach(&mut self, system: &System) -> Result<bool> {
+        let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else { return Ok(false) };
+        let breach = unless_beyond(self.budget.attempt(THEOREM_EFFORT, || self.least_breach(system, &fact)))?;
+        Ok(breach.flatten().flatten().is_some_and(|(position, _)| position[0] > LONGEST_TABLE as i128))
     }
 
     /// Goes on until a period is proved, or the budget or the longest table is used up.
@@ -70,6 +81,11 @@ impl Inquiry<'_> {
                     Ok(Some(fact)) => return Ok(fact),
                     Ok(None) => progress.obstacle = Some("the automata that would prove it grow too large".to_string()),
                     Err(error) if error.is_stop() => return Err(error),
+                    // A table that could never reach the break would only repeat the guess.
+                    Err(error) if error.message == super::DISPROVED && self.breaks_out_of_reach(system)? => {
+                        progress.obstacle = Some(error.message.clone());
+                        break;
+                    }
                     Err(error) => (refuted, progress.obstacle) = (Some(guess.shape), Some(error.message.clone())),
                 }
             }

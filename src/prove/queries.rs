@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::fact::{Facts, with_digits};
+use super::fact::{Facts, with_digits, with_digits_from};
 use super::solutions::too_large;
 use super::system::{System, SystemMove};
 use super::translate::Translator;
@@ -47,7 +47,8 @@ impl Inquiry<'_> {
         };
         let moves = system.moves.iter().filter(|each| each.part == moving).map(here).collect_vec();
         let conds = moves.iter().map(|(cond, _)| cond.clone()).collect_vec();
-        with_digits(&conds, &facts, self.budget, |translator| {
+        // From the top digit, the first few moves come in their natural order.
+        with_digits_from(1 << 28, &conds, &facts, self.budget, |translator| {
             let (mut found, mut seen, mut is_complete) = (Vec::new(), FxHashSet::default(), true);
             for (cond, each) in &moves {
                 for (naturals, cond) in translator.over_naturals(&each.local.vars, cond) {

@@ -40,6 +40,10 @@ impl Translator<'_> {
         let automaton = self.automaton(cond)?;
         let mut rest = self.closed(&automaton, vars)?;
         let Some(length) = rest.shortest() else { return Ok(None) };
+        if let ([var], false) = (vars, self.digits.low_first) {
+            let tracks = [self.track(*var)];
+            return rest.words(&tracks, length, self.digits, self.budget)?.nth(0, &tracks).ok_or_else(too_large).map(Some);
+        }
         let capacity = Some(self.digits.capacity(length)).filter(|&capacity| capacity < 1 << 99).ok_or_else(too_large)?;
         let largest = self.narrow(&mut rest, vars, capacity - 1)?;
         vars.chunks(1).map(|var| if vars.len() == 1 { Ok(largest) } else { self.narrow(&mut rest, var, largest) }).try_collect().map(Some)

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Samples, beyond};
 use crate::error::Result;
-use crate::ir::{Instance, Part};
+use crate::ir::{Instance, Part, Sequence};
 use crate::linear::{Cond, Move, Piece, Term, Var};
 
 /// One part in normal play, or a fixed list of parts in misère play.
@@ -129,6 +129,11 @@ impl System {
             let form = samples.form(game, *own)?;
             if let Some(opaque) = form.opaque.first() {
                 return Err(beyond(format!("`{}` in the rules of `{game}` is beyond the prover", opaque.span.one_line())));
+            }
+            let is_irregular = |cond: &Cond| cond.any_cond(&mut |inner| matches!(inner, Cond::In(_, Sequence::Primes | Sequence::Squares)));
+            if let Some(irregular) = form.moves.iter().find(|each| each.conditions().any(is_irregular)) {
+                let clause = game.rules.clauses[irregular.clause].span.one_line();
+                return Err(beyond(format!("`{clause}` in the rules of `{game}` uses primes or squares, which are beyond the prover")));
             }
             let shift = |var: Var| Some(Term::var(var + if (var as usize) < *own { offset } else { arity as Var }));
             let own_legal = form.legal.as_ref().ok_or_else(|| beyond(format!("a `require` of `{game}` is beyond the prover")))?;

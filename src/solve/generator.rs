@@ -102,7 +102,7 @@ impl Compiled {
             return self.emit(vars, high.abs_diff(low).saturating_add(1), visit);
         }
         let mut body = |value: i64| {
-            budget.spend(4)?;
+            budget.spend(12)?;
             vars[var] = value;
             match Cond::eval_all(&inner.filters, vars) {
                 Some(true) => self.run(depth + 1, vars, budget, visit),

@@ -8,6 +8,8 @@ mod search;
 mod shapes;
 mod sums;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
@@ -28,6 +30,9 @@ use table::Table;
 const SMALL_TABLE: u64 = 1 << 12;
 /// About three hours of work. A question that plainly needs more is refused.
 const HOPELESS_STEPS: u64 = 10_000_000_000_000;
+
+/// A pile this large is taken to have too many options to go through, if it has more than a few.
+pub const VAST_PILE: i64 = 1 << 36;
 
 /// How much of a position's value is needed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,12 +190,6 @@ impl Solver {
     /// Drops every table, to make room.
     pub fn forget(&mut self) {
         *self = Solver::default();
-    }
-
-    /// In words, how positions like this one are solved.
-    #[cfg(test)]
-    pub fn method(&mut self, part: &Part, budget: &Budget) -> Result<String> {
-        Ok(self.shapes(&part.game, part.fields.len(), budget)?.to_string())
     }
 }
 

@@ -3,7 +3,7 @@
 use super::generator::{Numbers, Run};
 use super::marks::Marks;
 use super::memo::Entry;
-use super::{Solver, Want, out_of_reach, sums};
+use super::{Solver, VAST_PILE, Want, out_of_reach, sums};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::ir::Part;
@@ -13,6 +13,7 @@ use crate::ir::eval::{Flow, GO_ON, STOP};
 const LOOKUP_STEPS: u64 = 8;
 /// No memory holds the options of a position that has more in one run.
 const LONGEST_RUN: u64 = 1 << 34;
+const MOST_VAST_OPTIONS: usize = 1 << 18;
 
 struct Task {
     /// Where its numbers start in `Stack::numbers`.
@@ -38,6 +39,8 @@ struct Look<'l> {
     task: usize,
     want: Want,
     met_open: bool,
+    /// The position, if a pile of it is so large that its options may never end.
+    vast: Option<Part>,
 }
 
 impl Stack {
@@ -88,7 +91,7 @@ impl Solver {
                 continue;
             }
             marks.clear();
-            let mut look = Look { stack, marks: &mut marks, budget, task: top, want, met_open: false };
+            let mut look = Look { stack, marks: &mut marks, budget, task: top, want, met_open: false, vast: None };
             let is_won = self.look_at_options(index, &fields, &mut look)?.is_break();
             let met_open = look.met_open;
             let space = &mut self.spaces[index];
@@ -138,6 +141,7 @@ impl Solver {
             }
             return GO_ON;
         };
+        look.vast = fields.iter().any(|&field| field >= VAST_PILE).then(|| Part::new(&shapes.form.game, fields));
         shapes.all.each_run(fields, budget, &mut |run| {
             if run.count > LONGEST_RUN {
                 return Err(out_of_reach(&Part::new(&shapes.form.game, fields)));
@@ -190,6 +194,9 @@ impl Solver {
         look.budget.spend(LOOKUP_STEPS)?;
         let known = self.spaces[space].known(fields, want);
         if known.is_none() {
+            if let Some(part) = look.vast.as_ref().filter(|_| look.stack.tasks.len() - look.task > MOST_VAST_OPTIONS) {
+                return Err(out_of_reach(part));
+            }
             let task = &look.stack.tasks[look.task];
             let is_itself = task.space as usize == space && look.stack.numbers[task.start..][..fields.len()] == *fields;
             match is_itself || self.spaces[space].memo.get(fields) == Entry::OPEN {

@@ -100,20 +100,6 @@ impl Shapes {
     }
 }
 
-#[cfg(test)]
-impl std::fmt::Display for Shapes {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let offsets: Vec<_> = self.offsets.iter().map(|offset| &offset.delta).collect();
-        let rays: Vec<_> = self.rays.iter().map(|ray| (&ray.first.delta, &ray.step)).collect();
-        let others = match (self.others.needs_evaluator(), self.others.is_empty()) {
-            (true, _) => "evaluator",
-            (_, true) => "none",
-            _ => "runs",
-        };
-        write!(f, "offsets {offsets:?}, rays {rays:?}, others {others}")
-    }
-}
-
 /// Illegal cells are marked in a table, so a move's legality does not affect its shape.
 fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
     let [target] = linear_move.pieces() else { return None };

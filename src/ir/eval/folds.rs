@@ -143,7 +143,7 @@ impl Evaluator<'_> {
             let is_slow = evaluator.budget.steps() - began > STEPS_BEFORE_SHORTCUT || inner > STEPS_BEFORE_SHORTCUT;
             if may_ask && (is_slow || is_vast && !may_end_early) {
                 may_ask = false;
-                answer = evaluator.host()?.shortcut(fold, code, frame, is_vast && !collection.is_endless())?;
+                answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
             }
             tries += 1;
             match answer {

@@ -1,0 +1,84 @@
+//! Running text through the library and through the binary.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use grundy::{Session, Status};
+use serde_json::Value as Json;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// The files of a folder that have an extension, by name.
+pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    paths.sort();
+    assert!(!paths.is_empty(), "no .{extension} file in {}", folder.display());
+    paths
+}
+
+/// The status, and all that was printed.
+pub fn run_in(session: &mut Session, text: &str) -> (Status, String) {
+    let mut printed = Vec::new();
+    let summary = session.run("<line>", text, |answer| {
+        printed.push(answer.to_string());
+        ControlFlow::Continue(())
+    });
+    (summary.status, printed.join("\n"))
+}
+
+pub fn run(text: &str) -> (Status, String) {
+    run_in(&mut Session::default(), text)
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str) {
+    let (status, printed) = run(text);
+    assert_eq!(status, Status::Success, "{text}\n{printed}");
+}
+
+/// The last answer, as JSON.
+pub fn ask(session: &mut Session, text: &str) -> Json {
+    let mut last = String::new();
+    session.run("<line>", text, |answer| {
+        last = answer.to_json();
+        ControlFlow::Continue(())
+    });
+    serde_json::from_str(&last).unwrap_or(Json::Null)
+}
+
+#[track_caller]
+pub fn session_with(definitions: &str) -> Session {
+    let mut session = Session::default();
+    let (status, printed) = run_in(&mut session, definitions);
+    assert_eq!(status, Status::Success, "{definitions}\n{printed}");
+    session
+}
+
+pub struct Output {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn grundy_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
+    let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_grundy"));
+    let output = command.current_dir(folder).args(arguments).write_stdin(input).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Output { status: output.status.code().expect("it was not killed"), stdout: text(output.stdout), stderr: text(output.stderr) }
+}
+
+pub fn grundy(arguments: &[&str]) -> Output {
+    grundy_in(root(), arguments, "")
+}
+
+/// A transcript of separate runs, for a snapshot.
+pub fn transcript(cases: &str) -> String {
+    let entry = |case: &str| {
+        let (status, printed) = run(&case.replace('⏎', "\n"));
+        format!("> {case}\n{printed}\n[status {}]\n", status.code())
+    };
+    cases.lines().map(str::trim).filter(|case| !case.is_empty()).map(entry).collect::<Vec<_>>().join("\n")
+}
