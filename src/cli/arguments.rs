@@ -93,6 +93,12 @@ pub enum Command {
     },
     /// Find and prove the period of a one-pile game
     Period { game: String },
+    /// Find and prove a formula for the P-positions and the values
+    Formula {
+        game: String,
+        /// Names for the piles, as in `grundy formula nim a b c`
+        names: Vec<String>,
+    },
     /// Print a game's rules
     Show { game: String },
     /// List the built-in games

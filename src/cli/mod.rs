@@ -86,6 +86,8 @@ impl Program {
             Command::Solve { game, numbers } => self.about_game(&game, |game| game_argument::position(game, &numbers)),
             Command::Table { game, ranges } => self.about_game(&game, |game| format!("table {game} {}", ranges.join(" "))),
             Command::Period { game } => self.about_game(&game, |game| format!("period {}", game_argument::after_keyword(game))),
+            Command::Formula { game, names } if names.is_empty() => self.about_game(&game, |game| format!("formula {game}")),
+            Command::Formula { game, names } => self.about_game(&game, |game| format!("formula {}", game_argument::position(game, &names))),
             Command::Show { game } => self.about_game(&game, |game| format!("show {game}")),
         };
         result.unwrap_or_else(|status| status)

@@ -1,6 +1,7 @@
 //! Answers questions about positions. It owns what is known, and chooses the method.
 
 mod claims;
+mod formula;
 mod moves;
 mod period;
 mod report;
@@ -21,6 +22,7 @@ use crate::linear::{self, Lowered};
 use crate::operators::Outcome;
 use crate::prove::{Prover, Subject};
 use crate::solve::{Solver, Want};
+pub use formula::FormulaReport;
 pub use moves::{Moves, Played, Way};
 pub use period::{PeriodFinding, PeriodReport};
 pub use report::{Basis, Report};

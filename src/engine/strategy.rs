@@ -10,9 +10,11 @@ use crate::ir::eval::Evaluator;
 use crate::ir::{Grundy, Instance, Part, Position};
 use crate::linear::Form;
 use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond, is_beyond};
-use crate::solve::{Solver, Want};
+use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
 
 const FIRST_ALLOWANCE: u64 = 1 << 22;
+/// From a vast pile, a search that has not ended after this many steps is unlikely ever to.
+const VAST_SEARCH: u64 = 1 << 27;
 /// The most steps that the prover gets for a question that did not ask for a proof.
 pub(super) const PROOF_EFFORT: u64 = 1 << 30;
 
@@ -75,6 +77,8 @@ impl Engine {
             }
             let before = self.budget.steps();
             let allowed = if account.proof_effort >= PROOF_EFFORT { u64::MAX } else { account.allowance.saturating_sub(account.spent) };
+            let is_vast = parts.iter().flat_map(|part| &part.fields).any(|&field| field >= VAST_PILE);
+            let allowed = if is_vast { allowed.min(VAST_SEARCH) } else { allowed };
             let found = self.budget.attempt(allowed, || self.solver.solve(parts, misere, want, &self.budget));
             let refusal = match found {
                 Ok(Some(value)) => {
@@ -84,7 +88,7 @@ impl Engine {
                     }
                     return Ok(value);
                 }
-                Ok(None) => None,
+                Ok(None) => (allowed == VAST_SEARCH && is_vast).then(|| out_of_reach(Position::of(parts, misere))),
                 Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => Some(error),
                 Err(error) => return Err(error),
             };

@@ -1,7 +1,7 @@
 //! What a statement gives back.
 
 use super::Table;
-use crate::engine::{Finding, PeriodReport, Report, Sides, Verdict};
+use crate::engine::{Finding, FormulaReport, PeriodReport, Report, Sides, Verdict};
 use crate::error::{Error, ErrorKind};
 use crate::ir::Value;
 use crate::source::Span;
@@ -23,6 +23,7 @@ pub(crate) enum Body {
     Table(Table),
     FailedCheck(Span, Sides),
     Period(PeriodReport),
+    Formula(Box<FormulaReport>),
     Verdict(Verdict),
     Problem(Problem),
 }
@@ -111,6 +112,11 @@ impl Summary {
                 Ok(_) => return,
                 Err(error) if error.kind == ErrorKind::Interrupted => Status::Interrupted,
                 Err(_) => Status::Undecided,
+            },
+            Body::Formula(report) => match &report.stop {
+                Some(stop) if stop.kind == ErrorKind::Interrupted => Status::Interrupted,
+                _ if report.findings.is_proved() => return,
+                _ => Status::Undecided,
             },
             Body::Problem(problem) => {
                 self.met_limit |= problem.status() == Status::Undecided;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::definitions::Text;
 use super::{Body, Listing, Mode, Run, Session};
 use crate::compile::{Catalogue, Compiler};
-use crate::engine::Statement;
+use crate::engine::{FormulaReport, Statement};
 use crate::error::{At, Error, Result};
 use crate::ir::{Family, Value};
 use crate::syntax::ast::{self, StatementKind};
@@ -52,13 +52,26 @@ impl Session {
                 let game = self.game_or_current(game.as_ref(), text)?;
                 Body::Period(self.engine.period(game.game()?)?)
             }
-            StatementKind::Formula(_) => {
-                return Err(Error::input("this statement is not available in this version").help("`table` shows the first values"));
-            }
+            StatementKind::Formula(subject) => Body::Formula(Box::new(self.formula(subject.as_ref(), text)?)),
             _ => Body::Help,
         };
         run.say(&statement.notes, body);
         Ok(())
+    }
+
+    fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<FormulaReport> {
+        // A name on its own never ranges, so an unknown one is a slip.
+        if let Some(position) = subject.filter(|subject| subject.as_name().is_none()) {
+            let position = Compiler::new(&self.state.scope, &text.siblings).proposition(position)?;
+            if !position.unknowns.is_empty() {
+                return self.engine.formula_for_position(&position);
+            }
+        }
+        match self.game_or_current(subject, text)? {
+            Value::Position(position) => Err(Error::input(format!("{position} is one position, so there is nothing for a formula to range over"))
+                .help("write names that are not defined in place of its numbers, as in `formula nim(a, b, c)`")),
+            game => self.engine.formula_for_game(game.game()?),
+        }
     }
 
     /// `None` if the condition holds.

@@ -1,5 +1,6 @@
 //! Terms as the language writes them.
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Atom, Binary, Cond, Term};
@@ -93,10 +94,11 @@ fn rounded_root(inner: &Term, divisor: i128, names: &[String]) -> Option<Text> {
         _ => None,
     })?;
     let rest = inner.clone() - Term::from(root.clone());
-    let slope = match ((0..=8).find(|&whole| rest == factor.clone() * whole)?, radicand, divisor) {
+    let slope = match ((-8..=8).find(|&whole| rest == factor.clone() * whole)?, radicand, divisor) {
         (1, 5, 2) => "phi".to_string(),
         (3, 5, 2) => "phi^2".to_string(),
         (0, ..) => format!("sqrt({radicand}) / {divisor}"),
+        (whole @ ..0, ..) => format!("(sqrt({radicand}) - {}) / {divisor}", -whole),
         (whole, ..) => format!("({whole} + sqrt({radicand})) / {divisor}"),
     };
     Some((format!("floor({} * {slope})", holding(factor.written(names), Grip::Single)), Grip::Single))
@@ -109,9 +111,6 @@ impl Cond {
 
     fn written(&self, names: &[String]) -> Text {
         let comparison = |text: String| (text, Grip::Comparison);
-        if let Some(text) = self.membership(names) {
-            return comparison(text);
-        }
         match self {
             Cond::Const(truth) => (truth.to_string(), Grip::Single),
             Cond::AtLeastZero(term) => comparison(match (term.sides(), term.constant) {
@@ -126,29 +125,56 @@ impl Cond {
                 Cond::In(term, sequence) => comparison(format!("{} not in {sequence}", term.text(names))),
                 other => (format!("not {}", holding(other.written(names), Grip::Single)), Grip::And),
             },
-            Cond::All(conds) => (conds.iter().map(|cond| holding(cond.written(names), Grip::And)).join(" and "), Grip::And),
-            // `and` binds tighter, but parentheses spare the reader from knowing that.
-            Cond::Any(conds) => (conds.iter().map(|cond| holding(cond.written(names), Grip::Comparison)).join(" or "), Grip::Or),
+            Cond::All(conds) => junction(conds, true, names),
+            Cond::Any(conds) => junction(conds, false, names),
             Cond::Iff(a, b) => comparison(format!("({}) == ({})", a.text(names), b.text(names))),
             Cond::IsP(..) | Cond::Exists(..) => ("…".to_string(), Grip::Single),
         }
     }
+}
 
-    /// `t in {…}` or `t not in {…}`, if that is what this says.
-    fn membership(&self, names: &[String]) -> Option<String> {
-        let (conds, sign) = match self {
-            Cond::Any(conds) => (conds.clone(), "in"),
-            Cond::All(conds) => (conds.iter().map(|cond| !cond.clone()).collect(), "not in"),
-            _ => return None,
-        };
-        let equations: Vec<&Term> = conds.iter().map(|cond| if let Cond::Zero(term) = cond { Some(term) } else { None }).collect::<Option<_>>()?;
-        let parts = equations.iter().map(|term| &term.parts).all_equal_value().ok()?;
-        let members = equations.iter().map(|term| -term.constant).sorted().collect_vec();
-        let runs = members.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, _, _, .., last] => format!("{first}..{last}"),
-            _ => run.iter().join(", "),
-        });
-        Some(format!("{} {sign} {{{}}}", Term { parts: parts.clone(), constant: 0 }.text(names), runs.format(", ")))
+/// The terms that a condition sets equal to numbers, and those numbers.
+fn pinned(cond: &Cond) -> Option<(Vec<Term>, Vec<i128>)> {
+    let pair = |cond: &Cond| match cond {
+        Cond::Zero(term) => Some((term.clone() - term.constant, -term.constant)),
+        _ => None,
+    };
+    let pairs: Vec<(Term, i128)> = cond.clone().conjuncts().iter().map(pair).collect::<Option<_>>()?;
+    (pairs.len() == 1 || pairs.iter().all(|(term, _)| term.as_var().is_some())).then(|| pairs.into_iter().unzip())
+}
+
+/// `and` or `or`. Equations about the same terms are gathered into one `in` or `not in`.
+fn junction(conds: &[Cond], needs_all: bool, names: &[String]) -> Text {
+    let mut groups: IndexMap<Result<Vec<Term>, usize>, Vec<(&Cond, Vec<i128>)>> = IndexMap::new();
+    for (index, cond) in conds.iter().enumerate() {
+        let (key, numbers) = pinned(&Cond::iff(cond.clone(), Cond::Const(!needs_all))).map_or((Err(index), Vec::new()), |(terms, numbers)| (Ok(terms), numbers));
+        groups.entry(key).or_default().push((cond, numbers));
+    }
+    let sign = if needs_all { "not in" } else { "in" };
+    let texts = groups.into_iter().map(|(key, members)| match (key.as_deref(), &members[..]) {
+        (Err(_), _) | (Ok([_]), [_]) => members[0].0.written(names),
+        (Ok([term]), _) => {
+            let numbers = members.iter().map(|(_, numbers)| numbers[0]).sorted().collect_vec();
+            let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+                [first, _, _, .., last] => format!("{first}..{last}"),
+                _ => run.iter().join(", "),
+            });
+            (format!("{} {sign} {{{}}}", term.text(names), runs.format(", ")), Grip::Comparison)
+        }
+        (Ok(terms), _) => {
+            let tuples = members.iter().map(|(_, numbers)| numbers).sorted().map(|numbers| format!("({})", numbers.iter().format(", "))).join(", ");
+            let own = terms.iter().map(|term| term.text(names)).join(", ");
+            let text = if members.len() > 1 { format!("({own}) {sign} {{{tuples}}}") } else { format!("({own}) {} {tuples}", if needs_all { "!=" } else { "==" }) };
+            (text, Grip::Comparison)
+        }
+    });
+    match texts.exactly_one() {
+        Ok(only) => only,
+        // `and` binds tighter than `or`, but parentheses spare the reader from knowing that.
+        Err(texts) => {
+            let (word, grip) = if needs_all { (" and ", Grip::And) } else { (" or ", Grip::Or) };
+            (texts.map(|text| holding(text, Grip::Comparison)).join(word), grip)
+        }
     }
 }
 

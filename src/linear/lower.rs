@@ -5,6 +5,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::real::Real;
 use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
@@ -209,6 +211,9 @@ impl<'a> Lowering<'a> {
             let parameters = Sym::all_known(&indices).ok_or_else(not_linear)?;
             return self.evaluator.instantiate(family, *misere, parameters).map(Sym::Known);
         };
+        if let Sym::Number(_) = index {
+            return self.item_at(items, index);
+        }
         // The evaluator picks from the places 0, 1, 2…, so that its bounds checks apply.
         let places: Vec<Value> = (0..items.len() as i64).map(Value::Int).collect();
         let item = |place: &Value| Ok(items[place.int()? as usize].clone());
@@ -216,6 +221,18 @@ impl<'a> Lowering<'a> {
             Value::List(places) => Ok(Sym::list(places.iter().map(item).collect::<Result<_>>()?)),
             place => item(&place),
         }
+    }
+
+    /// The item at a place that depends on an unknown. Equal numbers share a case.
+    fn item_at(&mut self, items: Vec<Sym>, index: &Sym) -> Result<Sym> {
+        let place = self.whole(index)?;
+        let within = Cond::all([Cond::at_least_zero(place.clone() - 1), Cond::at_most(place.clone(), Term::constant(items.len() as i64))]);
+        self.hazard(!within, false);
+        let numbers: Vec<Term> = items.iter().map(Sym::as_whole).collect::<Option<_>>().ok_or_else(not_linear)?;
+        let mut cases = numbers.into_iter().zip(1..).into_group_map().into_iter().sorted();
+        let (otherwise, _) = cases.next().ok_or_else(not_linear)?;
+        let is_among = |places: Vec<i128>| Cond::any(places.into_iter().map(|own| Cond::zero(place.clone() - own)));
+        Ok(cases.fold(otherwise, |rest, (number, places)| Term::choose(is_among(places), number, rest)).into())
     }
 
     pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Sym, right: &Sym) -> Result<Sym> {

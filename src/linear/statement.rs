@@ -38,15 +38,34 @@ impl Lowering<'_> {
     }
 }
 
+fn unknowns(proposition: &Proposition) -> Env {
+    let mut env = Env::new(Frame::new());
+    for (var, (_, slot)) in proposition.unknowns.iter().enumerate() {
+        env.set(*slot, Term::var(var as Var).into());
+    }
+    env
+}
+
+impl Lowered<(Vec<Piece>, bool)> {
+    /// A position in which some names range, and whether it is played misère.
+    pub fn position(evaluator: Evaluator, position: &Proposition) -> Result<Self> {
+        Lowering::new(evaluator, position.unknowns.len() as Var).finish(|lowering| {
+            let (pieces, misere) = lowering.lower(&position.condition, &mut unknowns(position))?.as_position().ok_or_else(not_linear)?;
+            // A `require` that is not linear is left to the table to apply.
+            for piece in &pieces {
+                let legal = lowering.legality(piece).unwrap_or(Cond::Const(true));
+                lowering.hazard(!legal, true);
+            }
+            Ok((pieces, misere))
+        })
+    }
+}
+
 impl Lowered<Cond> {
     /// The unknowns become the first variables.
     pub fn proposition(evaluator: Evaluator, proposition: &Proposition) -> Result<Lowered<Cond>> {
         Lowering::new(evaluator, proposition.unknowns.len() as Var).finish(|lowering| {
-            let mut env = Env::new(Frame::new());
-            for (var, (_, slot)) in proposition.unknowns.iter().enumerate() {
-                env.set(*slot, Term::var(var as Var).into());
-            }
-            lowering.condition(&proposition.condition, &mut env)
+            lowering.condition(&proposition.condition, &mut unknowns(proposition))
         })
     }
 

@@ -12,7 +12,7 @@ use super::system::System;
 use super::{Inquiry, beyond, unless_beyond};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::linear::{Atom, Term};
+use crate::linear::{Atom, Cond, Term, Var};
 
 const MOST_STATES: usize = 3000;
 const TINY: usize = 5;
@@ -100,7 +100,7 @@ fn numerations(system: &System) -> Vec<Numeration> {
             false
         });
         cond.any_cond(&mut |inner| {
-            if let crate::linear::Cond::AtLeastZero(term) | crate::linear::Cond::Zero(term) = inner {
+            if let Cond::AtLeastZero(term) | Cond::Zero(term) = inner {
                 factors.extend(term.parts.iter().flat_map(|(_, times)| [times.abs(), times.abs() + 1]).filter(|_| term.parts.iter().any(|(_, times)| times.abs() > 1)));
             }
             false
@@ -135,16 +135,16 @@ impl Pupil {
 }
 
 impl Inquiry<'_> {
-    /// For each of the position's numbers, one more than the most that it can be, if it is bounded.
-    pub(super) fn extents(&mut self, system: &System) -> Result<Vec<Option<i128>>> {
-        let vars = system.vars();
-        with_digits(std::slice::from_ref(&system.legal), &Facts::default(), self.budget, |translator| {
-            vars.iter().map(|&var| translator.bound(&system.legal, &vars, &(Term::var(var) + 1))).collect()
-        })
+    /// For each variable, one more than the most that it can be, if that is known to be bounded.
+    pub(super) fn extents_of(&mut self, domain: &Cond, vars: &[Var]) -> Result<Vec<Option<i128>>> {
+        let extents = with_digits(std::slice::from_ref(domain), &Facts::default(), self.budget, |translator| {
+            vars.iter().map(|&var| translator.bound(domain, vars, &(Term::var(var) + 1))).collect()
+        });
+        Ok(unless_beyond(extents)?.unwrap_or_else(|| vec![None; vars.len()]))
     }
 
     /// Visits each legal position in a box, with its value; without `values`, only 0 or 1.
-    pub(super) fn survey(&mut self, system: &System, sides: &[i64], values: bool, mut visit: impl FnMut(Vec<i64>, i64) -> Result<()>) -> Result<()> {
+    fn survey(&mut self, system: &System, sides: &[i64], values: bool, mut visit: impl FnMut(Vec<i64>, i64) -> Result<()>) -> Result<()> {
         let subject = &system.subject;
         // The far corner comes first, so that one table serves the whole box.
         self.samples.value(&subject.parts_at(&sides.iter().map(|side| (side - 1).max(0)).collect_vec()), subject.misere, values)?;
@@ -163,7 +163,7 @@ impl Inquiry<'_> {
         let fits = |digits: &Digits| digits.radix().checked_pow(tracks as u32).is_some_and(|letters| letters <= MOST_LETTERS);
         let all_digits = numerations(system).into_iter().filter_map(|numeration| Digits::new(numeration, false)).filter(fits);
         let mut pupils = all_digits.map(|digits| Pupil { digits, length: 1, guess: None, is_refuted: false }).collect_vec();
-        let (extents, budget, began) = (self.extents(system)?, self.budget, self.budget.steps());
+        let (extents, budget, began) = (self.extents_of(&system.legal, &system.vars())?, self.budget, self.budget.steps());
         let sides = |capacity: i128| extents.iter().map(|extent| extent.map_or(capacity, |extent| extent.min(capacity)) as i64).collect_vec();
         let cells = |capacity: i128| sides(capacity).iter().fold(1u128, |cells, &side| cells.saturating_mul(side as u128));
         // Each turn goes to the digits whose next table is smallest; the later ones count dearer.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::moves::words;
-use crate::engine::{Basis, Finding, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict};
+use crate::engine::{Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict};
 use crate::interpret::{Body, Table};
 use crate::ir::{Grundy, Set, Value};
 
@@ -28,6 +28,7 @@ pub fn object(body: &Body) -> Json {
             json!({ "check": condition.one_line(), "passed": false, "at": condition.place(), "sides": sides(found) })
         }
         Body::Period(found) => period(found),
+        Body::Formula(found) => formula(found),
         Body::Verdict(found) => verdict(found),
         Body::Problem(problem) => {
             let (error, key) = (&problem.error, if problem.is_warning { "warning" } else { "error" });
@@ -144,4 +145,20 @@ fn period(report: &PeriodReport) -> Json {
             })
         }
     }
+}
+
+fn formula(report: &FormulaReport) -> Json {
+    let findings = &report.findings;
+    let (verdict, p) = if findings.is_proved() { ("proved", &findings.p) } else { ("tested", &findings.guess) };
+    let mut object = json!({ "game": report.subject, "verdict": verdict, "p": p, "g": findings.g });
+    if let Some(automaton) = &findings.automaton {
+        object["automaton"] = json!(automaton);
+    }
+    if !findings.is_proved() {
+        object["reason"] = json!(super::formula::why_open(report));
+    }
+    if findings.p.is_none() {
+        object["first_p_positions"] = json!(findings.first_p_positions);
+    }
+    object
 }

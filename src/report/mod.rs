@@ -1,6 +1,7 @@
 //! Answers as text and as JSON.
 
 mod diagnostic;
+mod formula;
 mod json;
 mod moves;
 mod period;
@@ -44,6 +45,7 @@ impl Answer {
                 PeriodFinding::Proved(column, argument) => period::text(report, column, argument, style.width),
                 PeriodFinding::Open(progress, _) => period::open_text(report, progress.guess.as_ref(), style.width),
             },
+            Body::Formula(report) => formula::text(report, style.width),
             Body::Verdict(verdict) => verdict::text(verdict, style.width),
             Body::Problem(problem) => diagnostic::text(problem, style),
         };

@@ -167,7 +167,7 @@ impl Solver {
             match found {
                 Ok(Some(found)) => return Ok(found),
                 Err(error) if error.is_stop() || error.is_fault() => return Err(error),
-                _ if cost > HOPELESS_STEPS => return Err(out_of_reach(&Part::new(&shapes.form.game, fields))),
+                _ if cost > HOPELESS_STEPS => return Err(out_of_reach(Part::new(&shapes.form.game, fields))),
                 _ => budget.foresee(cost)?,
             }
         }
@@ -193,7 +193,7 @@ impl Solver {
     }
 }
 
-fn out_of_reach(part: &Part) -> Error {
-    Error::new(ErrorKind::Limit, format!("{part} is out of reach: it is too large to search"))
+pub fn out_of_reach(position: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Limit, format!("{position} is out of reach: it is too large to search"))
         .help("ask about a smaller position")
 }

@@ -144,7 +144,7 @@ impl Solver {
         look.vast = fields.iter().any(|&field| field >= VAST_PILE).then(|| Part::new(&shapes.form.game, fields));
         shapes.all.each_run(fields, budget, &mut |run| {
             if run.count > LONGEST_RUN {
-                return Err(out_of_reach(&Part::new(&shapes.form.game, fields)));
+                return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
             }
             if look.want == Want::Value {
                 budget.foresee(run.count * LOOKUP_STEPS)?;

@@ -95,7 +95,7 @@ impl Evaluator<'_> {
         let mut divisors = if n == 0 { Vec::new() } else { vec![1] };
         let (mut rest, mut factor) = (n, 2);
         while rest > 1 {
-            self.budget.spend(2)?;
+            self.budget.spend(8)?;
             // A large prime would otherwise take a billion trial divisions.
             if factor * factor > rest || factor % 1024 == 1023 && Sequence::Primes.contains(rest) {
                 factor = rest;
