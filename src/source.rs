@@ -37,18 +37,26 @@ impl Span {
 
     /// The text on one line, without comments.
     pub fn one_line(&self) -> String {
-        let code = self.text().lines().filter_map(|line| line.split('#').next());
+        let code = self
+            .text()
+            .lines()
+            .filter_map(|line| line.split('#').next());
         code.map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
     /// `name:line`.
     pub fn place(&self) -> String {
-        let line = self.source.text[..self.start as usize].matches('\n').count() + 1;
+        let line = self.source.text[..self.start as usize]
+            .matches('\n')
+            .count()
+            + 1;
         format!("{}:{line}", self.source.name)
     }
 
     pub fn contains(&self, inner: &Span) -> bool {
-        Rc::ptr_eq(&self.source, &inner.source) && self.start <= inner.start && inner.end <= self.end
+        Rc::ptr_eq(&self.source, &inner.source)
+            && self.start <= inner.start
+            && inner.end <= self.end
     }
 
     /// From the start of this span to the end of a later one.

@@ -108,34 +108,64 @@ pub enum Command {
 /// Ends the program with status 2 if the arguments are wrong.
 pub fn parse() -> (Option<Command>, Options) {
     // An expression may start with a minus, which must not be taken for an option.
-    let is_expression = |text: &str| text.starts_with('-') && text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '(');
+    let is_expression = |text: &str| {
+        text.starts_with('-') && text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '(')
+    };
     let evaluates = std::env::args_os().any(|argument| argument == "eval" || argument == "prove");
     let protected = std::env::args_os().map(|argument| match argument.to_str() {
         Some(text) if evaluates && is_expression(text) => format!(" {text}").into(),
         _ => argument,
     });
-    let Arguments { command, files, options } = Arguments::parse_from(protected);
-    let Some(first) = files.first() else { return (command, options) };
+    let Arguments {
+        command,
+        files,
+        options,
+    } = Arguments::parse_from(protected);
+    let Some(first) = files.first() else {
+        return (command, options);
+    };
     let mut parser = Arguments::command();
     if command.is_some() {
-        parser.error(ErrorKind::ArgumentConflict, format!("`{first}` must come after the command")).exit();
+        parser
+            .error(
+                ErrorKind::ArgumentConflict,
+                format!("`{first}` must come after the command"),
+            )
+            .exit();
     }
     if first != "-" && !Path::new(first).exists() && !first.contains(['.', '/', '\\']) {
         let advice = match closest(first, parser.get_subcommands().map(clap::Command::get_name)) {
             Some(meant) => format!("did you mean `grundy {meant}`?"),
             None => format!("for a position, write `grundy solve {}`", files.join(" ")),
         };
-        parser.error(ErrorKind::InvalidSubcommand, format!("`{first}` is neither a command nor a file; {advice}")).exit();
+        parser
+            .error(
+                ErrorKind::InvalidSubcommand,
+                format!("`{first}` is neither a command nor a file; {advice}"),
+            )
+            .exit();
     }
     (Some(Command::Run { files }), options)
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let duration = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or_else(|| "write a number of seconds above 0, such as 10 or 0.5".to_string())
+    let duration = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or_else(|| "write a number of seconds above 0, such as 10 or 0.5".to_string())
 }
 
 fn size(text: &str) -> Result<usize, String> {
-    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok().and_then(|bytes| bytes.try_into().ok());
-    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or_else(|| "write a size of at least 1M, such as 512M or 8G".to_string())
+    let bytes = parse_size::Config::new()
+        .with_binary()
+        .parse_size(text)
+        .ok()
+        .and_then(|bytes| bytes.try_into().ok());
+    bytes
+        .filter(|&bytes| bytes >= 1 << 20)
+        .ok_or_else(|| "write a size of at least 1M, such as 512M or 8G".to_string())
 }

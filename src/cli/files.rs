@@ -11,11 +11,19 @@ use crate::{Import, Stopper, limits};
 
 fn read(source: impl Read) -> std::result::Result<String, String> {
     let mut bytes = Vec::new();
-    source.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(reason)?;
+    source
+        .take(limits::SOURCE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(reason)?;
     if bytes.len() > limits::SOURCE_BYTES {
-        return Err(format!("it is larger than the limit of {} MB", limits::SOURCE_BYTES >> 20));
+        return Err(format!(
+            "it is larger than the limit of {} MB",
+            limits::SOURCE_BYTES >> 20
+        ));
     }
-    String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text; save it as plain text with the encoding UTF-8".to_string())
+    String::from_utf8(bytes).map_err(|_| {
+        "it is not UTF-8 text; save it as plain text with the encoding UTF-8".to_string()
+    })
 }
 
 fn read_path(path: &Path) -> std::result::Result<String, String> {
@@ -54,10 +62,17 @@ fn read_input(stopper: &Stopper) -> Result<std::result::Result<String, String>> 
 }
 
 pub fn import(importer: &str, path: &str) -> std::result::Result<Import, String> {
-    let path = Path::new(importer).parent().unwrap_or(Path::new("")).join(path);
+    let path = Path::new(importer)
+        .parent()
+        .unwrap_or(Path::new(""))
+        .join(path);
     Ok(Import {
         text: read_path(&path)?,
-        identity: path.canonicalize().unwrap_or_else(|_| path.clone()).display().to_string(),
+        identity: path
+            .canonicalize()
+            .unwrap_or_else(|_| path.clone())
+            .display()
+            .to_string(),
         name: path.display().to_string(),
     })
 }

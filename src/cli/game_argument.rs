@@ -7,40 +7,69 @@ use itertools::Itertools;
 
 use crate::{Answer, Session, Summary};
 
-const RULE_STARTS: [&str; 12] = ["take", "split", "move", "first", "if", "require", "end", "start", "misere", "let", "game", "graph"];
+const RULE_STARTS: [&str; 12] = [
+    "take", "split", "move", "first", "if", "require", "end", "start", "misere", "let", "game",
+    "graph",
+];
 
 /// Brings in the game's definition if it needs one, and gives an expression for it.
-pub fn resolve(argument: &str, session: &mut Session, listener: &mut dyn FnMut(Answer) -> ControlFlow<()>) -> (Summary, String) {
+pub fn resolve(
+    argument: &str,
+    session: &mut Session,
+    listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+) -> (Summary, String) {
     let is_file = |path: &str| Path::new(path).is_file();
-    let (first_word, rest) = argument.trim().split_once(char::is_whitespace).unwrap_or((argument, ""));
+    let (first_word, rest) = argument
+        .trim()
+        .split_once(char::is_whitespace)
+        .unwrap_or((argument, ""));
     if is_file(argument) {
         return session.load_game(argument, None, listener);
     }
-    if let Some((path, name)) = argument.rsplit_once(':').filter(|(path, _)| is_file(path) || path.ends_with(".game")) {
+    if let Some((path, name)) = argument
+        .rsplit_once(':')
+        .filter(|(path, _)| is_file(path) || path.ends_with(".game"))
+    {
         return session.load_game(path, Some(name), listener);
     }
-    if !rest.is_empty() && RULE_STARTS.contains(&first_word.trim_end_matches(';').to_lowercase().as_str()) {
+    if !rest.is_empty()
+        && RULE_STARTS.contains(&first_word.trim_end_matches(';').to_lowercase().as_str())
+    {
         return session.define(super::COMMAND_LINE, argument, listener);
     }
-    if argument.ends_with(".game") || argument.ends_with(".txt") || argument.contains('/') && !argument.contains(['(', '[']) {
+    if argument.ends_with(".game")
+        || argument.ends_with(".txt")
+        || argument.contains('/') && !argument.contains(['(', '['])
+    {
         return session.load_game(argument, None, listener);
     }
     let name_end = argument.find(['(', '[', ' ']).unwrap_or(argument.len());
-    (Summary::default(), argument[..name_end].replace('-', "_") + &argument[name_end..])
+    (
+        Summary::default(),
+        argument[..name_end].replace('-', "_") + &argument[name_end..],
+    )
 }
 
 /// Numbers may be separated by spaces, commas or `⊕`, and may stand in parentheses.
 pub fn position(game: &str, numbers: &[String]) -> String {
     let text = numbers.join(" ").replace('⊕', ",").replace(": ", ":");
     let text = text.trim();
-    let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')')).filter(|inner| !inner.contains(['(', ')']));
+    let inner = text
+        .strip_prefix('(')
+        .and_then(|text| text.strip_suffix(')'))
+        .filter(|inner| !inner.contains(['(', ')']));
     // Spaces separate numbers, unless they stand around an operator.
     let mut text = inner.unwrap_or(text).to_string();
     for operator in ["+", "-", "*", "^", "/"] {
         text = text.replace(&format!(" {operator} "), operator);
     }
-    let numbers = text.split([' ', ',']).filter(|number| !number.is_empty()).join(", ");
-    let is_position = game.ends_with(')') && (!game.starts_with("misere(") || game.ends_with("))")) && !game.starts_with('(');
+    let numbers = text
+        .split([' ', ','])
+        .filter(|number| !number.is_empty())
+        .join(", ");
+    let is_position = game.ends_with(')')
+        && (!game.starts_with("misere(") || game.ends_with("))"))
+        && !game.starts_with('(');
     match game.contains(['+', '⊕']) {
         _ if numbers.is_empty() && is_position => game.to_string(),
         true => format!("({game})({numbers})"),
@@ -50,5 +79,8 @@ pub fn position(game: &str, numbers: &[String]) -> String {
 
 /// `period (…)` would be read as a call, so a game in parentheses loses them.
 pub fn after_keyword(game: &str) -> &str {
-    game.strip_prefix('(').and_then(|game| game.strip_suffix(')')).filter(|inner| !inner.contains('(')).unwrap_or(game)
+    game.strip_prefix('(')
+        .and_then(|game| game.strip_suffix(')'))
+        .filter(|inner| !inner.contains('('))
+        .unwrap_or(game)
 }

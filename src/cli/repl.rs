@@ -16,7 +16,9 @@ fn history_path() -> Option<PathBuf> {
     if let Some(path) = std::env::var_os("GRUNDY_HISTORY") {
         return (!path.is_empty()).then(|| path.into());
     }
-    let folder = dirs::state_dir().or_else(dirs::data_local_dir)?.join("grundy");
+    let folder = dirs::state_dir()
+        .or_else(dirs::data_local_dir)?
+        .join("grundy");
     std::fs::create_dir_all(&folder).ok()?;
     Some(folder.join("history"))
 }
@@ -39,33 +41,48 @@ fn read_statements(editor: &mut DefaultEditor) -> rustyline::Result<String> {
 
 impl Program {
     pub(super) fn repl(&mut self) -> Status {
-        self.converse().unwrap_or_else(|error| self.printer.complain(Error::input(format!("cannot read the terminal: {error}"))))
+        self.converse().unwrap_or_else(|error| {
+            self.printer
+                .complain(Error::input(format!("cannot read the terminal: {error}")))
+        })
     }
 
     fn converse(&mut self) -> rustyline::Result<Status> {
-        let mut editor = DefaultEditor::with_config(Config::builder().max_history_size(5000)?.build())?;
+        let mut editor =
+            DefaultEditor::with_config(Config::builder().max_history_size(5000)?.build())?;
         let mut history = history_path();
         if let Some(path) = &history {
             // There is none on the first run.
             let _ = editor.load_history(path);
         }
         let mut session = self.session();
-        self.printer.line(&format!("grundy {}\n{GREETING}", env!("CARGO_PKG_VERSION")));
+        self.printer
+            .line(&format!("grundy {}\n{GREETING}", env!("CARGO_PKG_VERSION")));
         loop {
             let text = match read_statements(&mut editor) {
-                Ok(text) if ["quit", "exit"].contains(&text.trim()) && !session.defines(text.trim()) => return Ok(Status::Success),
+                Ok(text)
+                    if ["quit", "exit"].contains(&text.trim()) && !session.defines(text.trim()) =>
+                {
+                    return Ok(Status::Success);
+                }
                 Ok(text) => text,
                 Err(ReadlineError::Interrupted) => continue,
                 Err(ReadlineError::Eof) => return Ok(Status::Success),
-                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                    self.printer.complain(Error::input("that line is not UTF-8 text"));
+                Err(ReadlineError::Io(error))
+                    if error.kind() == std::io::ErrorKind::InvalidData =>
+                {
+                    self.printer
+                        .complain(Error::input("that line is not UTF-8 text"));
                     continue;
                 }
                 Err(error) => return Err(error),
             };
             editor.add_history_entry(&text)?;
             if let Some(Err(error)) = history.as_ref().map(|path| editor.append_history(path)) {
-                self.printer.complain(Error::input(format!("the history cannot be saved: {error}")).help("set GRUNDY_HISTORY to a file that can be written"));
+                self.printer.complain(
+                    Error::input(format!("the history cannot be saved: {error}"))
+                        .help("set GRUNDY_HISTORY to a file that can be written"),
+                );
                 history = None;
             }
             self.stopper.reset();

@@ -32,7 +32,8 @@ impl Catalogue {
 
     pub fn game(self: &Rc<Self>, name: &str) -> Result<Option<Value>> {
         let file = Catalogue::files().find(|(known, _)| *known == name);
-        file.map(|(_, text)| self.load(name, &format!("{name}.game"), || text.to_string())).transpose()
+        file.map(|(_, text)| self.load(name, &format!("{name}.game"), || text.to_string()))
+            .transpose()
     }
 
     pub fn code(self: &Rc<Self>, literal: &Span) -> Result<Value> {
@@ -41,7 +42,12 @@ impl Catalogue {
     }
 
     /// Runs the definitions of a text. The last game that it defines or names is the result.
-    fn load(self: &Rc<Self>, name: &str, source: &str, text: impl FnOnce() -> String) -> Result<Value> {
+    fn load(
+        self: &Rc<Self>,
+        name: &str,
+        source: &str,
+        text: impl FnOnce() -> String,
+    ) -> Result<Value> {
         if let Some(value) = self.loaded.borrow().get(name) {
             return Ok(value.clone());
         }
@@ -51,20 +57,26 @@ impl Catalogue {
             match &statement.kind {
                 StatementKind::Game(game) => {
                     let family = Family::new(name);
-                    let clauses: Vec<_> = game.clauses.iter().map(|clause| (&scope, clause)).collect();
+                    let clauses: Vec<_> =
+                        game.clauses.iter().map(|clause| (&scope, clause)).collect();
                     compiler.game(&family, Header::of(game, &statement), &clauses)?;
                     scope.define_game(&family)?;
                 }
                 StatementKind::Let(definition) => {
                     let code = compiler.definition(definition)?;
-                    let value = Evaluator::new(&Budget::default(), None).eval(&code, &mut Vec::new())?;
+                    let value =
+                        Evaluator::new(&Budget::default(), None).eval(&code, &mut Vec::new())?;
                     scope.define(&definition.name.text, value);
                 }
                 _ => {}
             }
         }
-        let value = scope.get(name).expect("a built-in file defines the game that it is named after");
-        self.loaded.borrow_mut().insert(name.to_string(), value.clone());
+        let value = scope
+            .get(name)
+            .expect("a built-in file defines the game that it is named after");
+        self.loaded
+            .borrow_mut()
+            .insert(name.to_string(), value.clone());
         Ok(value.clone())
     }
 }

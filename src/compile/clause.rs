@@ -7,20 +7,40 @@ use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
 impl Compiler<'_> {
-    pub(super) fn action(&mut self, action: &ast::Action, span: &Span, rules: &Rules) -> Result<Action> {
+    pub(super) fn action(
+        &mut self,
+        action: &ast::Action,
+        span: &Span,
+        rules: &Rules,
+    ) -> Result<Action> {
         Ok(match action {
             ast::Action::Split(split) => Action::Split(self.split(split, 2, rules)?),
-            ast::Action::MoveTo(targets) => Action::MoveTo(targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?),
+            ast::Action::MoveTo(targets) => Action::MoveTo(
+                targets
+                    .iter()
+                    .map(|target| self.target(target))
+                    .collect::<Result<_>>()?,
+            ),
             ast::Action::Take(legs, split) => {
-                let split = split.as_ref().map(|split| self.split(split, 0, rules)).transpose()?;
+                let split = split
+                    .as_ref()
+                    .map(|split| self.split(split, 0, rules))
+                    .transpose()?;
                 if legs.len() > 1 {
                     self.unless_last(
-                        Error::input("with an amount for each pile, it is not clear which one `last` is")
-                            .at(span)
-                            .help("say it: `move to self(x - k, y - 2*k, last: k)`"),
+                        Error::input(
+                            "with an amount for each pile, it is not clear which one `last` is",
+                        )
+                        .at(span)
+                        .help("say it: `move to self(x - k, y - 2*k, last: k)`"),
                     );
                 }
-                Action::Take(legs.iter().map(|leg| self.leg(leg, span, rules)).collect::<Result<_>>()?, split)
+                Action::Take(
+                    legs.iter()
+                        .map(|leg| self.leg(leg, span, rules))
+                        .collect::<Result<_>>()?,
+                    split,
+                )
             }
         })
     }
@@ -57,19 +77,38 @@ impl Compiler<'_> {
                 .help("say what each gets: `move to self(a, last: 1) + self(n - a, last: 1) for a in 1..n-1`"),
         );
         for count in split.counts.iter().flat_map(written_numbers) {
-            if matches!(count.kind, Syntax::Number(number) if number < fewest) || count.span.text().starts_with(MINUS) {
-                return Err(Error::input(format!("this split must leave at least {fewest} piles"))
-                    .at(&count.span)
-                    .help("to remove some first, write `take 1 then split into 0..2`"));
+            if matches!(count.kind, Syntax::Number(number) if number < fewest)
+                || count.span.text().starts_with(MINUS)
+            {
+                return Err(
+                    Error::input(format!("this split must leave at least {fewest} piles"))
+                        .at(&count.span)
+                        .help("to remove some first, write `take 1 then split into 0..2`"),
+                );
             }
         }
-        let counts = split.counts.iter().map(|count| self.number(count)).collect::<Result<_>>()?;
-        Ok(Split { counts, sizes: split.sizes })
+        let counts = split
+            .counts
+            .iter()
+            .map(|count| self.number(count))
+            .collect::<Result<_>>()?;
+        Ok(Split {
+            counts,
+            sizes: split.sizes,
+        })
     }
 
     fn leg(&mut self, leg: &ast::Leg, span: &Span, rules: &Rules) -> Result<Leg> {
-        let amounts = leg.amounts.iter().map(|amount| self.amount(amount)).collect::<Result<_>>()?;
-        let mut piles: Vec<Pile> = leg.piles.iter().map(|pile| self.pile(pile, rules)).collect::<Result<_>>()?;
+        let amounts = leg
+            .amounts
+            .iter()
+            .map(|amount| self.amount(amount))
+            .collect::<Result<_>>()?;
+        let mut piles: Vec<Pile> = leg
+            .piles
+            .iter()
+            .map(|pile| self.pile(pile, rules))
+            .collect::<Result<_>>()?;
         if piles.is_empty() {
             piles.push(match &rules.fields[..] {
                 [only] if only.takes_rest => Pile::AnyItem,
@@ -88,8 +127,16 @@ impl Compiler<'_> {
             true => piles.into_iter().map(|pile| vec![pile]).collect(),
             false => vec![piles],
         };
-        let onto = leg.onto.as_ref().map(|pile| self.pile(pile, rules)).transpose()?;
-        Ok(Leg { amounts, sources, onto })
+        let onto = leg
+            .onto
+            .as_ref()
+            .map(|pile| self.pile(pile, rules))
+            .transpose()?;
+        Ok(Leg {
+            amounts,
+            sources,
+            onto,
+        })
     }
 
     fn amount(&mut self, amount: &ast::Expr) -> Result<Expr> {
@@ -111,23 +158,36 @@ impl Compiler<'_> {
         }
         let compiled = self.number(amount)?;
         match &compiled.kind {
-            ExprKind::Constant(value @ (Value::Game(_) | Value::Family(..) | Value::Position(_) | Value::Bool(_))) => {
-                Err(value.mismatch("a whole number").at(&amount.span))
-            }
+            ExprKind::Constant(
+                value @ (Value::Game(_) | Value::Family(..) | Value::Position(_) | Value::Bool(_)),
+            ) => Err(value.mismatch("a whole number").at(&amount.span)),
             _ => Ok(compiled),
         }
     }
 
     fn pile(&mut self, pile: &ast::Pile, rules: &Rules) -> Result<Pile> {
         let name = &pile.name.text;
-        let slot = self.locals.iter().rfind(|local| local.name == *name).map(|local| local.slot);
-        let Some(index) = rules.fields.iter().position(|field| Some(field.slot) == slot) else {
+        let slot = self
+            .locals
+            .iter()
+            .rfind(|local| local.name == *name)
+            .map(|local| local.slot);
+        let Some(index) = rules
+            .fields
+            .iter()
+            .position(|field| Some(field.slot) == slot)
+        else {
             let names = || rules.fields.iter().map(|field| field.name.as_str());
             let help = match closest(name, names()).filter(|meant| meant != name) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("after `from` or `onto`, name a field that no `let` or `for` hides: {}", joined(names(), ", ")),
+                None => format!(
+                    "after `from` or `onto`, name a field that no `let` or `for` hides: {}",
+                    joined(names(), ", ")
+                ),
             };
-            return Err(Error::input(format!("`{name}` is not a pile of this game")).at(&pile.name.span).help(help));
+            return Err(Error::input(format!("`{name}` is not a pile of this game"))
+                .at(&pile.name.span)
+                .help(help));
         };
         match (&pile.index, rules.fields[index].takes_rest) {
             (None, false) => Ok(Pile::Field(index)),

@@ -24,7 +24,11 @@ impl Code {
             _ => return Err(decimal(literal)),
         };
         let (fixed, repeating) = rest.split_once('[').unwrap_or((rest, ""));
-        let digits = |text: &str| text.chars().filter_map(|c| c.to_digit(16)).collect::<Vec<_>>();
+        let digits = |text: &str| {
+            text.chars()
+                .filter_map(|c| c.to_digit(16))
+                .collect::<Vec<_>>()
+        };
         let mut code = Code {
             digits: [vec![first], digits(fixed)].concat(),
             repeating: digits(repeating),
@@ -70,11 +74,16 @@ impl fmt::Display for Code {
 pub fn decimal(literal: &Span) -> Error {
     let (whole, decimals) = literal.text().split_once('.').unwrap_or_default();
     let numerator = format!("{whole}{decimals}").parse::<i64>().ok();
-    let fraction = numerator.zip(10i64.checked_pow(decimals.len() as u32)).map(|(a, b)| Ratio::new(a, b));
-    Error::input(format!("`{}` is not a number: a point marks a take-and-break code", literal.text()))
-        .at(literal)
-        .help(format!(
-            "write an exact fraction such as `{}`; a code starts with 0, 4 or 8, as in `0.77`",
-            fraction.unwrap_or(Ratio::new(3, 2))
-        ))
+    let fraction = numerator
+        .zip(10i64.checked_pow(decimals.len() as u32))
+        .map(|(a, b)| Ratio::new(a, b));
+    Error::input(format!(
+        "`{}` is not a number: a point marks a take-and-break code",
+        literal.text()
+    ))
+    .at(literal)
+    .help(format!(
+        "write an exact fraction such as `{}`; a code starts with 0, 4 or 8, as in `0.77`",
+        fraction.unwrap_or(Ratio::new(3, 2))
+    ))
 }

@@ -6,8 +6,8 @@ use super::names::{Role, own_position};
 use super::{Compiler, code};
 use crate::error::{At, Error, Result};
 use crate::ir::{
-    Arguments, Builtin, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern, Question, SELF_SLOT,
-    Step, Value,
+    Arguments, Builtin, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern,
+    Question, SELF_SLOT, Step, Value,
 };
 use crate::operators::{Arithmetic, Outcome, Property, Relation};
 use crate::source::Span;
@@ -21,10 +21,15 @@ impl Compiler<'_> {
 
     fn played(&self, kind: ExprKind, span: &Span) -> Expr {
         let kind = match kind {
-            ExprKind::Constant(value) if self.game.is_none() => ExprKind::Constant(self.scope.played(value)),
+            ExprKind::Constant(value) if self.game.is_none() => {
+                ExprKind::Constant(self.scope.played(value))
+            }
             other => other,
         };
-        Expr { kind, span: span.clone() }
+        Expr {
+            kind,
+            span: span.clone(),
+        }
     }
 
     fn boxed(&mut self, expr: &ast::Expr) -> Result<Box<Expr>> {
@@ -38,7 +43,9 @@ impl Compiler<'_> {
         }
         let compiled = self.expr(expr)?;
         match &compiled.kind {
-            ExprKind::Constant(value @ (Value::Outcome(_) | Value::Function(_))) => Err(value.mismatch("a number").at(&expr.span)),
+            ExprKind::Constant(value @ (Value::Outcome(_) | Value::Function(_))) => {
+                Err(value.mismatch("a number").at(&expr.span))
+            }
             _ => Ok(compiled),
         }
     }
@@ -54,9 +61,11 @@ impl Compiler<'_> {
         match &compiled.kind {
             ExprKind::Constant(value) => value.truth().at(&expr.span).map(|_| ())?,
             ExprKind::Arithmetic(..) => {
-                return Err(Error::input("expected a condition, but this is a calculation")
-                    .at(&expr.span)
-                    .help("a condition is true or false: compare it, as in `n mod 2 == 1`"));
+                return Err(
+                    Error::input("expected a condition, but this is a calculation")
+                        .at(&expr.span)
+                        .help("a condition is true or false: compare it, as in `n mod 2 == 1`"),
+                );
             }
             _ => {}
         }
@@ -73,37 +82,72 @@ impl Compiler<'_> {
             Syntax::Negate(operand) => ExprKind::Negate(Box::new(self.number(operand)?)),
             Syntax::Not(operand) => ExprKind::Not(Box::new(self.condition(operand)?)),
             Syntax::Arithmetic(operator, left, right) => self.arithmetic(*operator, left, right)?,
-            Syntax::Logic(connective, left, right) => {
-                ExprKind::Logic(*connective, Box::new(self.condition(left)?), Box::new(self.condition(right)?))
-            }
+            Syntax::Logic(connective, left, right) => ExprKind::Logic(
+                *connective,
+                Box::new(self.condition(left)?),
+                Box::new(self.condition(right)?),
+            ),
             Syntax::Compare(first, rest) => self.comparison(first, rest)?,
-            Syntax::Is(subject, Property::Outcome(outcome)) => self.is_outcome(subject, *outcome, &expr.span)?,
-            Syntax::Is(subject, property) => ExprKind::Is(Box::new(self.number(subject)?), *property),
-            Syntax::Except(kept, left_out) => ExprKind::Except(self.boxed(kept)?, self.boxed(left_out)?),
+            Syntax::Is(subject, Property::Outcome(outcome)) => {
+                self.is_outcome(subject, *outcome, &expr.span)?
+            }
+            Syntax::Is(subject, property) => {
+                ExprKind::Is(Box::new(self.number(subject)?), *property)
+            }
+            Syntax::Except(kept, left_out) => {
+                ExprKind::Except(self.boxed(kept)?, self.boxed(left_out)?)
+            }
             Syntax::Range { low, high, step } => {
                 let low = Box::new(self.number(low)?);
-                let mut bound = |expr: &Option<Box<ast::Expr>>| expr.as_ref().map(|expr| self.number(expr).map(Box::new)).transpose();
-                ExprKind::Range { low, high: bound(high)?, step: bound(step)? }
+                let mut bound = |expr: &Option<Box<ast::Expr>>| {
+                    expr.as_ref()
+                        .map(|expr| self.number(expr).map(Box::new))
+                        .transpose()
+                };
+                ExprKind::Range {
+                    low,
+                    high: bound(high)?,
+                    step: bound(step)?,
+                }
             }
-            Syntax::If(condition, then, otherwise) => {
-                ExprKind::If(Box::new(self.condition(condition)?), self.boxed(then)?, self.boxed(otherwise)?)
-            }
+            Syntax::If(condition, then, otherwise) => ExprKind::If(
+                Box::new(self.condition(condition)?),
+                self.boxed(then)?,
+                self.boxed(otherwise)?,
+            ),
             Syntax::Collection(bracket, items) => self.collection(*bracket, items)?,
-            Syntax::Comprehension(Bracket::Curly, value, steps) => ExprKind::SetOf(self.comprehension(value, steps)?),
-            Syntax::Comprehension(_, value, steps) => ExprKind::ListOf(self.comprehension(value, steps)?),
+            Syntax::Comprehension(Bracket::Curly, value, steps) => {
+                ExprKind::SetOf(self.comprehension(value, steps)?)
+            }
+            Syntax::Comprehension(_, value, steps) => {
+                ExprKind::ListOf(self.comprehension(value, steps)?)
+            }
             Syntax::Find(pattern, source, condition) => self.find(pattern, source, condition)?,
             Syntax::Call(callee, items) => self.call(callee, items, &expr.span)?,
             Syntax::Index(base, indices) => {
                 let base = Box::new(self.callee(base)?);
-                ExprKind::Index(base, indices.iter().map(|index| self.expr(index)).collect::<Result<_>>()?)
+                ExprKind::Index(
+                    base,
+                    indices
+                        .iter()
+                        .map(|index| self.expr(index))
+                        .collect::<Result<_>>()?,
+                )
             }
             Syntax::Field(base, name) => ExprKind::Field(self.boxed(base)?, name.text.clone()),
         })
     }
 
-    fn arithmetic(&mut self, operator: Arithmetic, left: &ast::Expr, right: &ast::Expr) -> Result<ExprKind> {
+    fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: &ast::Expr,
+        right: &ast::Expr,
+    ) -> Result<ExprKind> {
         let is_literal = |side: &ast::Expr| matches!(side.kind, Syntax::Number(_));
-        let may_add_games = matches!(operator, Arithmetic::Add | Arithmetic::CircledPlus) && !is_literal(left) && !is_literal(right);
+        let may_add_games = matches!(operator, Arithmetic::Add | Arithmetic::CircledPlus)
+            && !is_literal(left)
+            && !is_literal(right);
         let mut operand = |side: &ast::Expr| match side.ungrouped().kind {
             Syntax::Code if may_add_games => self.boxed(side),
             _ => self.number(side).map(Box::new),
@@ -111,36 +155,67 @@ impl Compiler<'_> {
         let (left, right) = (operand(left)?, operand(right)?);
         let is_value = |side: &Expr| matches!(side.kind, ExprKind::Ask(Question::Grundy, ..));
         if operator == Arithmetic::Power && is_value(&left) && is_value(&right) {
-            return Err(Error::input("`^` is a power, not the nim-sum")
-                .help(format!("write `{} xor {}`", left.span.one_line(), right.span.one_line())));
+            return Err(
+                Error::input("`^` is a power, not the nim-sum").help(format!(
+                    "write `{} xor {}`",
+                    left.span.one_line(),
+                    right.span.one_line()
+                )),
+            );
         }
         Ok(ExprKind::Arithmetic(operator, left, right))
     }
 
-    fn comparison(&mut self, first: &ast::Expr, rest: &[(Relation, ast::Expr)]) -> Result<ExprKind> {
+    fn comparison(
+        &mut self,
+        first: &ast::Expr,
+        rest: &[(Relation, ast::Expr)],
+    ) -> Result<ExprKind> {
         use Relation::*;
         let mut side = |relation: Relation, expr: &ast::Expr| match relation {
             Equal | Unequal | In | NotIn => self.expr(expr),
             _ => self.number(expr),
         };
         let first = Box::new(side(rest[0].0, first)?);
-        let rest = rest.iter().map(|(relation, expr)| Ok((*relation, side(*relation, expr)?)));
+        let rest = rest
+            .iter()
+            .map(|(relation, expr)| Ok((*relation, side(*relation, expr)?)));
         Ok(ExprKind::Compare(first, rest.collect::<Result<_>>()?))
     }
 
-    fn is_outcome(&mut self, subject: &ast::Expr, outcome: Outcome, span: &Span) -> Result<ExprKind> {
+    fn is_outcome(
+        &mut self,
+        subject: &ast::Expr,
+        outcome: Outcome,
+        span: &Span,
+    ) -> Result<ExprKind> {
         let subject = self.expr(subject)?;
         // `outcome(p) is D` must not be read as a question about a vertex named D.
         if matches!(subject.kind, ExprKind::Ask(Question::Outcome, ..)) {
-            let wanted = Expr { kind: ExprKind::Constant(Value::Outcome(outcome)), span: span.clone() };
-            return Ok(ExprKind::Compare(Box::new(subject), vec![(Relation::Equal, wanted)]));
+            let wanted = Expr {
+                kind: ExprKind::Constant(Value::Outcome(outcome)),
+                span: span.clone(),
+            };
+            return Ok(ExprKind::Compare(
+                Box::new(subject),
+                vec![(Relation::Equal, wanted)],
+            ));
         }
         if matches!(subject.kind, ExprKind::Ask(Question::Grundy, ..)) {
-            return Err(Error::input(format!("a Grundy value is not a position, so it cannot be {outcome}"))
-                .at(&subject.span)
-                .help("write `p is P`, or `g(p) == 0`"));
+            return Err(Error::input(format!(
+                "a Grundy value is not a position, so it cannot be {outcome}"
+            ))
+            .at(&subject.span)
+            .help("write `p is P`, or `g(p) == 0`"));
         }
-        Ok(self.ask(Question::Is(outcome), Arguments { positional: vec![subject], named: Vec::new() }, span))
+        Ok(self.ask(
+            Question::Is(outcome),
+            Arguments {
+                positional: vec![subject],
+                named: Vec::new(),
+            },
+            span,
+        ))
     }
 
     fn ask(&mut self, question: Question, arguments: Arguments, span: &Span) -> ExprKind {
@@ -149,22 +224,45 @@ impl Compiler<'_> {
             Some(_) => Some(ExprKind::Local(SELF_SLOT)),
             None => self.scope.current_game().map(ExprKind::Constant),
         };
-        ExprKind::Ask(question, arguments, current.map(|kind| Box::new(Expr { kind, span: span.clone() })))
+        ExprKind::Ask(
+            question,
+            arguments,
+            current.map(|kind| {
+                Box::new(Expr {
+                    kind,
+                    span: span.clone(),
+                })
+            }),
+        )
     }
 
     fn collection(&mut self, bracket: Bracket, items: &[ast::Expr]) -> Result<ExprKind> {
         let element = |item: &ast::Expr| {
             let spreads = bracket != Bracket::Round && matches!(item.kind, Syntax::Range { .. });
-            Ok(Element { value: self.expr(item)?, spreads })
+            Ok(Element {
+                value: self.expr(item)?,
+                spreads,
+            })
         };
         let elements = items.iter().map(element).collect::<Result<_>>()?;
-        Ok(if bracket == Bracket::Curly { ExprKind::Set(elements) } else { ExprKind::List(elements) })
+        Ok(if bracket == Bracket::Curly {
+            ExprKind::Set(elements)
+        } else {
+            ExprKind::List(elements)
+        })
     }
 
-    fn comprehension(&mut self, value: &ast::Expr, steps: &[ast::Step]) -> Result<Rc<Comprehension>> {
+    fn comprehension(
+        &mut self,
+        value: &ast::Expr,
+        steps: &[ast::Step],
+    ) -> Result<Rc<Comprehension>> {
         self.enclosed(|compiler| {
             let steps = compiler.steps(steps)?;
-            Ok(Rc::new(Comprehension { steps, value: compiler.expr(value)? }))
+            Ok(Rc::new(Comprehension {
+                steps,
+                value: compiler.expr(value)?,
+            }))
         })
     }
 
@@ -183,30 +281,52 @@ impl Compiler<'_> {
     fn pattern(&mut self, pattern: &ast::Pattern) -> Pattern {
         match pattern {
             ast::Pattern::Name(name) => Pattern::Slot(self.declare(&name.text), name.span.clone()),
-            ast::Pattern::List(parts, span) => Pattern::List(parts.iter().map(|part| self.pattern(part)).collect(), span.clone()),
+            ast::Pattern::List(parts, span) => Pattern::List(
+                parts.iter().map(|part| self.pattern(part)).collect(),
+                span.clone(),
+            ),
         }
     }
 
-    fn find(&mut self, pattern: &ast::Pattern, source: &ast::Expr, condition: &ast::Expr) -> Result<ExprKind> {
+    fn find(
+        &mut self,
+        pattern: &ast::Pattern,
+        source: &ast::Expr,
+        condition: &ast::Expr,
+    ) -> Result<ExprKind> {
         fn rebuilt(pattern: &Pattern) -> Expr {
-            let element = |part| Element { value: rebuilt(part), spreads: false };
+            let element = |part| Element {
+                value: rebuilt(part),
+                spreads: false,
+            };
             match pattern {
-                Pattern::Slot(slot, span) => Expr { kind: ExprKind::Local(*slot), span: span.clone() },
-                Pattern::List(parts, span) => Expr { kind: ExprKind::List(parts.iter().map(element).collect()), span: span.clone() },
+                Pattern::Slot(slot, span) => Expr {
+                    kind: ExprKind::Local(*slot),
+                    span: span.clone(),
+                },
+                Pattern::List(parts, span) => Expr {
+                    kind: ExprKind::List(parts.iter().map(element).collect()),
+                    span: span.clone(),
+                },
             }
         }
         let source = Rc::new(self.expr(source)?);
         self.enclosed(|compiler| {
             let pattern = compiler.pattern(pattern);
             let value = rebuilt(&pattern);
-            let steps = vec![Step::For(pattern, source), Step::Guard(Rc::new(compiler.condition(condition)?), true)];
+            let steps = vec![
+                Step::For(pattern, source),
+                Step::Guard(Rc::new(compiler.condition(condition)?), true),
+            ];
             Ok(ExprKind::Find(Rc::new(Comprehension { steps, value })))
         })
     }
 
     fn callee(&mut self, callee: &ast::Expr) -> Result<Expr> {
         match callee.kind {
-            Syntax::Name => self.name(&callee.span, Role::Called).map(|kind| self.played(kind, &callee.span)),
+            Syntax::Name => self
+                .name(&callee.span, Role::Called)
+                .map(|kind| self.played(kind, &callee.span)),
             _ => self.expr(callee),
         }
     }
@@ -218,7 +338,9 @@ impl Compiler<'_> {
             match &item.label {
                 None => arguments.positional.push(value),
                 Some(label) if arguments.named.iter().any(|(name, _)| *name == label.text) => {
-                    return Err(Error::input(format!("`{}` is given twice", label.text)).at(&label.span).help("give it once"));
+                    return Err(Error::input(format!("`{}` is given twice", label.text))
+                        .at(&label.span)
+                        .help("give it once"));
                 }
                 Some(label) => arguments.named.push((label.text.clone(), value)),
             }
@@ -238,27 +360,51 @@ impl Compiler<'_> {
             },
             _ => return Ok(ExprKind::Call(Box::new(callee), arguments)),
         };
-        builtin.check_arguments(arguments.positional.len(), arguments.named.iter().map(|(name, _)| name.as_str()))?;
+        builtin.check_arguments(
+            arguments.positional.len(),
+            arguments.named.iter().map(|(name, _)| name.as_str()),
+        )?;
         if builtin.is_question() {
             self.asked.get_or_insert_with(|| span.clone());
         }
-        Ok(match (builtin, &mut arguments.positional[..], arguments.named.len()) {
-            (Builtin::Ask(question), ..) => self.ask(question, arguments, span),
-            (Builtin::Fold(fold), [Expr { kind: ExprKind::ListOf(code), .. }], 0) => ExprKind::Fold(fold, code.clone()),
-            _ => ExprKind::Builtin(builtin, arguments),
-        })
+        Ok(
+            match (
+                builtin,
+                &mut arguments.positional[..],
+                arguments.named.len(),
+            ) {
+                (Builtin::Ask(question), ..) => self.ask(question, arguments, span),
+                (
+                    Builtin::Fold(fold),
+                    [
+                        Expr {
+                            kind: ExprKind::ListOf(code),
+                            ..
+                        },
+                    ],
+                    0,
+                ) => ExprKind::Fold(fold, code.clone()),
+                _ => ExprKind::Builtin(builtin, arguments),
+            },
+        )
     }
 
     /// A rule that names a position of its own game must say `last` if the game has it.
     fn note_own_call(&mut self, callee: &Expr, arguments: &Arguments, span: &Span) {
-        let Some(game) = self.game.as_mut().filter(|game| !game.in_claim) else { return };
+        let Some(game) = self.game.as_mut().filter(|game| !game.in_claim) else {
+            return;
+        };
         let is_own = match &callee.kind {
             ExprKind::Local(slot) => *slot == SELF_SLOT,
             ExprKind::Family(family) => family.id == game.family.id,
             _ => false,
         };
         let is_field = self.locals.iter().any(|local| local.name == "last");
-        match arguments.named.iter().any(|(name, _)| name.eq_ignore_ascii_case("last")) {
+        match arguments
+            .named
+            .iter()
+            .any(|(name, _)| name.eq_ignore_ascii_case("last"))
+        {
             true => game.uses_last |= is_own && !is_field,
             false if is_own => game.needs_no_last.push(Error::missing_last().at(span)),
             false => {}
@@ -273,12 +419,24 @@ impl Compiler<'_> {
         check_distinct(parameters.iter())?;
         self.enclosed(|compiler| {
             let own_slot = compiler.declare(&definition.name.text);
-            let parameters = parameters.iter().map(|name| (name.text.clone(), compiler.declare(&name.text))).collect();
+            let parameters = parameters
+                .iter()
+                .map(|name| (name.text.clone(), compiler.declare(&name.text)))
+                .collect();
             let (body, asked) = compiler.watching(|compiler| compiler.expr(&definition.value))?;
             let name = definition.name.text.clone();
-            let code = FunctionCode { name, own_slot, parameters, body, asks: asked.is_some() };
+            let code = FunctionCode {
+                name,
+                own_slot,
+                parameters,
+                body,
+                asks: asked.is_some(),
+            };
             compiler.asked = compiler.asked.take().or(asked);
-            Ok(Expr { kind: ExprKind::Closure(Rc::new(code)), span: definition.name.span.clone() })
+            Ok(Expr {
+                kind: ExprKind::Closure(Rc::new(code)),
+                span: definition.name.span.clone(),
+            })
         })
     }
 }

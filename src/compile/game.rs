@@ -32,12 +32,21 @@ impl<'h> Header<'h> {
 
 /// The last group of `##` lines, which is the one directly above.
 pub fn documentation(notes: &[String]) -> Vec<String> {
-    notes.rsplit(String::is_empty).next().unwrap_or_default().to_vec()
+    notes
+        .rsplit(String::is_empty)
+        .next()
+        .unwrap_or_default()
+        .to_vec()
 }
 
 impl<'a> Compiler<'a> {
     /// Each clause comes with the definitions in force where it stands.
-    pub fn game(&mut self, family: &Rc<Family>, header: Header, clauses: &[(&'a Scope, &ast::Clause)]) -> Result<()> {
+    pub fn game(
+        &mut self,
+        family: &Rc<Family>,
+        header: Header,
+        clauses: &[(&'a Scope, &ast::Clause)],
+    ) -> Result<()> {
         self.game = Some(GameContext {
             family: family.clone(),
             in_claim: false,
@@ -49,13 +58,25 @@ impl<'a> Compiler<'a> {
             self.scope = scope;
             self.top_clause(clause, &mut rules)?;
         }
-        let has_first = rules.clauses.iter().any(|clause| clause.timing == Timing::First);
-        for clause in rules.clauses.iter_mut().filter(|clause| has_first && clause.timing == Timing::Always) {
+        let has_first = rules
+            .clauses
+            .iter()
+            .any(|clause| clause.timing == Timing::First);
+        for clause in rules
+            .clauses
+            .iter_mut()
+            .filter(|clause| has_first && clause.timing == Timing::Always)
+        {
             clause.timing = Timing::Later;
         }
         let context = self.game.take().expect("it was set above");
         rules.has_last = has_first || context.uses_last;
-        if let Some(error) = context.needs_no_last.into_iter().next().filter(|_| rules.has_last) {
+        if let Some(error) = context
+            .needs_no_last
+            .into_iter()
+            .next()
+            .filter(|_| rules.has_last)
+        {
             return Err(error);
         }
         family.define(rules);
@@ -64,11 +85,23 @@ impl<'a> Compiler<'a> {
 
     fn header(&mut self, header: Header) -> Result<Rules> {
         let fields = header.fields.filter(|fields| !fields.is_empty());
-        check_distinct(header.parameters.iter().chain(fields.unwrap_or_default()).map(|declared| &declared.name))?;
-        if let Some(parameter) = header.parameters.iter().find(|declared| declared.name.text == "n" && fields.is_none()) {
-            return Err(Error::input("`n` is the pile of a game that lists no fields")
-                .at(&parameter.name.span)
-                .help("rename the parameter, or name the field, as in `game t[n](pile)`"));
+        check_distinct(
+            header
+                .parameters
+                .iter()
+                .chain(fields.unwrap_or_default())
+                .map(|declared| &declared.name),
+        )?;
+        if let Some(parameter) = header
+            .parameters
+            .iter()
+            .find(|declared| declared.name.text == "n" && fields.is_none())
+        {
+            return Err(
+                Error::input("`n` is the pile of a game that lists no fields")
+                    .at(&parameter.name.span)
+                    .help("rename the parameter, or name the field, as in `game t[n](pile)`"),
+            );
         }
         let (parameters, fields) = self.rule(|compiler| {
             // Slots are handed out before any default is compiled, so that they stay together.
@@ -76,8 +109,17 @@ impl<'a> Compiler<'a> {
             compiler.next_slot += header.parameters.len() + fields.map_or(1, <[_]>::len);
             let parameters = compiler.declared(header.parameters, &mut slots)?;
             let Some(fields) = fields else {
-                compiler.locals.push(Local { name: "n".to_string(), slot: slots.start, lazy: None });
-                let pile = Declared { name: "n".to_string(), slot: slots.start, takes_rest: false, default: None };
+                compiler.locals.push(Local {
+                    name: "n".to_string(),
+                    slot: slots.start,
+                    lazy: None,
+                });
+                let pile = Declared {
+                    name: "n".to_string(),
+                    slot: slots.start,
+                    takes_rest: false,
+                    default: None,
+                };
                 return Ok((parameters, vec![pile]));
             };
             Ok((parameters, compiler.declared(fields, &mut slots)?))
@@ -98,17 +140,39 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn declared(&mut self, list: &[ast::Declared], slots: &mut std::ops::RangeFrom<usize>) -> Result<Vec<Declared>> {
-        if let Some(early) = list.iter().rev().skip(1).find(|declared| declared.takes_rest) {
+    fn declared(
+        &mut self,
+        list: &[ast::Declared],
+        slots: &mut std::ops::RangeFrom<usize>,
+    ) -> Result<Vec<Declared>> {
+        if let Some(early) = list
+            .iter()
+            .rev()
+            .skip(1)
+            .find(|declared| declared.takes_rest)
+        {
             return Err(Error::input("only the last name can take the rest")
                 .at(&early.name.span)
                 .help(format!("move `{}...` to the end", early.name.text)));
         }
         let declare = |(declared, slot): (&ast::Declared, usize)| {
-            let default = declared.default.as_ref().map(|default| self.expr(default)).transpose()?;
+            let default = declared
+                .default
+                .as_ref()
+                .map(|default| self.expr(default))
+                .transpose()?;
             let name = declared.name.text.clone();
-            self.locals.push(Local { name: name.clone(), slot, lazy: None });
-            Ok(Declared { name, slot, takes_rest: declared.takes_rest, default })
+            self.locals.push(Local {
+                name: name.clone(),
+                slot,
+                lazy: None,
+            });
+            Ok(Declared {
+                name,
+                slot,
+                takes_rest: declared.takes_rest,
+                default,
+            })
         };
         list.iter().zip(slots).map(declare).collect()
     }
@@ -123,12 +187,18 @@ impl<'a> Compiler<'a> {
 
     fn top_clause(&mut self, clause: &ast::Clause, rules: &mut Rules) -> Result<()> {
         match &clause.kind {
-            ClauseKind::Require(condition) => rules.requires.push(self.rule(|compiler| compiler.condition(condition))?),
-            ClauseKind::End(condition) => rules.ends.push(self.rule(|compiler| compiler.condition(condition))?),
+            ClauseKind::Require(condition) => rules
+                .requires
+                .push(self.rule(|compiler| compiler.condition(condition))?),
+            ClauseKind::End(condition) => rules
+                .ends
+                .push(self.rule(|compiler| compiler.condition(condition))?),
             ClauseKind::Misere => rules.misere = true,
             ClauseKind::Claim(condition) => rules.claims.push(self.claim(condition)?),
             ClauseKind::Start(_) if rules.start.is_some() => {
-                return Err(Error::input("this game has a `start` already").at(&clause.span).help("keep one of them"));
+                return Err(Error::input("this game has a `start` already")
+                    .at(&clause.span)
+                    .help("keep one of them"));
             }
             ClauseKind::Start(items) => {
                 // A start cannot depend on a position, so only the parameters are in sight.
@@ -149,31 +219,61 @@ impl<'a> Compiler<'a> {
     }
 
     /// `guards` are the conditions of the blocks around the clause.
-    fn block_clause(&mut self, clause: &ast::Clause, guards: &[Step], rules: &mut Rules) -> Result<()> {
+    fn block_clause(
+        &mut self,
+        clause: &ast::Clause,
+        guards: &[Step],
+        rules: &mut Rules,
+    ) -> Result<()> {
         match &clause.kind {
-            ClauseKind::Move { first, action, steps } => {
+            ClauseKind::Move {
+                first,
+                action,
+                steps,
+            } => {
                 let compiled = self.rule(|compiler| {
                     compiler.enclosed(|compiler| {
                         let steps = [guards, &compiler.steps(steps)?].concat();
                         let action = compiler.action(action, &clause.span, rules)?;
-                        let timing = if *first { Timing::First } else { Timing::Always };
-                        Ok(crate::ir::Clause { steps, action, timing, span: clause.span.clone() })
+                        let timing = if *first {
+                            Timing::First
+                        } else {
+                            Timing::Always
+                        };
+                        Ok(crate::ir::Clause {
+                            steps,
+                            action,
+                            timing,
+                            span: clause.span.clone(),
+                        })
                     })
                 })?;
                 rules.clauses.push(compiled);
             }
-            ClauseKind::Branch { condition, then, otherwise } => {
+            ClauseKind::Branch {
+                condition,
+                then,
+                otherwise,
+            } => {
                 let condition = Rc::new(self.rule(|compiler| compiler.condition(condition))?);
                 for (block, wanted) in [(then, true), (otherwise, false)] {
                     let guards = [guards, &[Step::Guard(condition.clone(), wanted)]].concat();
-                    self.enclosed(|compiler| block.iter().try_for_each(|clause| compiler.block_clause(clause, &guards, rules)))?;
+                    self.enclosed(|compiler| {
+                        block
+                            .iter()
+                            .try_for_each(|clause| compiler.block_clause(clause, &guards, rules))
+                    })?;
                 }
             }
             ClauseKind::Let(definition) => {
                 let (value, asked) = self.watching(|compiler| compiler.definition(definition))?;
                 let lazy = Some((Rc::new(value), asked.is_some()));
                 let slot = self.fresh_slot();
-                self.locals.push(Local { name: definition.name.text.clone(), slot, lazy });
+                self.locals.push(Local {
+                    name: definition.name.text.clone(),
+                    slot,
+                    lazy,
+                });
             }
             _ => {
                 return Err(Error::input("a block holds only moves, `let` and `if`")

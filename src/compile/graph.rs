@@ -14,9 +14,17 @@ pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::State
     let mut pairs = Vec::new();
     for line in &graph.lines {
         let mut index_of = |vertex: &ast::Expr| vertices.insert_full(vertex_value(vertex)).0;
-        let groups: Vec<Vec<usize>> = line.iter().map(|group| group.iter().map(&mut index_of).collect()).collect();
+        let groups: Vec<Vec<usize>> = line
+            .iter()
+            .map(|group| group.iter().map(&mut index_of).collect())
+            .collect();
         for (tails, heads) in groups.iter().tuple_windows() {
-            pairs.extend(tails.iter().copied().cartesian_product(heads.iter().copied()));
+            pairs.extend(
+                tails
+                    .iter()
+                    .copied()
+                    .cartesian_product(heads.iter().copied()),
+            );
         }
     }
     let mut arrows = vec![Vec::new(); vertices.len()];
@@ -52,5 +60,6 @@ fn vertex_value(vertex: &ast::Expr) -> Value {
 }
 
 pub(super) fn named_vertex(name: &str) -> Value {
-    Outcome::from_name(name).map_or_else(|| Value::Vertex(Rc::new(name.to_string())), Value::Outcome)
+    Outcome::from_name(name)
+        .map_or_else(|| Value::Vertex(Rc::new(name.to_string())), Value::Outcome)
 }

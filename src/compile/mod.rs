@@ -86,7 +86,11 @@ impl<'a> Compiler<'a> {
 
     fn declare(&mut self, name: &str) -> Slot {
         let slot = self.fresh_slot();
-        self.locals.push(Local { name: name.to_string(), slot, lazy: None });
+        self.locals.push(Local {
+            name: name.to_string(),
+            slot,
+            lazy: None,
+        });
         slot
     }
 
@@ -99,7 +103,10 @@ impl<'a> Compiler<'a> {
     }
 
     /// Runs `work`, and says where it asked a question, if it did.
-    fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, Option<Span>)> {
+    fn watching<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<(T, Option<Span>)> {
         let before = self.asked.take();
         let result = work(self)?;
         Ok((result, std::mem::replace(&mut self.asked, before)))
@@ -111,7 +118,13 @@ impl<'a> Compiler<'a> {
             ..Ranging::default()
         });
         let condition = self.expr(condition)?;
-        let Ranging { unknowns, fixed, .. } = self.ranging.unwrap_or_default();
-        Ok(Proposition { condition, unknowns, fixed })
+        let Ranging {
+            unknowns, fixed, ..
+        } = self.ranging.unwrap_or_default();
+        Ok(Proposition {
+            condition,
+            unknowns,
+            fixed,
+        })
     }
 }

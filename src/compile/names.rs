@@ -6,15 +6,26 @@ use super::graph::named_vertex;
 use super::{Catalogue, Compiler};
 use crate::error::{Error, Result, closest};
 use crate::ir::{
-    Arguments, Builtin, Exact, Expr, ExprKind, Function, LAST_SLOT, POSITION_SLOT, Position, Question, Range,
-    SELF_SLOT, Sequence, Set, Value,
+    Arguments, Builtin, Exact, Expr, ExprKind, Function, LAST_SLOT, POSITION_SLOT, Position,
+    Question, Range, SELF_SLOT, Sequence, Set, Value,
 };
 use crate::operators::{Outcome, Property};
 use crate::source::Span;
 use crate::syntax::{KEYWORDS, ast};
 
 const CONSTANTS: [&str; 12] = [
-    "true", "false", "nothing", "phi", "any", "even", "odd", "squares", "primes", "fibonacci", "self", "last",
+    "true",
+    "false",
+    "nothing",
+    "phi",
+    "any",
+    "even",
+    "odd",
+    "squares",
+    "primes",
+    "fibonacci",
+    "self",
+    "last",
 ];
 
 /// Words from other notations, and what this language writes.
@@ -35,7 +46,11 @@ const SYNONYMS: [(&str, &str); 12] = [
 
 pub(super) fn builtin_names() -> impl Iterator<Item = &'static str> {
     let games = Catalogue::files().map(|(name, _)| name);
-    CONSTANTS.into_iter().chain(Builtin::names()).chain(games).chain(["P", "N", "D"])
+    CONSTANTS
+        .into_iter()
+        .chain(Builtin::names())
+        .chain(games)
+        .chain(["P", "N", "D"])
 }
 
 fn constant(name: &str) -> Option<Value> {
@@ -69,13 +84,20 @@ impl Compiler<'_> {
         let lower = name.to_lowercase();
         let builtin = self.builtin(span, &lower, role)?;
         let is_function = Builtin::named(&lower).is_some() && constant(&lower).is_none();
-        let is_defined = builtin.is_some() && !is_function && (name == lower || Outcome::from_name(name).is_some());
+        let is_defined = builtin.is_some()
+            && !is_function
+            && (name == lower || Outcome::from_name(name).is_some());
         let is_vertex = self.scope.vertices.contains(name);
         if role == Role::Plain && (!is_defined || is_vertex) && self.ranging.is_some() {
             return Ok(self.unknown(name));
         }
-        let later_game = self.siblings.get(name).map(|family| ExprKind::Family(family.clone()));
-        builtin.or(later_game).ok_or_else(|| self.not_defined(span, role))
+        let later_game = self
+            .siblings
+            .get(name)
+            .map(|family| ExprKind::Family(family.clone()));
+        builtin
+            .or(later_game)
+            .ok_or_else(|| self.not_defined(span, role))
     }
 
     /// Whether the user has given this name a meaning here.
@@ -84,7 +106,10 @@ impl Compiler<'_> {
     }
 
     fn local(&mut self, span: &Span) -> Option<ExprKind> {
-        let local = self.locals.iter().rfind(|local| local.name == span.text())?;
+        let local = self
+            .locals
+            .iter()
+            .rfind(|local| local.name == span.text())?;
         let Some((definition, asks)) = &local.lazy else {
             return Some(ExprKind::Local(local.slot));
         };
@@ -96,7 +121,10 @@ impl Compiler<'_> {
 
     fn users_name(&mut self, span: &Span, role: Role) -> Option<ExprKind> {
         let name = span.text();
-        let vertices_range = self.ranging.as_ref().is_some_and(|ranging| !ranging.about_graph);
+        let vertices_range = self
+            .ranging
+            .as_ref()
+            .is_some_and(|ranging| !ranging.about_graph);
         if role == Role::Plain && !vertices_range && self.scope.vertices.contains(name) {
             return Some(ExprKind::Constant(named_vertex(name)));
         }
@@ -145,7 +173,11 @@ impl Compiler<'_> {
             let function = Function::Builtin(Builtin::named(lower)?, self.scope.current_game());
             Some(Value::Function(Rc::new(function)))
         };
-        let plain = || Outcome::from_name(span.text()).map(Value::Outcome).or_else(|| constant(lower));
+        let plain = || {
+            Outcome::from_name(span.text())
+                .map(Value::Outcome)
+                .or_else(|| constant(lower))
+        };
         let value = match role {
             Role::Called => function().or_else(plain),
             Role::Plain => plain().or_else(function),
@@ -160,7 +192,10 @@ impl Compiler<'_> {
     fn unknown(&mut self, name: &str) -> ExprKind {
         let fresh = self.fresh_slot();
         let unknowns = &mut self.ranging.get_or_insert_default().unknowns;
-        let known = unknowns.iter().find(|(known, _)| known == name).map(|(_, slot)| *slot);
+        let known = unknowns
+            .iter()
+            .find(|(known, _)| known == name)
+            .map(|(_, slot)| *slot);
         if known.is_none() {
             unknowns.push((name.to_string(), fresh));
         }
@@ -170,14 +205,22 @@ impl Compiler<'_> {
     /// Whether a `prove` names a graph, or asks the current graph about bare arguments.
     pub(super) fn is_about_graph(&self, condition: &ast::Expr) -> bool {
         let is_graph = |value: Option<&Value>| matches!(value, Some(Value::Game(game)) if game.graph().is_some());
-        let is_bare = |subject: &ast::Expr| !subject.contains(&|inner| matches!(inner.kind, ast::ExprKind::Call(..)));
+        let is_bare = |subject: &ast::Expr| {
+            !subject.contains(&|inner| matches!(inner.kind, ast::ExprKind::Call(..)))
+        };
         let graph_is_current = is_graph(self.scope.current.as_ref());
         condition.contains(&|expr| match &expr.kind {
             ast::ExprKind::Name => is_graph(self.scope.get(expr.span.text())),
-            ast::ExprKind::Is(subject, Property::Outcome(_)) => graph_is_current && is_bare(subject),
+            ast::ExprKind::Is(subject, Property::Outcome(_)) => {
+                graph_is_current && is_bare(subject)
+            }
             ast::ExprKind::Call(callee, items) => {
-                let builtin = callee.as_name().and_then(|name| Builtin::named(&name.to_lowercase()));
-                graph_is_current && matches!(builtin, Some(Builtin::Ask(_))) && items.iter().all(|item| is_bare(&item.value))
+                let builtin = callee
+                    .as_name()
+                    .and_then(|name| Builtin::named(&name.to_lowercase()));
+                graph_is_current
+                    && matches!(builtin, Some(Builtin::Ask(_)))
+                    && items.iter().all(|item| is_bare(&item.value))
             }
             _ => false,
         })
@@ -187,13 +230,27 @@ impl Compiler<'_> {
         let name = span.text();
         let lower = name.to_lowercase();
         let locals = self.locals.iter().rev().map(|local| local.name.as_str());
-        let users = self.scope.names.keys().chain(&self.scope.vertices).chain(self.siblings.keys());
+        let users = self
+            .scope
+            .names
+            .keys()
+            .chain(&self.scope.vertices)
+            .chain(self.siblings.keys());
         let keywords = KEYWORDS.into_iter().filter(|_| role == Role::Called);
         let builtins = builtin_names().filter(|builtin| builtin.len() > 1 && *builtin != lower);
-        let candidates = locals.chain(users.map(String::as_str)).chain(keywords.map(|word| word as &str));
+        let candidates = locals
+            .chain(users.map(String::as_str))
+            .chain(keywords.map(|word| word as &str));
         let meant = closest(name, candidates.chain(builtins.map(|word| word as &str)));
-        let synonym = SYNONYMS.iter().find(|(word, _)| *word == lower).map(|(_, ours)| *ours);
-        let current_graph = self.scope.current.as_ref().filter(|game| game.game().is_ok_and(|game| game.graph().is_some()));
+        let synonym = SYNONYMS
+            .iter()
+            .find(|(word, _)| *word == lower)
+            .map(|(_, ours)| *ours);
+        let current_graph = self
+            .scope
+            .current
+            .as_ref()
+            .filter(|game| game.game().is_ok_and(|game| game.graph().is_some()));
         let help = match (synonym.or(meant), &self.game, current_graph) {
             (Some(meant), ..) => format!("did you mean `{meant}`?"),
             (_, None, _) if ["n", "last", "self"].contains(&name) => format!(
@@ -201,14 +258,25 @@ impl Compiler<'_> {
                  `game NAME {{ let half = n // 2; take 1..half }}`"
             ),
             (_, Some(_), _) if role == Role::Plain => {
-                let names = crate::ir::joined(self.locals.iter().map(|local| format!("`{}`", local.name)), ", ");
-                format!("this rule knows {names}; to let it vary, end the clause with `for {name} in …`")
+                let names = crate::ir::joined(
+                    self.locals.iter().map(|local| format!("`{}`", local.name)),
+                    ", ",
+                );
+                format!(
+                    "this rule knows {names}; to let it vary, end the clause with `for {name} in …`"
+                )
             }
-            (_, _, Some(graph)) if role == Role::Plain => format!("it is not a vertex of `{graph}` either"),
-            _ if role == Role::Called => "`games` lists the games, and `help` the statements".to_string(),
+            (_, _, Some(graph)) if role == Role::Plain => {
+                format!("it is not a vertex of `{graph}` either")
+            }
+            _ if role == Role::Called => {
+                "`games` lists the games, and `help` the statements".to_string()
+            }
             _ => format!("define it first, as in `let {name} = 5`"),
         };
-        Error::input(format!("`{name}` is not defined")).at(span).help(help)
+        Error::input(format!("`{name}` is not defined"))
+            .at(span)
+            .help(help)
     }
 }
 
@@ -221,6 +289,16 @@ fn asks(function: &Function) -> bool {
 
 /// A question, in a claim, about the position that the claim is about.
 pub(super) fn own_position(question: Question, span: &Span) -> ExprKind {
-    let position = Expr { kind: ExprKind::Local(POSITION_SLOT), span: span.clone() };
-    ExprKind::Ask(question, Arguments { positional: vec![position], named: Vec::new() }, None)
+    let position = Expr {
+        kind: ExprKind::Local(POSITION_SLOT),
+        span: span.clone(),
+    };
+    ExprKind::Ask(
+        question,
+        Arguments {
+            positional: vec![position],
+            named: Vec::new(),
+        },
+        None,
+    )
 }

@@ -40,17 +40,37 @@ impl Scope {
 
     pub fn define(&mut self, name: &str, value: Value) {
         self.vertices.swap_remove(name);
-        self.names.insert(name.to_string(), Definition { value, is_game: false });
+        self.names.insert(
+            name.to_string(),
+            Definition {
+                value,
+                is_game: false,
+            },
+        );
     }
 
     /// Names a game, and makes it the current one.
     pub fn define_game(&mut self, family: &Rc<Family>) -> Result<()> {
         let value = family.value()?;
         self.vertices.swap_remove(&family.name);
-        let vertices = family.rules()?.graph.iter().flat_map(|graph| &graph.vertices);
-        self.vertices.extend(vertices.filter(|vertex| !vertex.is_number()).map(Value::to_string));
+        let vertices = family
+            .rules()?
+            .graph
+            .iter()
+            .flat_map(|graph| &graph.vertices);
+        self.vertices.extend(
+            vertices
+                .filter(|vertex| !vertex.is_number())
+                .map(Value::to_string),
+        );
         self.current = Some(value.clone());
-        self.names.insert(family.name.clone(), Definition { value, is_game: true });
+        self.names.insert(
+            family.name.clone(),
+            Definition {
+                value,
+                is_game: true,
+            },
+        );
         Ok(())
     }
 
@@ -89,7 +109,10 @@ impl Scope {
 
     /// The user's games, oldest first.
     pub fn games(&self) -> impl Iterator<Item = (&str, &Value)> {
-        let games = self.names.iter().filter(|(_, definition)| definition.is_game);
+        let games = self
+            .names
+            .iter()
+            .filter(|(_, definition)| definition.is_game);
         games.map(|(name, definition)| (name.as_str(), &definition.value))
     }
 }

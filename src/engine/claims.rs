@@ -3,7 +3,9 @@
 use super::Engine;
 use crate::error::{Error, Result};
 use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
-use crate::ir::{Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value};
+use crate::ir::{
+    Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value,
+};
 use crate::operators::{Outcome, Relation};
 use crate::solve::Want;
 
@@ -28,7 +30,13 @@ impl Host for Supposing<'_> {
         unknown()
     }
 
-    fn shortcut(&mut self, _: Option<Fold>, _: &Comprehension, _: &Frame, _: bool) -> Result<Option<Value>> {
+    fn shortcut(
+        &mut self,
+        _: Option<Fold>,
+        _: &Comprehension,
+        _: &Frame,
+        _: bool,
+    ) -> Result<Option<Value>> {
         unknown()
     }
 }
@@ -39,8 +47,14 @@ impl Engine {
         let claims = part.game.rules.claims.iter().enumerate();
         let standing = claims.filter(|(index, _)| !self.refuted.contains(&(part.game.id, *index)));
         let line = |(_, claim): (usize, &Expr)| {
-            let answer = self.budget.attempt(EFFORT, || self.claimed_answer(part, claim, want)).ok()??;
-            Some(format!("the claim `{}` would give {answer}, but it is not proved", claim.span.one_line()))
+            let answer = self
+                .budget
+                .attempt(EFFORT, || self.claimed_answer(part, claim, want))
+                .ok()??;
+            Some(format!(
+                "the claim `{}` would give {answer}, but it is not proved",
+                claim.span.one_line()
+            ))
         };
         standing.filter_map(line).collect()
     }
@@ -50,18 +64,23 @@ impl Engine {
         let value_if = |expr: &Expr, outcome: Outcome| {
             let mut frame = part.frame();
             frame[POSITION_SLOT] = position.clone().into();
-            Evaluator::new(&self.budget, Some(&mut Supposing(&position, outcome))).eval(expr, &mut frame)
+            Evaluator::new(&self.budget, Some(&mut Supposing(&position, outcome)))
+                .eval(expr, &mut frame)
         };
-        let is_own_value = |side: &Expr| {
-            matches!(&side.kind, ExprKind::Ask(Question::Grundy, arguments, _) if matches!(arguments.positional[..], [Expr { kind: ExprKind::Local(POSITION_SLOT), .. }]))
-        };
+        let is_own_value = |side: &Expr| matches!(&side.kind, ExprKind::Ask(Question::Grundy, arguments, _) if matches!(arguments.positional[..], [Expr { kind: ExprKind::Local(POSITION_SLOT), .. }]));
         if let ExprKind::Compare(left, rest) = &claim.kind
             && let [(Relation::Equal, right)] = &rest[..]
             && (is_own_value(left) || is_own_value(right))
         {
-            return Ok(format!("g = {}", value_if(if is_own_value(left) { right } else { left }, Outcome::D)?));
+            return Ok(format!(
+                "g = {}",
+                value_if(if is_own_value(left) { right } else { left }, Outcome::D)?
+            ));
         }
-        match (value_if(claim, Outcome::P)?.truth()?, value_if(claim, Outcome::N)?.truth()?) {
+        match (
+            value_if(claim, Outcome::P)?.truth()?,
+            value_if(claim, Outcome::N)?.truth()?,
+        ) {
             (true, false) => Ok("P".to_string()),
             (false, true) if want == Want::Outcome => Ok("N".to_string()),
             _ => unknown(),

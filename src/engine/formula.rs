@@ -32,21 +32,46 @@ impl Engine {
         let (rules, declared) = (&instance.rules, instance.rules.fields.len());
         let opening = |var: u32| (var as usize == declared && rules.has_last).then(Term::default);
         let arity = declared + usize::from(rules.has_last);
-        let legal = self.solver.form(instance, arity, &self.budget)?.legal.as_ref().map(|legal| legal.substitute(&opening));
-        let names: Vec<String> = rules.fields.iter().map(|field| field.name.clone()).collect();
-        let problem = Problem { names, pieces: vec![Piece::generic(instance, arity).substitute(&opening)], misere: game.misere, legal };
+        let legal = self
+            .solver
+            .form(instance, arity, &self.budget)?
+            .legal
+            .as_ref()
+            .map(|legal| legal.substitute(&opening));
+        let names: Vec<String> = rules
+            .fields
+            .iter()
+            .map(|field| field.name.clone())
+            .collect();
+        let problem = Problem {
+            names,
+            pieces: vec![Piece::generic(instance, arity).substitute(&opening)],
+            misere: game.misere,
+            legal,
+        };
         // A claim inside the game would be about its own kind of play.
-        let position = (game.misere != rules.misere).then(|| format!("{game}({})", problem.names.join(", ")));
+        let position =
+            (game.misere != rules.misere).then(|| format!("{game}({})", problem.names.join(", ")));
         self.formula(problem, game.to_string(), position, rules.has_last)
     }
 
     /// `position` is an expression for a position, in which some names range.
     pub fn formula_for_position(&mut self, position: &Proposition) -> Result<FormulaReport> {
         let (budget, span) = (self.budget.clone(), &position.condition.span);
-        let lowered = linear::linear(&budget, || Lowered::position(Evaluator::new(&budget, Some(self)), position))?;
-        let Some(Lowered { content: (pieces, misere), illegal, .. }) = lowered.ok().filter(|lowered| lowered.fault == Cond::Const(false)) else {
+        let lowered = linear::linear(&budget, || {
+            Lowered::position(Evaluator::new(&budget, Some(self)), position)
+        })?;
+        let Some(Lowered {
+            content: (pieces, misere),
+            illegal,
+            ..
+        }) = lowered
+            .ok()
+            .filter(|lowered| lowered.fault == Cond::Const(false))
+        else {
             // Trying one case gives the better message, if the position is simply miswritten.
-            let mut frame = super::Statement::Prove(position).frame(&vec![0; position.unknowns.len()]);
+            let mut frame =
+                super::Statement::Prove(position).frame(&vec![0; position.unknowns.len()]);
             let tried = self.evaluate(|evaluator| evaluator.eval(&position.condition, &mut frame));
             return Err(tried.err().filter(|error| error.kind != ErrorKind::Illegal).unwrap_or_else(|| {
                 Error::input("`formula` needs a game, or a position whose piles are sums of whole multiples of names")
@@ -54,17 +79,46 @@ impl Engine {
                     .help("write `formula nim(a, b, c)` or `formula wythoff(x, 2*x + 1)`")
             }));
         };
-        let names = position.unknowns.iter().map(|(name, _)| name.clone()).collect();
-        self.formula(Problem { names, pieces, misere, legal: Some(!illegal) }, span.one_line(), Some(span.one_line()), false)
+        let names = position
+            .unknowns
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect();
+        self.formula(
+            Problem {
+                names,
+                pieces,
+                misere,
+                legal: Some(!illegal),
+            },
+            span.one_line(),
+            Some(span.one_line()),
+            false,
+        )
     }
 
-    fn formula(&mut self, problem: Problem, subject: String, position: Option<String>, is_opening: bool) -> Result<FormulaReport> {
+    fn formula(
+        &mut self,
+        problem: Problem,
+        subject: String,
+        position: Option<String>,
+        is_opening: bool,
+    ) -> Result<FormulaReport> {
         let mut findings = Findings::default();
-        let stop = match self.inquire(FORMULA_EFFORT, |inquiry| inquiry.find_formulas(&problem, &mut findings)) {
+        let stop = match self.inquire(FORMULA_EFFORT, |inquiry| {
+            inquiry.find_formulas(&problem, &mut findings)
+        }) {
             Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
             Ok(None) => Some(Error::limit("the search used up its budget")),
             other => other.err(),
         };
-        Ok(FormulaReport { subject, names: problem.names, position, is_opening, findings, stop })
+        Ok(FormulaReport {
+            subject,
+            names: problem.names,
+            position,
+            is_opening,
+            findings,
+            stop,
+        })
     }
 }

@@ -46,7 +46,14 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(budget: Budget) -> Engine {
-        Engine { budget: Rc::new(budget), solver: Solver::default(), prover: Prover::default(), accounts: FxHashMap::default(), refuted: FxHashSet::default(), basis: Basis::Search }
+        Engine {
+            budget: Rc::new(budget),
+            solver: Solver::default(),
+            prover: Prover::default(),
+            accounts: FxHashMap::default(),
+            refuted: FxHashSet::default(),
+            basis: Basis::Search,
+        }
     }
 
     /// Runs the evaluator with this engine to answer its questions.
@@ -62,7 +69,10 @@ impl Engine {
 
     fn check_legal(&self, position: &Position) -> Result<()> {
         let mut evaluator = Evaluator::for_rules(&self.budget);
-        position.parts.iter().try_for_each(|part| evaluator.check_legal(part))
+        position
+            .parts
+            .iter()
+            .try_for_each(|part| evaluator.check_legal(part))
     }
 
     /// The value of a legal position. With `Want::Outcome` only its outcome is right.
@@ -71,7 +81,9 @@ impl Engine {
         if misere || parts.len() == 1 {
             return self.solve(parts, misere, want);
         }
-        let mut values = parts.chunks(1).map(|part| self.value(part, false, Want::Value));
+        let mut values = parts
+            .chunks(1)
+            .map(|part| self.value(part, false, Want::Value));
         values.try_fold(Grundy::Finite(0), |sum, value| Ok(sum.plus(&value?)))
     }
 
@@ -82,21 +94,32 @@ impl Engine {
 
     pub fn outcome(&mut self, position: &Position) -> Result<Outcome> {
         self.check_legal(position)?;
-        Ok(self.value(&position.parts, position.misere, Want::Outcome)?.outcome())
+        Ok(self
+            .value(&position.parts, position.misere, Want::Outcome)?
+            .outcome())
     }
 
     fn remoteness(&mut self, position: &Position) -> Result<u32> {
         self.check_legal(position)?;
-        match self.solver.remoteness(&position.parts, position.misere, &self.budget)? {
-            (Outcome::D, _) => Err(Error::input(format!("{position} is a draw, so it has no remoteness"))
-                .help("with best play it goes on for ever; test for that with `is D`")),
+        match self
+            .solver
+            .remoteness(&position.parts, position.misere, &self.budget)?
+        {
+            (Outcome::D, _) => Err(Error::input(format!(
+                "{position} is a draw, so it has no remoteness"
+            ))
+            .help("with best play it goes on for ever; test for that with `is D`")),
             (_, remoteness) => Ok(remoteness),
         }
     }
 }
 
 fn listed(positions: Vec<Position>) -> Value {
-    positions.into_iter().map(Value::from).collect::<Vec<_>>().into()
+    positions
+        .into_iter()
+        .map(Value::from)
+        .collect::<Vec<_>>()
+        .into()
 }
 
 impl Host for Engine {
@@ -119,11 +142,23 @@ impl Host for Engine {
         self.period(game)?.periodicity()
     }
 
-    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame, is_vast: bool) -> Result<Option<Value>> {
+    fn shortcut(
+        &mut self,
+        fold: Option<Fold>,
+        code: &Comprehension,
+        frame: &Frame,
+        is_vast: bool,
+    ) -> Result<Option<Value>> {
         let budget = self.budget.clone();
         let lower = || Lowered::scan(Evaluator::new(&budget, Some(self)), fold, code, frame);
-        let Ok(lowered) = linear::linear(&budget, lower)? else { return Ok(None) };
-        let effort = if is_vast { strategy::PROOF_EFFORT } else { SHORTCUT_EFFORT };
+        let Ok(lowered) = linear::linear(&budget, lower)? else {
+            return Ok(None);
+        };
+        let effort = if is_vast {
+            strategy::PROOF_EFFORT
+        } else {
+            SHORTCUT_EFFORT
+        };
         match self.inquire(effort, |inquiry| inquiry.scan(fold, &lowered)) {
             Err(error) if !error.is_stop() && !error.is_overflow() => Ok(None),
             other => other,

@@ -46,7 +46,11 @@ pub struct Moves {
 }
 
 impl Way {
-    fn new(clause: &Clause, transfers: &[Transfer], variables: impl FnOnce() -> Vec<(String, Value)>) -> Way {
+    fn new(
+        clause: &Clause,
+        transfers: &[Transfer],
+        variables: impl FnOnce() -> Vec<(String, Value)>,
+    ) -> Way {
         match &clause.action {
             Action::Take(_, split) => Way::Take(transfers.to_vec(), split.is_some()),
             Action::Split(_) => Way::Split,
@@ -55,9 +59,14 @@ impl Way {
     }
 
     fn of(option: &Move) -> Way {
-        let Some(clause) = option.clause else { return Way::To(Vec::new()) };
-        let named = |(slot, name): (usize, &Span)| (name.text().to_string(), option.frame[slot].clone());
-        Way::new(clause, option.transfers, || clause.variables().map(named).collect())
+        let Some(clause) = option.clause else {
+            return Way::To(Vec::new());
+        };
+        let named =
+            |(slot, name): (usize, &Span)| (name.text().to_string(), option.frame[slot].clone());
+        Way::new(clause, option.transfers, || {
+            clause.variables().map(named).collect()
+        })
     }
 }
 
@@ -83,7 +92,8 @@ impl Engine {
             let _ = Evaluator::for_rules(&self.budget).each_move(part, &mut |option| {
                 if distinct.is_new(option.result, &self.budget)? {
                     self.budget.spend(position.parts.len() as u64)?;
-                    self.budget.push(&mut options, position.replacing(index, option.result))?;
+                    self.budget
+                        .push(&mut options, position.replacing(index, option.result))?;
                 }
                 GO_ON
             })?;
@@ -97,7 +107,11 @@ impl Engine {
         let mut next = 0;
         while let Some(position) = reached.get_index(next) {
             for option in self.options(position)? {
-                self.budget.before_insert(reached.len(), reached.capacity(), size_of::<Position>() + 16)?;
+                self.budget.before_insert(
+                    reached.len(),
+                    reached.capacity(),
+                    size_of::<Position>() + 16,
+                )?;
                 reached.insert(option);
             }
             next += 1;
@@ -106,7 +120,11 @@ impl Engine {
     }
 
     /// Counts the moves to P-positions, and keeps the first `most` of them, or else all.
-    pub(super) fn winning_moves(&mut self, position: &Position, most: Option<usize>) -> Result<Moves> {
+    pub(super) fn winning_moves(
+        &mut self,
+        position: &Position,
+        most: Option<usize>,
+    ) -> Result<Moves> {
         let mut moves = Moves::default();
         if self.outcome(position)? != Outcome::N {
             return Ok(moves);
@@ -121,9 +139,17 @@ impl Engine {
     }
 
     /// Goes through the part's options if they are few, and otherwise asks the prover first.
-    fn winning_in_part(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Moves> {
+    fn winning_in_part(
+        &mut self,
+        position: &Position,
+        index: usize,
+        others: Option<&Grundy>,
+        most: Option<usize>,
+    ) -> Result<Moves> {
         let budget = self.budget.clone();
-        if let Some(moves) = budget.attempt(LISTING_EFFORT, || self.search_winning(position, index, others, most))? {
+        if let Some(moves) = budget.attempt(LISTING_EFFORT, || {
+            self.search_winning(position, index, others, most)
+        })? {
             return Ok(moves);
         }
         let part = &position.parts[index];
@@ -131,7 +157,13 @@ impl Engine {
         if is_vast || self.basis != super::Basis::Search {
             match self.prove_winning(position, index, others, most) {
                 Ok(Some(moves)) => return Ok(moves),
-                Err(error) if error.is_stop() || error.is_overflow() || error.kind == crate::error::ErrorKind::Limit => return Err(error),
+                Err(error)
+                    if error.is_stop()
+                        || error.is_overflow()
+                        || error.kind == crate::error::ErrorKind::Limit =>
+                {
+                    return Err(error);
+                }
                 _ => {}
             }
         }
@@ -142,28 +174,65 @@ impl Engine {
         })
     }
 
-    fn prove_winning(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Option<Moves>> {
-        let (parts, offset) = if position.misere { (&position.parts[..], 0) } else { (&position.parts[index..=index], index) };
+    fn prove_winning(
+        &mut self,
+        position: &Position,
+        index: usize,
+        others: Option<&Grundy>,
+        most: Option<usize>,
+    ) -> Result<Option<Moves>> {
+        let (parts, offset) = if position.misere {
+            (&position.parts[..], 0)
+        } else {
+            (&position.parts[index..=index], index)
+        };
         let value = match others {
             Some(Grundy::Infinite(_)) => return Ok(Some(Moves::default())),
             Some(Grundy::Finite(value)) => Some(*value),
             None => None,
         };
-        let request = MoveRequest { parts, misere: position.misere, moving: index - offset, value };
+        let request = MoveRequest {
+            parts,
+            misere: position.misere,
+            moving: index - offset,
+            value,
+        };
         let mut ask = |most| self.inquire(PROOF_EFFORT, |inquiry| inquiry.moves_to(&request, most));
-        let Some((count, mut found)) = ask(most.unwrap_or(64))? else { return Ok(None) };
+        let Some((count, mut found)) = ask(most.unwrap_or(64))? else {
+            return Ok(None);
+        };
         if most.is_none() && count > found.len() as u128 {
-            let all = if count <= LONGEST_PROVED_LIST as u128 { ask(count as usize)? } else { None };
-            found = all.filter(|(_, all)| all.len() as u128 == count).map(|(_, all)| all).ok_or_else(|| {
-                Error::limit(format!("{} has {count} winning moves, which are too many to list", position.parts[index]))
-                    .help("write the position alone: its report gives their count and the first few")
-            })?;
+            let all = if count <= LONGEST_PROVED_LIST as u128 {
+                ask(count as usize)?
+            } else {
+                None
+            };
+            found = all
+                .filter(|(_, all)| all.len() as u128 == count)
+                .map(|(_, all)| all)
+                .ok_or_else(|| {
+                    Error::limit(format!(
+                        "{} has {count} winning moves, which are too many to list",
+                        position.parts[index]
+                    ))
+                    .help(
+                        "write the position alone: its report gives their count and the first few",
+                    )
+                })?;
         }
         let played = |found: FoundMove| {
             let clause = &position.parts[index].game.rules.clauses[found.clause];
-            Played::new(position, index, Way::new(clause, &found.transfers, || found.variables), &found.result)
+            Played::new(
+                position,
+                index,
+                Way::new(clause, &found.transfers, || found.variables),
+                &found.result,
+            )
         };
-        Ok(Some(Moves { count, shown: found.into_iter().map(played).collect() }))
+        Ok(Some(Moves {
+            count,
+            shown: found.into_iter().map(played).collect(),
+        }))
     }
 
     /// For each part of a sum in normal play, the value of all the other parts.
@@ -171,7 +240,10 @@ impl Engine {
         if position.misere || position.parts.len() == 1 {
             return Ok(vec![None; position.parts.len()]);
         }
-        let values = position.parts.chunks(1).map(|part| self.value(part, false, Want::Value));
+        let values = position
+            .parts
+            .chunks(1)
+            .map(|part| self.value(part, false, Want::Value));
         let values: Vec<Grundy> = values.collect::<Result<_>>()?;
         let mut others = vec![Grundy::Finite(0); values.len()];
         let (mut before, mut after) = (Grundy::Finite(0), Grundy::Finite(0));
@@ -183,17 +255,31 @@ impl Engine {
         Ok(others.into_iter().map(Some).collect())
     }
 
-    fn search_winning(&mut self, position: &Position, index: usize, others: Option<&Grundy>, most: Option<usize>) -> Result<Moves> {
-        let (budget, mut distinct, mut moves) = (self.budget.clone(), Distinct::default(), Moves::default());
+    fn search_winning(
+        &mut self,
+        position: &Position,
+        index: usize,
+        others: Option<&Grundy>,
+        most: Option<usize>,
+    ) -> Result<Moves> {
+        let (budget, mut distinct, mut moves) =
+            (self.budget.clone(), Distinct::default(), Moves::default());
         let _ = Evaluator::for_rules(&budget).each_move(&position.parts[index], &mut |option| {
             let value = match others {
                 Some(others) => self.value(option.result, false, Want::Value)?.plus(others),
-                None => self.value(&position.replacing(index, option.result).parts, position.misere, Want::Outcome)?,
+                None => self.value(
+                    &position.replacing(index, option.result).parts,
+                    position.misere,
+                    Want::Outcome,
+                )?,
             };
             if value.outcome() == Outcome::P && distinct.is_new(option.result, &budget)? {
                 moves.count += 1;
                 if most.is_none_or(|most| moves.shown.len() < most) {
-                    budget.push(&mut moves.shown, Played::new(position, index, Way::of(option), option.result))?;
+                    budget.push(
+                        &mut moves.shown,
+                        Played::new(position, index, Way::of(option), option.result),
+                    )?;
                 }
             }
             GO_ON
@@ -204,6 +290,12 @@ impl Engine {
 
 impl Played {
     pub(super) fn new(position: &Position, part: usize, way: Way, result: &[Part]) -> Played {
-        Played { part, way, result: result.to_vec(), to: position.replacing(part, result), makes_progress: None }
+        Played {
+            part,
+            way,
+            result: result.to_vec(),
+            to: position.replacing(part, result),
+            makes_progress: None,
+        }
     }
 }

@@ -25,35 +25,63 @@ pub enum PeriodFinding {
 
 impl Engine {
     pub fn period(&mut self, game: &Game) -> Result<PeriodReport> {
-        let parts = game.members.iter().map(|member| (member.clone(), 1 + usize::from(member.rules.has_last))).collect();
-        let subject = Subject { parts, misere: game.misere };
+        let parts = game
+            .members
+            .iter()
+            .map(|member| (member.clone(), 1 + usize::from(member.rules.has_last)))
+            .collect();
+        let subject = Subject {
+            parts,
+            misere: game.misere,
+        };
         if subject.one_pile().is_none() {
-            return Err(Error::input(format!("`{game}` is not a game with one pile, so it has no period"))
-                .help("for several piles, state the pattern with `prove`"));
+            return Err(Error::input(format!(
+                "`{game}` is not a game with one pile, so it has no period"
+            ))
+            .help("for several piles, state the pattern with `prove`"));
         }
         let mut progress = Progress::default();
         let names = subject.names();
         let proved = self.inquire(PERIOD_EFFORT, |inquiry| {
             let fact = inquiry.prove_period(&subject, true, &mut progress)?;
-            let Description::Periodic(periodic) = &fact.description else { unreachable!("this is a period") };
-            Ok((periodic.columns[0].clone(), inquiry.argument(&fact, &names, EXPLAINING_EFFORT)?))
+            let Description::Periodic(periodic) = &fact.description else {
+                unreachable!("this is a period")
+            };
+            Ok((
+                periodic.columns[0].clone(),
+                inquiry.argument(&fact, &names, EXPLAINING_EFFORT)?,
+            ))
         });
         let finding = match proved {
             Ok(Some((column, _))) if column.pattern().iter().all(|&value| value == ILLEGAL) => {
-                return Err(Error::input(format!("`{game}` has no legal pile from {} on, so it has no period", column.shape.preperiod))
-                    .help("`table` shows all of its values"));
+                return Err(Error::input(format!(
+                    "`{game}` has no legal pile from {} on, so it has no period",
+                    column.shape.preperiod
+                ))
+                .help("`table` shows all of its values"));
             }
             Ok(Some((column, argument))) => PeriodFinding::Proved(column, argument),
             Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
-            Err(error) if error.kind != ErrorKind::Symbolic => PeriodFinding::Open(progress, Some(error)),
+            Err(error) if error.kind != ErrorKind::Symbolic => {
+                PeriodFinding::Open(progress, Some(error))
+            }
             other => {
-                progress.obstacle = progress.obstacle.take().or(other.err().map(|error| error.message.clone()).filter(|_| progress.looked == 0));
+                progress.obstacle = progress.obstacle.take().or(other
+                    .err()
+                    .map(|error| error.message.clone())
+                    .filter(|_| progress.looked == 0));
                 // The guess stands without the place where it breaks.
-                let _ = self.inquire(EXPLAINING_EFFORT, |inquiry| inquiry.explain_guess(&subject, &mut progress));
+                let _ = self.inquire(EXPLAINING_EFFORT, |inquiry| {
+                    inquiry.explain_guess(&subject, &mut progress)
+                });
                 PeriodFinding::Open(progress, None)
             }
         };
-        Ok(PeriodReport { game: game.to_string(), pile: names[0].clone(), finding })
+        Ok(PeriodReport {
+            game: game.to_string(),
+            pile: names[0].clone(),
+            finding,
+        })
     }
 }
 
@@ -65,16 +93,32 @@ impl PeriodReport {
             PeriodFinding::Open(progress, cause) => (progress, cause),
         };
         let kind = cause.as_ref().map_or(ErrorKind::Limit, |cause| cause.kind);
-        let stopped = cause.as_ref().map(|cause| format!(" ({})", cause.message)).unwrap_or_default();
-        let message = format!("no period of {} is proved; the search looked at piles below {}{stopped}", self.game, progress.looked);
+        let stopped = cause
+            .as_ref()
+            .map(|cause| format!(" ({})", cause.message))
+            .unwrap_or_default();
+        let message = format!(
+            "no period of {} is proved; the search looked at piles below {}{stopped}",
+            self.game, progress.looked
+        );
         let seen = match &progress.guess {
             None => "their values show no pattern".to_string(),
             Some(guess) => {
-                let Periodicity { period, preperiod, saltus } = guess.shape;
-                format!("a guess, not proved: period {period}, preperiod {preperiod}, saltus {saltus}")
+                let Periodicity {
+                    period,
+                    preperiod,
+                    saltus,
+                } = guess.shape;
+                format!(
+                    "a guess, not proved: period {period}, preperiod {preperiod}, saltus {saltus}"
+                )
             }
         };
-        let obstacle = progress.obstacle.as_ref().map(|reason| format!("\n{reason}")).unwrap_or_default();
+        let obstacle = progress
+            .obstacle
+            .as_ref()
+            .map(|reason| format!("\n{reason}"))
+            .unwrap_or_default();
         Err(Error::new(kind, message).help(seen + &obstacle))
     }
 }

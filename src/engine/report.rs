@@ -40,13 +40,23 @@ impl Engine {
             Err(error) if error.kind == ErrorKind::Limit => None,
             moves => Some(moves?),
         };
-        if let Some(moves) = winning.as_mut().filter(|moves| moves.count > LONGEST_LIST as u128) {
+        if let Some(moves) = winning
+            .as_mut()
+            .filter(|moves| moves.count > LONGEST_LIST as u128)
+        {
             moves.shown.truncate(FIRST_FEW);
         }
         let grundy = self.if_in_reach(|engine| engine.grundy(position))?;
-        let sum = position.parts.chunks(1).filter(|_| position.parts.len() > 1 && !position.misere);
-        let part_values = sum.map(|part| self.value(part, false, Want::Value)).collect::<Result<_>>()?;
-        if let Some(moves) = &mut winning && self.can_repeat(position)? {
+        let sum = position
+            .parts
+            .chunks(1)
+            .filter(|_| position.parts.len() > 1 && !position.misere);
+        let part_values = sum
+            .map(|part| self.value(part, false, Want::Value))
+            .collect::<Result<_>>()?;
+        if let Some(moves) = &mut winning
+            && self.can_repeat(position)?
+        {
             self.if_in_reach(|engine| engine.mark_progress(position, &mut moves.shown))?;
         }
         Ok(Report {
@@ -65,15 +75,27 @@ impl Engine {
                 self.forget();
                 Ok(None)
             }
-            Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout) || error.is_overflow() => Ok(None),
+            Err(error)
+                if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout)
+                    || error.is_overflow() =>
+            {
+                Ok(None)
+            }
             other => other,
         }
     }
 
     fn can_repeat(&mut self, position: &Position) -> Result<bool> {
-        let group = if position.misere { position.parts.len().max(1) } else { 1 };
+        let group = if position.misere {
+            position.parts.len().max(1)
+        } else {
+            1
+        };
         for parts in position.parts.chunks(group) {
-            if self.solver.can_repeat(parts, position.misere, &self.budget)? {
+            if self
+                .solver
+                .can_repeat(parts, position.misere, &self.budget)?
+            {
                 return Ok(true);
             }
         }

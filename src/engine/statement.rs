@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::Engine;
 use crate::error::{ErrorKind, Result};
 use crate::ir::eval::{Frame, store};
-use crate::ir::{Expr, ExprKind, Instance, POSITION_SLOT, Part, Position, Proposition, Question, Value};
+use crate::ir::{
+    Expr, ExprKind, Instance, POSITION_SLOT, Part, Position, Proposition, Question, Value,
+};
 use crate::operators::Connective;
 
 /// A claim about a list of piles is taken for each length up to this.
@@ -32,20 +34,34 @@ impl<'s> Statement<'s> {
     /// Each count of numbers that a case may have.
     pub fn arities(self) -> std::ops::RangeInclusive<usize> {
         match self {
-            Statement::Prove(proposition) => proposition.unknowns.len()..=proposition.unknowns.len(),
+            Statement::Prove(proposition) => {
+                proposition.unknowns.len()..=proposition.unknowns.len()
+            }
             Statement::Claim(game, _) => {
                 let least = game.rules.scalar_count() + usize::from(game.rules.has_last);
-                least..=least + if game.rules.has_list() { LONGEST_LIST } else { 0 }
+                least
+                    ..=least
+                        + if game.rules.has_list() {
+                            LONGEST_LIST
+                        } else {
+                            0
+                        }
             }
         }
     }
 
     pub fn names(self) -> Vec<String> {
         match self {
-            Statement::Prove(proposition) => proposition.unknowns.iter().map(|(name, _)| name.clone()).collect(),
+            Statement::Prove(proposition) => proposition
+                .unknowns
+                .iter()
+                .map(|(name, _)| name.clone())
+                .collect(),
             Statement::Claim(game, _) => {
                 let fields = game.rules.fields.iter().map(|field| field.name.clone());
-                fields.chain(game.rules.has_last.then(|| "last".to_string())).collect()
+                fields
+                    .chain(game.rules.has_last.then(|| "last".to_string()))
+                    .collect()
             }
         }
     }
@@ -56,15 +72,23 @@ impl<'s> Statement<'s> {
             Statement::Prove(_) => numbers.iter().copied().map(Value::Int).collect(),
             Statement::Claim(game, _) => {
                 let part = Part::new(game, numbers);
-                (0..game.rules.fields.len()).map(|index| part.field(index)).chain(part.last().map(Value::Int)).collect()
+                (0..game.rules.fields.len())
+                    .map(|index| part.field(index))
+                    .chain(part.last().map(Value::Int))
+                    .collect()
             }
         };
         self.names().into_iter().zip(values).collect()
     }
 
     fn position(self, numbers: &[i64]) -> Option<Position> {
-        let Statement::Claim(game, _) = self else { return None };
-        Some(Position::single(Part::new(game, numbers), game.rules.misere))
+        let Statement::Claim(game, _) = self else {
+            return None;
+        };
+        Some(Position::single(
+            Part::new(game, numbers),
+            game.rules.misere,
+        ))
     }
 
     pub fn frame(self, numbers: &[i64]) -> Frame {
@@ -86,9 +110,13 @@ impl Engine {
     /// `None` if the case involves an illegal position, and so is not meant.
     pub(super) fn case(&mut self, statement: Statement, numbers: &[i64]) -> Result<Option<bool>> {
         self.budget.spend(32)?;
-        let legal = statement.position(numbers).map_or(Ok(()), |position| self.check_legal(&position));
+        let legal = statement
+            .position(numbers)
+            .map_or(Ok(()), |position| self.check_legal(&position));
         let mut frame = statement.frame(numbers);
-        match legal.and_then(|()| self.evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))) {
+        match legal.and_then(|()| {
+            self.evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))
+        }) {
             Err(error) if error.kind == ErrorKind::Illegal && !numbers.is_empty() => Ok(None),
             other => other.map(Some),
         }
@@ -101,15 +129,27 @@ impl Engine {
                 let left_holds = self.evaluate(|evaluator| evaluator.holds(left, frame))?;
                 return self.sides(if left_holds { right } else { left }, frame);
             }
-            ExprKind::Logic(Connective::Implies, _, conclusion) => return self.sides(conclusion, frame),
+            ExprKind::Logic(Connective::Implies, _, conclusion) => {
+                return self.sides(conclusion, frame);
+            }
             ExprKind::Logic(_, left, right) => vec![left, right],
-            ExprKind::Compare(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, side)| side)).collect(),
-            ExprKind::Not(inner) if matches!(inner.kind, ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Ask(..)) => {
+            ExprKind::Compare(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|(_, side)| side))
+                .collect(),
+            ExprKind::Not(inner)
+                if matches!(
+                    inner.kind,
+                    ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Ask(..)
+                ) =>
+            {
                 return self.sides(inner, frame);
             }
             ExprKind::Is(subject, _) => vec![subject],
             ExprKind::Ask(Question::Is(_), arguments, current) => {
-                let outcome = self.evaluate(|evaluator| evaluator.ask(Question::Outcome, arguments, current.as_deref(), frame))?;
+                let outcome = self.evaluate(|evaluator| {
+                    evaluator.ask(Question::Outcome, arguments, current.as_deref(), frame)
+                })?;
                 let subject = &arguments.positional[0];
                 return Ok(vec![match subject.kind {
                     ExprKind::Local(POSITION_SLOT) => ("the outcome".to_string(), outcome),

@@ -29,7 +29,11 @@ pub(super) struct Account {
 
 impl Default for Account {
     fn default() -> Account {
-        Account { spent: 0, allowance: FIRST_ALLOWANCE, proof_effort: 0 }
+        Account {
+            spent: 0,
+            allowance: FIRST_ALLOWANCE,
+            proof_effort: 0,
+        }
     }
 }
 
@@ -50,36 +54,81 @@ impl Samples for Sampler<'_> {
                 return Ok(None);
             }
         }
-        match self.solver.solve(parts, misere, if values { Want::Value } else { Want::Outcome }, self.budget)? {
+        match self.solver.solve(
+            parts,
+            misere,
+            if values { Want::Value } else { Want::Outcome },
+            self.budget,
+        )? {
             Grundy::Finite(value) => Ok(Some(if values { value } else { value.min(1) })),
-            Grundy::Infinite(_) => Err(beyond(format!("play from {} can go on for ever", Position::of(parts, misere)))),
+            Grundy::Infinite(_) => Err(beyond(format!(
+                "play from {} can go on for ever",
+                Position::of(parts, misere)
+            ))),
         }
     }
 }
 
 impl Engine {
     /// Lets the prover work for about `steps` steps; `None` means that they ran out.
-    pub(super) fn inquire<T>(&mut self, steps: u64, work: impl FnOnce(&mut Inquiry) -> Result<T>) -> Result<Option<T>> {
-        let mut sampler = Sampler { solver: &mut self.solver, budget: &self.budget };
-        self.budget.attempt(steps, || work(&mut self.prover.inquiry(&mut sampler, &self.budget)))
+    pub(super) fn inquire<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Inquiry) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let mut sampler = Sampler {
+            solver: &mut self.solver,
+            budget: &self.budget,
+        };
+        self.budget.attempt(steps, || {
+            work(&mut self.prover.inquiry(&mut sampler, &self.budget))
+        })
     }
 
     /// The value of one part, or of a misère sum.
     pub(super) fn solve(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<Grundy> {
         let key = (Subject::of_parts(parts, misere), want == Want::Value);
-        let last = parts.last().and_then(|part| part.fields.last()).map(|&last| last.into());
+        let last = parts
+            .last()
+            .and_then(|part| part.fields.last())
+            .map(|&last| last.into());
         let mut account = self.accounts.get(&key).copied().unwrap_or_default();
         loop {
-            let is_small = || parts.iter().flat_map(|part| &part.fields).map(|&field| field.max(1) as f64).product::<f64>() <= 4096.0;
+            let is_small = || {
+                parts
+                    .iter()
+                    .flat_map(|part| &part.fields)
+                    .map(|&field| field.max(1) as f64)
+                    .product::<f64>()
+                    <= 4096.0
+            };
             let has_outgrown_search = account.allowance > FIRST_ALLOWANCE;
-            if has_outgrown_search && let Some(fact) = self.prover.known(&key.0, key.1, last).filter(|_| !is_small() || account.spent > 0) {
+            if has_outgrown_search
+                && let Some(fact) = self
+                    .prover
+                    .known(&key.0, key.1, last)
+                    .filter(|_| !is_small() || account.spent > 0)
+            {
                 return self.by_fact(&fact, parts, want);
             }
             let before = self.budget.steps();
-            let allowed = if account.proof_effort >= PROOF_EFFORT { u64::MAX } else { account.allowance.saturating_sub(account.spent) };
-            let is_vast = parts.iter().flat_map(|part| &part.fields).any(|&field| field >= VAST_PILE);
-            let allowed = if is_vast { allowed.min(VAST_SEARCH) } else { allowed };
-            let found = self.budget.attempt(allowed, || self.solver.solve(parts, misere, want, &self.budget));
+            let allowed = if account.proof_effort >= PROOF_EFFORT {
+                u64::MAX
+            } else {
+                account.allowance.saturating_sub(account.spent)
+            };
+            let is_vast = parts
+                .iter()
+                .flat_map(|part| &part.fields)
+                .any(|&field| field >= VAST_PILE);
+            let allowed = if is_vast {
+                allowed.min(VAST_SEARCH)
+            } else {
+                allowed
+            };
+            let found = self.budget.attempt(allowed, || {
+                self.solver.solve(parts, misere, want, &self.budget)
+            });
             let refusal = match found {
                 Ok(Some(value)) => {
                     if self.budget.steps() > before {
@@ -88,44 +137,75 @@ impl Engine {
                     }
                     return Ok(value);
                 }
-                Ok(None) => (allowed == VAST_SEARCH && is_vast).then(|| out_of_reach(Position::of(parts, misere))),
-                Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => Some(error),
+                Ok(None) => (allowed == VAST_SEARCH && is_vast)
+                    .then(|| out_of_reach(Position::of(parts, misere))),
+                Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => {
+                    Some(error)
+                }
                 Err(error) => return Err(error),
             };
-            if refusal.as_ref().is_some_and(|error| error.kind == ErrorKind::Memory) {
+            if refusal
+                .as_ref()
+                .is_some_and(|error| error.kind == ErrorKind::Memory)
+            {
                 self.forget();
             }
-            let effort = if refusal.is_some() { PROOF_EFFORT } else { (account.allowance / 2).clamp(1 << 25, PROOF_EFFORT) };
+            let effort = if refusal.is_some() {
+                PROOF_EFFORT
+            } else {
+                (account.allowance / 2).clamp(1 << 25, PROOF_EFFORT)
+            };
             let mut obstacle = None;
-            if effort > account.proof_effort || refusal.is_some() && account.proof_effort == u64::MAX {
-                account.proof_effort = match self.inquire(effort, |inquiry| inquiry.describe(&key.0, key.1, last)) {
-                    Ok(Some(_)) => 0,
-                    Ok(None) => effort,
-                    Err(error) if error.is_stop() => return Err(error),
-                    Err(error) => {
-                        obstacle = is_beyond(&error).then(|| error.message.clone());
-                        u64::MAX
-                    }
-                };
+            if effort > account.proof_effort
+                || refusal.is_some() && account.proof_effort == u64::MAX
+            {
+                account.proof_effort =
+                    match self.inquire(effort, |inquiry| inquiry.describe(&key.0, key.1, last)) {
+                        Ok(Some(_)) => 0,
+                        Ok(None) => effort,
+                        Err(error) if error.is_stop() => return Err(error),
+                        Err(error) => {
+                            obstacle = is_beyond(&error).then(|| error.message.clone());
+                            u64::MAX
+                        }
+                    };
             }
-            (account.spent, account.allowance) = (account.allowance, account.allowance.saturating_mul(4));
+            (account.spent, account.allowance) =
+                (account.allowance, account.allowance.saturating_mul(4));
             self.accounts.insert(key.clone(), account);
-            if let Some(refusal) = refusal.filter(|_| self.prover.known(&key.0, key.1, last).is_none()) {
+            if let Some(refusal) =
+                refusal.filter(|_| self.prover.known(&key.0, key.1, last).is_none())
+            {
                 return Err(self.refused(refusal, parts, misere, want, obstacle));
             }
         }
     }
 
     fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<Grundy> {
-        let numbers: smallvec::SmallVec<[i64; 8]> = parts.iter().flat_map(|part| part.fields.iter().copied()).collect();
-        let basis = if matches!(fact.description, Description::Periodic(_)) { Basis::Period } else { Basis::Proof };
+        let numbers: smallvec::SmallVec<[i64; 8]> = parts
+            .iter()
+            .flat_map(|part| part.fields.iter().copied())
+            .collect();
+        let basis = if matches!(fact.description, Description::Periodic(_)) {
+            Basis::Period
+        } else {
+            Basis::Proof
+        };
         self.basis = self.basis.max(basis);
         self.budget.spend(32)?;
-        fact.value(&numbers, want == Want::Value, &self.budget).map(Grundy::Finite)
+        fact.value(&numbers, want == Want::Value, &self.budget)
+            .map(Grundy::Finite)
     }
 
     /// Adds what would help, and what an unproved claim would give.
-    fn refused(&mut self, error: Error, parts: &[Part], misere: bool, want: Want, obstacle: Option<String>) -> Error {
+    fn refused(
+        &mut self,
+        error: Error,
+        parts: &[Part],
+        misere: bool,
+        want: Want,
+        obstacle: Option<String>,
+    ) -> Error {
         let mut help = vec![match obstacle {
             Some(reason) => format!("there is no proof to fall back on: {reason}"),
             None => "no period or formula was proved in the time allowed for one".to_string(),
@@ -135,8 +215,14 @@ impl Engine {
         {
             help.extend(self.claimed_answers(part, want));
             if part.game.rules.claims.is_empty() && error.kind == ErrorKind::Limit {
-                let period = if part.game.rules.is_one_pile() { "`period` looks further, and " } else { "" };
-                help.push(format!("{period}a `claim` that can be proved would answer it"));
+                let period = if part.game.rules.is_one_pile() {
+                    "`period` looks further, and "
+                } else {
+                    ""
+                };
+                help.push(format!(
+                    "{period}a `claim` that can be proved would answer it"
+                ));
             }
         }
         help.extend(error.help.clone());

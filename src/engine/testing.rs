@@ -28,17 +28,30 @@ pub fn shell(count: usize, largest: i64) -> impl Iterator<Item = Vec<i64>> {
         });
         choices.multi_cartesian_product()
     };
-    empty.into_iter().chain((0..count).rev().flat_map(with_first_largest_at))
+    empty
+        .into_iter()
+        .chain((0..count).rev().flat_map(with_first_largest_at))
 }
 
 impl Engine {
     /// Goes on with the trials for about `steps` steps. Gives the first case that is false.
-    pub(super) fn try_cases(&mut self, statement: Statement, trials: &mut Trials, steps: u64) -> Result<Option<Vec<i64>>> {
+    pub(super) fn try_cases(
+        &mut self,
+        statement: Statement,
+        trials: &mut Trials,
+        steps: u64,
+    ) -> Result<Option<Vec<i64>>> {
         let found = self.budget.clone().attempt(steps, || {
             loop {
                 let mut cases = 0;
-                for numbers in statement.arities().flat_map(|arity| shell(arity, trials.below)) {
-                    match self.case(statement, &numbers).map_err(|error| in_case(error, statement, &numbers))? {
+                for numbers in statement
+                    .arities()
+                    .flat_map(|arity| shell(arity, trials.below))
+                {
+                    match self
+                        .case(statement, &numbers)
+                        .map_err(|error| in_case(error, statement, &numbers))?
+                    {
                         Some(false) => return Ok(numbers),
                         held => cases += u64::from(held.is_some()),
                     }
@@ -48,7 +61,10 @@ impl Engine {
             }
         });
         match found {
-            Err(error) if !error.is_stop() && (!error.is_fault() || error.is_overflow() && trials.cases > 0) => {
+            Err(error)
+                if !error.is_stop()
+                    && (!error.is_fault() || error.is_overflow() && trials.cases > 0) =>
+            {
                 trials.obstacle = Some(error);
                 Ok(None)
             }
@@ -58,6 +74,13 @@ impl Engine {
 }
 
 pub fn in_case(error: Error, statement: Statement, numbers: &[i64]) -> Error {
-    let values = statement.assignment(numbers).into_iter().map(|(name, value)| format!("{name} = {value}"));
-    if numbers.is_empty() { error } else { error.in_position(|| joined(values, ", ")) }
+    let values = statement
+        .assignment(numbers)
+        .into_iter()
+        .map(|(name, value)| format!("{name} = {value}"));
+    if numbers.is_empty() {
+        error
+    } else {
+        error.in_position(|| joined(values, ", "))
+    }
 }

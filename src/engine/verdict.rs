@@ -28,9 +28,17 @@ pub struct Verdict {
 pub enum Finding {
     /// With the argument, a paragraph at a time.
     Proved(Vec<String>),
-    Refuted { counterexample: Vec<(String, Value)>, is_smallest: bool, sides: Sides },
+    Refuted {
+        counterexample: Vec<(String, Value)>,
+        is_smallest: bool,
+        sides: Sides,
+    },
     /// True in `cases` cases, which are all those with numbers below `below`.
-    Tested { below: i64, cases: u64, reason: String },
+    Tested {
+        below: i64,
+        cases: u64,
+        reason: String,
+    },
 }
 
 /// What the prover made of a statement.
@@ -46,38 +54,60 @@ impl Engine {
         let (game, fixed, longest_list) = match statement {
             Statement::Prove(proposition) => (None, proposition.fixed.clone(), None),
             Statement::Claim(game, index) => {
-                self.refuted.extend(matches!(finding, Finding::Refuted { .. }).then_some((game.id, index)));
-                (Some(game.to_string()), Vec::new(), game.rules.has_list().then_some(super::statement::LONGEST_LIST))
+                self.refuted
+                    .extend(matches!(finding, Finding::Refuted { .. }).then_some((game.id, index)));
+                (
+                    Some(game.to_string()),
+                    Vec::new(),
+                    game.rules
+                        .has_list()
+                        .then_some(super::statement::LONGEST_LIST),
+                )
             }
         };
         let text = statement.condition().span.one_line();
-        Ok(Verdict { text, game, ranged: statement.names(), fixed, longest_list, finding })
+        Ok(Verdict {
+            text,
+            game,
+            ranged: statement.names(),
+            fixed,
+            longest_list,
+            finding,
+        })
     }
 
     fn finding(&mut self, statement: Statement) -> Result<Finding> {
         if statement.names().is_empty() {
             return match self.case(statement, &[])? {
-                Some(true) => Ok(Finding::Proved(vec!["No name ranges here, so it was simply worked out.".to_string()])),
+                Some(true) => Ok(Finding::Proved(vec![
+                    "No name ranges here, so it was simply worked out.".to_string(),
+                ])),
                 _ => self.refutation(statement, &[], true),
             };
         }
         let (mut trials, mut reason, mut may_succeed) = (Trials::default(), String::new(), true);
         for (testing_effort, proof_effort) in ROUNDS {
-            let round = self.try_cases(statement, &mut trials, testing_effort).and_then(|found| match found {
-                Some(numbers) => self.refutation(statement, &numbers, true).map(Some),
-                None if !may_succeed => Ok(None),
-                None => match self.attempt(statement, proof_effort)? {
-                    Attempt::Decided(finding) => Ok(Some(finding)),
-                    Attempt::Open(why, worth_more) => {
-                        (reason, may_succeed) = (why, worth_more);
-                        Ok(None)
-                    }
-                },
-            });
+            let round = self
+                .try_cases(statement, &mut trials, testing_effort)
+                .and_then(|found| match found {
+                    Some(numbers) => self.refutation(statement, &numbers, true).map(Some),
+                    None if !may_succeed => Ok(None),
+                    None => match self.attempt(statement, proof_effort)? {
+                        Attempt::Decided(finding) => Ok(Some(finding)),
+                        Attempt::Open(why, worth_more) => {
+                            (reason, may_succeed) = (why, worth_more);
+                            Ok(None)
+                        }
+                    },
+                });
             match round {
                 Ok(Some(finding)) => return Ok(finding),
                 Err(error) if error.kind == ErrorKind::Timeout && trials.cases > 0 => {
-                    reason = if may_succeed { error.message.clone() } else { reason };
+                    reason = if may_succeed {
+                        error.message.clone()
+                    } else {
+                        reason
+                    };
                     break;
                 }
                 other => drop(other?),
@@ -86,10 +116,18 @@ impl Engine {
         if let Some(obstacle) = trials.obstacle {
             reason += &format!("; the trials ended because {}", obstacle.message);
         }
-        Ok(Finding::Tested { below: trials.below, cases: trials.cases, reason })
+        Ok(Finding::Tested {
+            below: trials.below,
+            cases: trials.cases,
+            reason,
+        })
     }
 
-    fn lowered(&mut self, statement: Statement, arity: usize) -> Result<std::result::Result<Lowered<Cond>, String>> {
+    fn lowered(
+        &mut self,
+        statement: Statement,
+        arity: usize,
+    ) -> Result<std::result::Result<Lowered<Cond>, String>> {
         let budget = self.budget.clone();
         let lowered = linear::linear(&budget, || {
             let evaluator = Evaluator::new(&budget, Some(self));
@@ -99,13 +137,20 @@ impl Engine {
             }
         })?;
         Ok(lowered.map_err(|span| match span {
-            Some(span) => format!("`{}` is beyond the prover, which knows sums, multiples, remainders and `xor`", span.one_line()),
+            Some(span) => format!(
+                "`{}` is beyond the prover, which knows sums, multiples, remainders and `xor`",
+                span.one_line()
+            ),
             None => "the statement is too large for the prover".to_string(),
         }))
     }
 
     fn attempt(&mut self, statement: Statement, effort: u64) -> Result<Attempt> {
-        let (text, mut argument, mut failures) = (statement.condition().span.one_line(), Vec::new(), Vec::new());
+        let (text, mut argument, mut failures) = (
+            statement.condition().span.one_line(),
+            Vec::new(),
+            Vec::new(),
+        );
         let mut open = None;
         for arity in statement.arities() {
             let lowered = match self.lowered(statement, arity)? {
@@ -120,8 +165,15 @@ impl Engine {
                 Ok(Some(Decision::Proved(steps))) => argument = steps,
                 Ok(Some(Decision::Refuted(numbers))) => failures.push((numbers, true)),
                 Ok(Some(Decision::Suspect(numbers))) => failures.push((numbers, false)),
-                Ok(None) => open = Some(Attempt::Open("no proof was found within the prover's budget".to_string(), true)),
-                Err(error) if is_beyond(&error) || !error.is_stop() => open = Some(Attempt::Open(error.message.clone(), false)),
+                Ok(None) => {
+                    open = Some(Attempt::Open(
+                        "no proof was found within the prover's budget".to_string(),
+                        true,
+                    ))
+                }
+                Err(error) if is_beyond(&error) || !error.is_stop() => {
+                    open = Some(Attempt::Open(error.message.clone(), false))
+                }
                 Err(error) => return Err(error),
             }
             if open.is_some() {
@@ -129,33 +181,76 @@ impl Engine {
             }
         }
         let all_sure = open.is_none() && failures.iter().all(|(_, is_sure)| *is_sure);
-        match failures.into_iter().min_by_key(|(numbers, _)| numbers.iter().copied().max()) {
+        match failures
+            .into_iter()
+            .min_by_key(|(numbers, _)| numbers.iter().copied().max())
+        {
             Some((numbers, is_sure)) => self.confirm(statement, &numbers, is_sure, all_sure),
             None => Ok(open.unwrap_or(Attempt::Decided(Finding::Proved(argument)))),
         }
     }
 
     /// Works out the case that the prover points at, if it is within reach.
-    fn confirm(&mut self, statement: Statement, numbers: &[i128], is_sure: bool, is_smallest: bool) -> Result<Attempt> {
+    fn confirm(
+        &mut self,
+        statement: Statement,
+        numbers: &[i128],
+        is_sure: bool,
+        is_smallest: bool,
+    ) -> Result<Attempt> {
         let place = joined(numbers, ", ");
-        let Ok(numbers) = numbers.iter().map(|&number| i64::try_from(number)).try_collect::<_, Vec<_>, _>() else {
-            return Ok(Attempt::Open(format!("it seems to fail at ({place}), beyond the 64 bits in which a case can be worked out"), false));
+        let Ok(numbers) = numbers
+            .iter()
+            .map(|&number| i64::try_from(number))
+            .try_collect::<_, Vec<_>, _>()
+        else {
+            return Ok(Attempt::Open(
+                format!(
+                    "it seems to fail at ({place}), beyond the 64 bits in which a case can be worked out"
+                ),
+                false,
+            ));
         };
-        let worked_out = self.budget.clone().attempt(CONFIRMING_EFFORT, || match self.case(statement, &numbers)? {
-            Some(false) => self.refutation(statement, &numbers, is_smallest).map(Some),
-            _ => Ok(None),
+        let worked_out = self.budget.clone().attempt(CONFIRMING_EFFORT, || {
+            match self.case(statement, &numbers)? {
+                Some(false) => self.refutation(statement, &numbers, is_smallest).map(Some),
+                _ => Ok(None),
+            }
         });
         Ok(match worked_out {
             Ok(Some(Some(finding))) => Attempt::Decided(finding),
-            Ok(Some(None)) => Attempt::Open(format!("the argument breaks down at ({place}), although the statement holds there"), false),
-            Err(error) if error.is_stop() || error.is_fault() && !error.is_overflow() => return Err(in_case(error, statement, &numbers)),
-            _ if is_sure => Attempt::Decided(Finding::Refuted { counterexample: statement.assignment(&numbers), is_smallest, sides: Sides::new() }),
-            _ => Attempt::Open(format!("the argument breaks down at ({place}), which is too large to work out"), false),
+            Ok(Some(None)) => Attempt::Open(
+                format!(
+                    "the argument breaks down at ({place}), although the statement holds there"
+                ),
+                false,
+            ),
+            Err(error) if error.is_stop() || error.is_fault() && !error.is_overflow() => {
+                return Err(in_case(error, statement, &numbers));
+            }
+            _ if is_sure => Attempt::Decided(Finding::Refuted {
+                counterexample: statement.assignment(&numbers),
+                is_smallest,
+                sides: Sides::new(),
+            }),
+            _ => Attempt::Open(
+                format!("the argument breaks down at ({place}), which is too large to work out"),
+                false,
+            ),
         })
     }
 
-    fn refutation(&mut self, statement: Statement, numbers: &[i64], is_smallest: bool) -> Result<Finding> {
+    fn refutation(
+        &mut self,
+        statement: Statement,
+        numbers: &[i64],
+        is_smallest: bool,
+    ) -> Result<Finding> {
         let sides = self.sides(statement.condition(), &mut statement.frame(numbers))?;
-        Ok(Finding::Refuted { counterexample: statement.assignment(numbers), is_smallest, sides })
+        Ok(Finding::Refuted {
+            counterexample: statement.assignment(numbers),
+            is_smallest,
+            sides,
+        })
     }
 }

@@ -40,14 +40,27 @@ fn game_name(statement: &ast::Statement) -> Option<&ast::Name> {
 
 impl<'t> Text<'t> {
     pub fn new(name: &'t str, statements: &'t [ast::Statement]) -> Result<Text<'t>> {
-        let mut text = Text { name, statements, siblings: Siblings::default(), places: FxHashMap::default() };
-        for (index, game) in statements.iter().enumerate().filter_map(|(index, statement)| Some((index, game_name(statement)?))) {
+        let mut text = Text {
+            name,
+            statements,
+            siblings: Siblings::default(),
+            places: FxHashMap::default(),
+        };
+        for (index, game) in statements
+            .iter()
+            .enumerate()
+            .filter_map(|(index, statement)| Some((index, game_name(statement)?)))
+        {
             if let Some(earlier) = text.places.insert(&game.text, index) {
                 return Err(Error::input(format!("`{}` is defined twice", game.text))
                     .at(&game.span)
-                    .help(format!("rename one of them; the first is at {}", statements[earlier].span.place())));
+                    .help(format!(
+                        "rename one of them; the first is at {}",
+                        statements[earlier].span.place()
+                    )));
             }
-            text.siblings.insert(game.text.clone(), Family::new(&game.text));
+            text.siblings
+                .insert(game.text.clone(), Family::new(&game.text));
         }
         Ok(text)
     }
@@ -55,11 +68,15 @@ impl<'t> Text<'t> {
     /// Whether the game at `later` would mean the same if it stood just after `index`.
     fn may_move_up(&self, later: usize, index: usize) -> bool {
         let source = self.statements[later].span.text();
-        self.statements[index + 1..later].iter().all(|between| match &between.kind {
-            StatementKind::Let(definition) => !source.contains(&definition.name.text),
-            StatementKind::Graph(_) | StatementKind::Import(_) | StatementKind::Clause(_) => false,
-            _ => true,
-        })
+        self.statements[index + 1..later]
+            .iter()
+            .all(|between| match &between.kind {
+                StatementKind::Let(definition) => !source.contains(&definition.name.text),
+                StatementKind::Graph(_) | StatementKind::Import(_) | StatementKind::Clause(_) => {
+                    false
+                }
+                _ => true,
+            })
     }
 
     /// The name for a game with no header.
@@ -68,9 +85,14 @@ impl<'t> Text<'t> {
             let is_let = |statement: &ast::Statement| matches!(&statement.kind, StatementKind::Let(definition) if definition.name.text == name);
             self.siblings.contains_key(name) || self.statements.iter().any(is_let)
         };
-        let stem = Some(super::imports::stem(self.name).to_string()).filter(|stem| crate::syntax::is_name(stem));
-        let mut names = stem.into_iter().chain((1..).map(|number| format!("game{number}")));
-        names.find(|name| !scope.is_taken(name) && !defines(name)).expect("the numbers never run out")
+        let stem = Some(super::imports::stem(self.name).to_string())
+            .filter(|stem| crate::syntax::is_name(stem));
+        let mut names = stem
+            .into_iter()
+            .chain((1..).map(|number| format!("game{number}")));
+        names
+            .find(|name| !scope.is_taken(name) && !defines(name))
+            .expect("the numbers never run out")
     }
 }
 
@@ -81,7 +103,9 @@ impl Session {
 
     pub(super) fn define_name(&mut self, definition: &ast::Definition, text: &Text) -> Result<()> {
         let code = Compiler::new(&self.state.scope, &text.siblings).definition(definition)?;
-        let value = self.engine.evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))?;
+        let value = self
+            .engine
+            .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))?;
         self.scope_mut().define(&definition.name.text, value);
         Ok(())
     }
@@ -109,20 +133,36 @@ impl Session {
         match &statement.kind {
             StatementKind::Game(game) if !text.siblings[&game.name.text].is_defined() => {
                 let clauses: Vec<_> = game.clauses.iter().map(|clause| (scope, clause)).collect();
-                compiler.game(&text.siblings[&game.name.text], Header::of(game, statement), &clauses)?;
+                compiler.game(
+                    &text.siblings[&game.name.text],
+                    Header::of(game, statement),
+                    &clauses,
+                )?;
             }
-            StatementKind::Graph(graph) => compile_graph(&text.siblings[&graph.name.text], graph, statement),
+            StatementKind::Graph(graph) => {
+                compile_graph(&text.siblings[&graph.name.text], graph, statement)
+            }
             _ => {}
         }
-        compiler.warnings.into_iter().for_each(|warning| run.warn(warning));
+        compiler
+            .warnings
+            .into_iter()
+            .for_each(|warning| run.warn(warning));
         Ok(compiler.awaited)
     }
 
     /// Compiles games ahead of their place, so that a question need not wait for them.
-    fn compile_early(&mut self, mut awaited: Vec<String>, text: &Text, index: usize, run: &mut Run) -> Result<()> {
+    fn compile_early(
+        &mut self,
+        mut awaited: Vec<String>,
+        text: &Text,
+        index: usize,
+        run: &mut Run,
+    ) -> Result<()> {
         while let Some(name) = awaited.pop() {
             let place = text.places[name.as_str()];
-            if place > index && !text.siblings[&name].is_defined() && text.may_move_up(place, index) {
+            if place > index && !text.siblings[&name].is_defined() && text.may_move_up(place, index)
+            {
                 awaited.extend(self.compile_game(text, place, run)?);
             }
         }
@@ -130,25 +170,51 @@ impl Session {
     }
 
     /// Defines the game that the clauses from `index` on make. Gives the count of statements used.
-    pub(super) fn define_headerless(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<usize> {
-        let is_clause = |statement: &ast::Statement| matches!(statement.kind, StatementKind::Clause(_));
+    pub(super) fn define_headerless(
+        &mut self,
+        text: &Text,
+        index: usize,
+        run: &mut Run,
+    ) -> Result<usize> {
+        let is_clause =
+            |statement: &ast::Statement| matches!(statement.kind, StatementKind::Clause(_));
         let rest = &text.statements[index..];
-        let row = rest.iter().take_while(|statement| is_clause(statement) || matches!(statement.kind, StatementKind::Let(_)));
-        let count = row.enumerate().filter(|(_, statement)| is_clause(statement)).last().map_or(1, |(last, _)| last + 1);
-        let fresh = || Headerless { name: text.free_name(&self.state.scope), clauses: Vec::new() };
+        let row = rest.iter().take_while(|statement| {
+            is_clause(statement) || matches!(statement.kind, StatementKind::Let(_))
+        });
+        let count = row
+            .enumerate()
+            .filter(|(_, statement)| is_clause(statement))
+            .last()
+            .map_or(1, |(last, _)| last + 1);
+        let fresh = || Headerless {
+            name: text.free_name(&self.state.scope),
+            clauses: Vec::new(),
+        };
         let mut open = self.state.open.take().unwrap_or_else(fresh);
         for statement in &rest[..count] {
             self.check_keyword(statement)?;
             match &statement.kind {
-                StatementKind::Clause(clause) => open.clauses.push((self.state.scope.clone(), clause.clone())),
+                StatementKind::Clause(clause) => open
+                    .clauses
+                    .push((self.state.scope.clone(), clause.clone())),
                 StatementKind::Let(definition) => self.define_name(definition, text)?,
                 _ => unreachable!("the row holds only clauses and lets"),
             }
         }
         let family = Family::new(&open.name);
-        let clauses: Vec<_> = open.clauses.iter().map(|(scope, clause)| (&**scope, clause)).collect();
+        let clauses: Vec<_> = open
+            .clauses
+            .iter()
+            .map(|(scope, clause)| (&**scope, clause))
+            .collect();
         check_has_moves(&clauses, self.state.scope.current.is_some(), run)?;
-        let lines = joined(clauses.iter().map(|(_, clause)| format!("  {}\n", clause.span.text().replace('\n', "\n  "))), "");
+        let lines = joined(
+            clauses
+                .iter()
+                .map(|(_, clause)| format!("  {}\n", clause.span.text().replace('\n', "\n  "))),
+            "",
+        );
         let header = Header {
             text: format!("game {} {{\n{lines}}}", open.name),
             notes: crate::compile::documentation(&rest[0].notes),
@@ -156,7 +222,9 @@ impl Session {
         };
         let mut compiler = Compiler::new(clauses[0].0, &text.siblings);
         compiler.game(&family, header, &clauses)?;
-        let Compiler { warnings, awaited, .. } = compiler;
+        let Compiler {
+            warnings, awaited, ..
+        } = compiler;
         warnings.into_iter().for_each(|warning| run.warn(warning));
         self.scope_mut().define_game(&family)?;
         self.state.open = Some(open);
@@ -166,11 +234,20 @@ impl Session {
     }
 
     /// Warns of a game that cannot start, and tries its claims.
-    fn examine(&mut self, family: &Rc<Family>, statement: &ast::Statement, run: &mut Run) -> Result<()> {
+    fn examine(
+        &mut self,
+        family: &Rc<Family>,
+        statement: &ast::Statement,
+        run: &mut Run,
+    ) -> Result<()> {
         let rules = family.rules()?;
         let value = family.value()?;
         let Value::Game(game) = &value else {
-            if let Some(claim) = rules.claims.first().filter(|_| run.mode != Mode::Definitions) {
+            if let Some(claim) = rules
+                .claims
+                .first()
+                .filter(|_| run.mode != Mode::Definitions)
+            {
                 run.warn(Error::input("a claim about a game with parameters is tried only when a question needs it").at(&claim.span).help(
                     format!("to see a verdict, choose the parameters: `prove g({}[…](n)) == …`", family.name),
                 ));
@@ -182,18 +259,33 @@ impl Session {
             let piles = vec![pile; rules.fields.len()];
             let opening = Part::new(instance, &[&piles[..], &[0]].concat());
             let budget = &self.engine.budget;
-            !matches!(budget.attempt(1 << 16, || Evaluator::for_rules(budget).has_move(&opening)), Ok(Some(false)))
+            !matches!(
+                budget.attempt(1 << 16, || Evaluator::for_rules(budget).has_move(&opening)),
+                Ok(Some(false))
+            )
         };
-        let has_first = rules.clauses.iter().any(|clause| clause.timing == crate::ir::Timing::First);
+        let has_first = rules
+            .clauses
+            .iter()
+            .any(|clause| clause.timing == crate::ir::Timing::First);
         if rules.has_last && !has_first && !OPENING_PILES.into_iter().any(may_open) {
             run.warn(
-                Error::input("these rules allow no first move, since `last` is 0 until somebody has moved")
-                    .at(rules.clauses.first().map_or(&statement.span, |clause| &clause.span))
-                    .help("say how play starts, as in `first take 1..n-1`"),
+                Error::input(
+                    "these rules allow no first move, since `last` is 0 until somebody has moved",
+                )
+                .at(rules
+                    .clauses
+                    .first()
+                    .map_or(&statement.span, |clause| &clause.span))
+                .help("say how play starts, as in `first take 1..n-1`"),
             );
         }
-        let tried = if run.mode == Mode::Definitions { 0 } else { rules.claims.len() };
- for index in 0..tried {
+        let tried = if run.mode == Mode::Definitions {
+            0
+        } else {
+            rules.claims.len()
+        };
+        for index in 0..tried {
             let verdict = self.engine.decide(Statement::Claim(instance, index))?;
             run.say(&[], Body::Verdict(verdict));
         }
@@ -202,15 +294,29 @@ impl Session {
 }
 
 /// Clauses that stray from their game would otherwise quietly make an empty one.
-fn check_has_moves(clauses: &[(&Scope, &ast::Clause)], follows_a_game: bool, run: &mut Run) -> Result<()> {
-    let gives_moves = |clause: &ast::Clause| matches!(clause.kind, ClauseKind::Move { .. } | ClauseKind::Branch { .. });
+fn check_has_moves(
+    clauses: &[(&Scope, &ast::Clause)],
+    follows_a_game: bool,
+    run: &mut Run,
+) -> Result<()> {
+    let gives_moves = |clause: &ast::Clause| {
+        matches!(
+            clause.kind,
+            ClauseKind::Move { .. } | ClauseKind::Branch { .. }
+        )
+    };
     if clauses.iter().any(|(_, clause)| gives_moves(clause)) {
         return Ok(());
     }
-    if let Some((_, claim)) = clauses.iter().find(|(_, clause)| matches!(clause.kind, ClauseKind::Claim(_))) {
+    if let Some((_, claim)) = clauses
+        .iter()
+        .find(|(_, clause)| matches!(clause.kind, ClauseKind::Claim(_)))
+    {
         return Err(Error::input("this claim belongs to no game")
             .at(&claim.span)
-            .help("put it among the game's clauses, or ask from outside: `prove g(n) == n mod 3`"));
+            .help(
+                "put it among the game's clauses, or ask from outside: `prove g(n) == n mod 3`",
+            ));
     }
     if follows_a_game {
         run.warn(

@@ -33,7 +33,11 @@ pub(super) struct Imports {
 
 impl Imports {
     pub fn new(loader: Option<Loader>) -> Imports {
-        Imports { loader, chain: Vec::new(), done: FxHashMap::default() }
+        Imports {
+            loader,
+            chain: Vec::new(),
+            done: FxHashMap::default(),
+        }
     }
 
     pub fn forget(&mut self) {
@@ -49,20 +53,33 @@ pub(super) fn stem(path: &str) -> &str {
 
 impl Session {
     /// Gives the file's own definitions too.
-    pub(super) fn import(&mut self, importer: &str, path: &str, run: &mut Run) -> Result<Rc<Scope>> {
+    pub(super) fn import(
+        &mut self,
+        importer: &str,
+        path: &str,
+        run: &mut Run,
+    ) -> Result<Rc<Scope>> {
         let Some(loader) = &self.imports.loader else {
-            return Err(Error::input("files cannot be imported here").help("paste the definitions in"));
+            return Err(
+                Error::input("files cannot be imported here").help("paste the definitions in")
+            );
         };
         let file = loader(importer, path).map_err(|reason| {
-            Error::input(format!("cannot read `{path}`: {reason}")).help("an import is relative to the file that holds it")
+            Error::input(format!("cannot read `{path}`: {reason}"))
+                .help("an import is relative to the file that holds it")
         })?;
         if self.imports.chain.contains(&file.identity) {
-            return Err(Error::input(format!("`{path}` imports itself, perhaps by way of other files"))
-                .help("move what the files share into a third one"));
+            return Err(Error::input(format!(
+                "`{path}` imports itself, perhaps by way of other files"
+            ))
+            .help("move what the files share into a third one"));
         }
         if self.imports.chain.len() >= limits::IMPORT_DEPTH {
-            return Err(Error::limit(format!("imports are nested more than {} deep", limits::IMPORT_DEPTH))
-                .help("import the files side by side"));
+            return Err(Error::limit(format!(
+                "imports are nested more than {} deep",
+                limits::IMPORT_DEPTH
+            ))
+            .help("import the files side by side"));
         }
         let imported = match self.imports.done.get(&file.identity) {
             Some(known) => known.clone(),
@@ -74,7 +91,10 @@ impl Session {
     }
 
     fn definitions_of(&mut self, file: &Import, run: &mut Run) -> Result<Rc<Scope>> {
-        let fresh = State { scope: Rc::new(Scope::new(self.state.scope.catalogue.clone())), open: None };
+        let fresh = State {
+            scope: Rc::new(Scope::new(self.state.scope.catalogue.clone())),
+            open: None,
+        };
         let outer = std::mem::replace(&mut self.state, fresh);
         let mut failure = None;
         let mut listener = |answer: Answer| {
@@ -85,7 +105,12 @@ impl Session {
             }
             ControlFlow::Continue(())
         };
-        let mut inner = Run { mode: Mode::Definitions, listener: &mut listener, summary: Summary::default(), is_over: false };
+        let mut inner = Run {
+            mode: Mode::Definitions,
+            listener: &mut listener,
+            summary: Summary::default(),
+            is_over: false,
+        };
         self.imports.chain.push(file.identity.clone());
         let _ = self.run_text(&file.name, &file.text, &mut inner);
         self.imports.chain.pop();
@@ -94,9 +119,16 @@ impl Session {
     }
 
     /// Imports a file, as `import` does.
-    pub fn load(&mut self, path: &str, mut listener: impl FnMut(Answer) -> ControlFlow<()>) -> Summary {
+    pub fn load(
+        &mut self,
+        path: &str,
+        mut listener: impl FnMut(Answer) -> ControlFlow<()>,
+    ) -> Summary {
         self.transact(Mode::Definitions, &mut listener, |session, run| {
-            session.import("", path, run).map(drop).map_err(|error| stop(run, error, None))
+            session
+                .import("", path, run)
+                .map(drop)
+                .map_err(|error| stop(run, error, None))
         })
     }
 }
@@ -104,11 +136,20 @@ impl Session {
 #[cfg(feature = "cli")]
 impl Session {
     /// Imports a file and names its game: the one asked for, the one named as the file is, or its only one.
-    pub(crate) fn load_game(&mut self, path: &str, wanted: Option<&str>, listener: &mut dyn FnMut(Answer) -> ControlFlow<()>) -> (Summary, String) {
+    pub(crate) fn load_game(
+        &mut self,
+        path: &str,
+        wanted: Option<&str>,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+    ) -> (Summary, String) {
         let mut name = String::new();
         let summary = self.transact(Mode::Definitions, listener, |session, run| {
-            let chosen = session.import("", path, run).and_then(|scope| choose_game(&scope, path, wanted));
-            chosen.map(|chosen| name = chosen).map_err(|error| stop(run, error, None))
+            let chosen = session
+                .import("", path, run)
+                .and_then(|scope| choose_game(&scope, path, wanted));
+            chosen
+                .map(|chosen| name = chosen)
+                .map_err(|error| stop(run, error, None))
         });
         (summary, name)
     }
@@ -118,7 +159,12 @@ impl Session {
     }
 
     /// Runs only the definitions of a text, and names the game that is then current.
-    pub(crate) fn define(&mut self, name: &str, text: &str, listener: &mut dyn FnMut(Answer) -> ControlFlow<()>) -> (Summary, String) {
+    pub(crate) fn define(
+        &mut self,
+        name: &str,
+        text: &str,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+    ) -> (Summary, String) {
         let summary = self.run_as(Mode::Definitions, name, text, listener);
         (summary, joined(&self.state.scope.current, ""))
     }
@@ -129,15 +175,27 @@ fn choose_game(scope: &Scope, path: &str, wanted: Option<&str>) -> Result<String
     use crate::ir::Value;
     let games: Vec<&str> = scope.games().map(|(name, _)| name).collect();
     let name = wanted.unwrap_or(stem(path)).replace('-', "_");
-    let listed = || format!("its games are {}; choose one as `{path}:NAME`", joined(&games, ", "));
-    match (scope.get(name.split('[').next().unwrap_or_default()), wanted, &games[..]) {
+    let listed = || {
+        format!(
+            "its games are {}; choose one as `{path}:NAME`",
+            joined(&games, ", ")
+        )
+    };
+    match (
+        scope.get(name.split('[').next().unwrap_or_default()),
+        wanted,
+        &games[..],
+    ) {
         (Some(Value::Game(_) | Value::Family(..)), ..) => Ok(name),
         (_, None, [only]) => Ok(only.to_string()),
-        (_, _, []) => Err(Error::input(format!("`{path}` defines no game")).help("write its rules in the file, such as `take 1, 2`")),
+        (_, _, []) => Err(Error::input(format!("`{path}` defines no game"))
+            .help("write its rules in the file, such as `take 1, 2`")),
         (_, None, _) => Err(Error::input(format!("`{path}` has several games")).help(listed())),
         (_, Some(_), _) => {
-            let meant = closest(&name, games.iter().copied()).map(|meant| format!("did you mean `{meant}`?"));
-            Err(Error::input(format!("`{path}` has no game `{name}`")).help(meant.unwrap_or_else(listed)))
+            let meant = closest(&name, games.iter().copied())
+                .map(|meant| format!("did you mean `{meant}`?"));
+            Err(Error::input(format!("`{path}` has no game `{name}`"))
+                .help(meant.unwrap_or_else(listed)))
         }
     }
 }

@@ -40,7 +40,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { misere: false, memory_limit: limits::DEFAULT_MEMORY, memory_meter: None, loader: None, stopper: Stopper::default() }
+        Settings {
+            misere: false,
+            memory_limit: limits::DEFAULT_MEMORY,
+            memory_meter: None,
+            loader: None,
+            stopper: Stopper::default(),
+        }
     }
 }
 
@@ -79,16 +85,34 @@ struct Run<'r> {
 impl Run<'_> {
     fn say(&mut self, notes: &[String], body: Body) {
         self.summary.record(&body);
-        self.is_over |= (self.listener)(Answer { notes: notes.to_vec(), body }).is_break();
+        self.is_over |= (self.listener)(Answer {
+            notes: notes.to_vec(),
+            body,
+        })
+        .is_break();
     }
 
     fn warn(&mut self, error: Error) {
-        self.say(&[], Body::Problem(Problem { error, is_warning: true, statement: None }));
+        self.say(
+            &[],
+            Body::Problem(Problem {
+                error,
+                is_warning: true,
+                statement: None,
+            }),
+        );
     }
 
     fn fail(&mut self, error: Error, statement: Option<&Span>) {
         let error = statement.into_iter().fold(error, Error::at);
-        self.say(&[], Body::Problem(Problem { error, is_warning: false, statement: statement.cloned() }));
+        self.say(
+            &[],
+            Body::Problem(Problem {
+                error,
+                is_warning: false,
+                statement: statement.cloned(),
+            }),
+        );
     }
 }
 
@@ -100,12 +124,19 @@ impl Default for Session {
 
 impl Session {
     pub fn new(settings: Settings) -> Session {
-        let budget = Budget::new(settings.stopper, settings.memory_limit, settings.memory_meter.unwrap_or(|| 0));
+        let budget = Budget::new(
+            settings.stopper,
+            settings.memory_limit,
+            settings.memory_meter.unwrap_or(|| 0),
+        );
         let mut scope = Scope::new(Rc::new(Catalogue::default()));
         scope.misere = settings.misere;
         Session {
             engine: Engine::new(budget),
-            state: State { scope: Rc::new(scope), open: None },
+            state: State {
+                scope: Rc::new(scope),
+                open: None,
+            },
             imports: Imports::new(settings.loader),
         }
     }
@@ -114,17 +145,35 @@ impl Session {
     ///
     /// `name` is the file's name: errors quote it, imports are relative to it, and rules with
     /// no header are named after it. A run that ends in an error defines nothing.
-    pub fn run(&mut self, name: &str, text: &str, mut listener: impl FnMut(Answer) -> ControlFlow<()>) -> Summary {
+    pub fn run(
+        &mut self,
+        name: &str,
+        text: &str,
+        mut listener: impl FnMut(Answer) -> ControlFlow<()>,
+    ) -> Summary {
         self.run_as(Mode::Everything, name, text, &mut listener)
     }
 
     /// Like [`Session::run`], but of the questions only checks, claims and proofs are answered.
-    pub fn check(&mut self, name: &str, text: &str, mut listener: impl FnMut(Answer) -> ControlFlow<()>) -> Summary {
+    pub fn check(
+        &mut self,
+        name: &str,
+        text: &str,
+        mut listener: impl FnMut(Answer) -> ControlFlow<()>,
+    ) -> Summary {
         self.run_as(Mode::Checks, name, text, &mut listener)
     }
 
-    fn run_as(&mut self, mode: Mode, name: &str, text: &str, listener: &mut dyn FnMut(Answer) -> ControlFlow<()>) -> Summary {
-        self.transact(mode, listener, |session, run| session.run_text(name, text, run))
+    fn run_as(
+        &mut self,
+        mode: Mode,
+        name: &str,
+        text: &str,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+    ) -> Summary {
+        self.transact(mode, listener, |session, run| {
+            session.run_text(name, text, run)
+        })
     }
 
     fn transact(
@@ -134,7 +183,12 @@ impl Session {
         work: impl FnOnce(&mut Session, &mut Run) -> std::result::Result<(), Stopped>,
     ) -> Summary {
         let before = self.state.clone();
-        let mut run = Run { mode, listener, summary: Summary::default(), is_over: false };
+        let mut run = Run {
+            mode,
+            listener,
+            summary: Summary::default(),
+            is_over: false,
+        };
         self.imports.forget();
         if limits::with_stack(|| work(self, &mut run)).is_err() || run.summary.met_limit {
             self.state = before;
@@ -142,21 +196,29 @@ impl Session {
         run.summary
     }
 
-    fn run_text(&mut self, name: &str, text: &str, run: &mut Run) -> std::result::Result<(), Stopped> {
+    fn run_text(
+        &mut self,
+        name: &str,
+        text: &str,
+        run: &mut Run,
+    ) -> std::result::Result<(), Stopped> {
         let scope = &self.state.scope;
         let parsed = syntax::parse(name, text, &|word| scope.get(word).is_some());
         let statements = parsed.map_err(|error| stop(run, error, None))?;
         let text = Text::new(name, &statements).map_err(|error| stop(run, error, None))?;
         let mut next = 0;
         while let Some(statement) = statements.get(next).filter(|_| !run.is_over) {
-            let result = self.check_keyword(statement).and_then(|()| self.statement(&text, next, run));
+            let result = self
+                .check_keyword(statement)
+                .and_then(|()| self.statement(&text, next, run));
             next += match result {
                 Ok(count) => count,
                 Err(error) => {
                     if error.kind == ErrorKind::Memory {
                         self.engine.forget();
                     }
-                    let may_go_on = is_question(statement) && matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory);
+                    let may_go_on = is_question(statement)
+                        && matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory);
                     let stopped = stop(run, error, Some(&statement.span));
                     if may_go_on { 1 } else { return Err(stopped) }
                 }
@@ -169,15 +231,23 @@ impl Session {
     fn statement(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<usize> {
         let statement = &text.statements[index];
         self.engine.budget.check()?;
-        if !matches!(statement.kind, StatementKind::Clause(_) | StatementKind::Let(_)) {
+        if !matches!(
+            statement.kind,
+            StatementKind::Clause(_) | StatementKind::Let(_)
+        ) {
             self.state.open = None;
         }
         match &statement.kind {
             StatementKind::Clause(_) => return self.define_headerless(text, index, run),
-            StatementKind::Game(_) | StatementKind::Graph(_) => self.define_game(text, index, run)?,
+            StatementKind::Game(_) | StatementKind::Graph(_) => {
+                self.define_game(text, index, run)?
+            }
             StatementKind::Let(definition) => self.define_name(definition, text)?,
             StatementKind::Use(game) => self.use_game(game, text)?,
-            StatementKind::Import(path) => self.import(text.name, &path.text, run).map(drop).map_err(|error| error.at(&path.span))?,
+            StatementKind::Import(path) => self
+                .import(text.name, &path.text, run)
+                .map(drop)
+                .map_err(|error| error.at(&path.span))?,
             _ if run.mode == Mode::Definitions => {}
             _ => self.question(statement, text, run)?,
         }
@@ -187,7 +257,9 @@ impl Session {
     /// A keyword at the start of a statement must not also be a name that the user defined.
     fn check_keyword(&self, statement: &ast::Statement) -> Result<()> {
         let word = syntax::first_word(&statement.span);
-        match !matches!(statement.kind, StatementKind::Value(_)) && self.state.scope.get(word.text()).is_some() {
+        match !matches!(statement.kind, StatementKind::Value(_))
+            && self.state.scope.get(word.text()).is_some()
+        {
             true => Err(syntax::keyword_clash(&word)),
             false => Ok(()),
         }
@@ -204,5 +276,8 @@ fn stop(run: &mut Run, error: Error, statement: Option<&Span>) -> Stopped {
 
 fn is_question(statement: &ast::Statement) -> bool {
     use StatementKind::*;
-    !matches!(statement.kind, Clause(_) | Game(_) | Graph(_) | Let(_) | Use(_) | Import(_))
+    !matches!(
+        statement.kind,
+        Clause(_) | Game(_) | Graph(_) | Let(_) | Use(_) | Import(_)
+    )
 }

@@ -13,7 +13,8 @@ use crate::syntax::ast::{self, StatementKind};
 impl Session {
     pub(super) fn value_of(&mut self, expr: &ast::Expr, text: &Text) -> Result<Value> {
         let code = Compiler::new(&self.state.scope, &text.siblings).expr(expr)?;
-        self.engine.evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))
+        self.engine
+            .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))
     }
 
     pub(super) fn current_game(&self) -> Result<Value> {
@@ -23,10 +24,16 @@ impl Session {
     }
 
     fn game_or_current(&mut self, game: Option<&ast::Expr>, text: &Text) -> Result<Value> {
-        game.map_or_else(|| Ok(None), |game| self.value_of(game, text).map(Some))?.map_or_else(|| self.current_game(), Ok)
+        game.map_or_else(|| Ok(None), |game| self.value_of(game, text).map(Some))?
+            .map_or_else(|| self.current_game(), Ok)
     }
 
-    pub(super) fn question(&mut self, statement: &ast::Statement, text: &Text, run: &mut Run) -> Result<()> {
+    pub(super) fn question(
+        &mut self,
+        statement: &ast::Statement,
+        text: &Text,
+        run: &mut Run,
+    ) -> Result<()> {
         let body = match &statement.kind {
             StatementKind::Check(condition) => match self.check_condition(condition, text)? {
                 Some(failure) => failure,
@@ -36,7 +43,8 @@ impl Session {
                 }
             },
             StatementKind::Prove(condition) => {
-                let proposition = Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
+                let proposition =
+                    Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
                 Body::Verdict(self.engine.decide(Statement::Prove(&proposition))?)
             }
             _ if run.mode == Mode::Checks => return Ok(()),
@@ -52,7 +60,9 @@ impl Session {
                 let game = self.game_or_current(game.as_ref(), text)?;
                 Body::Period(self.engine.period(game.game()?)?)
             }
-            StatementKind::Formula(subject) => Body::Formula(Box::new(self.formula(subject.as_ref(), text)?)),
+            StatementKind::Formula(subject) => {
+                Body::Formula(Box::new(self.formula(subject.as_ref(), text)?))
+            }
             _ => Body::Help,
         };
         run.say(&statement.notes, body);
@@ -62,7 +72,8 @@ impl Session {
     fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<FormulaReport> {
         // A name on its own never ranges, so an unknown one is a slip.
         if let Some(position) = subject.filter(|subject| subject.as_name().is_none()) {
-            let position = Compiler::new(&self.state.scope, &text.siblings).proposition(position)?;
+            let position =
+                Compiler::new(&self.state.scope, &text.siblings).proposition(position)?;
             if !position.unknowns.is_empty() {
                 return self.engine.formula_for_position(&position);
             }
@@ -76,11 +87,21 @@ impl Session {
 
     /// `None` if the condition holds.
     fn check_condition(&mut self, condition: &ast::Expr, text: &Text) -> Result<Option<Body>> {
-        let (code, frame) = (Compiler::new(&self.state.scope, &text.siblings).expr(condition)?, &mut Vec::new());
-        if self.engine.evaluate(|evaluator| evaluator.holds(&code, frame)).at(&condition.span)? {
+        let (code, frame) = (
+            Compiler::new(&self.state.scope, &text.siblings).expr(condition)?,
+            &mut Vec::new(),
+        );
+        if self
+            .engine
+            .evaluate(|evaluator| evaluator.holds(&code, frame))
+            .at(&condition.span)?
+        {
             return Ok(None);
         }
-        Ok(Some(Body::FailedCheck(condition.span.clone(), self.engine.sides(&code, frame)?)))
+        Ok(Some(Body::FailedCheck(
+            condition.span.clone(),
+            self.engine.sides(&code, frame)?,
+        )))
     }
 
     fn listings(&self) -> Result<Vec<Listing>> {
@@ -91,14 +112,23 @@ impl Session {
             let family = families(&game)?[0];
             listings.push(Listing {
                 header: family.header().replacen(&family.name, name, 1),
-                summary: text.lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).to_string(),
+                summary: text
+                    .lines()
+                    .next()
+                    .unwrap_or_default()
+                    .trim_start_matches(['#', ' '])
+                    .to_string(),
                 is_built_in: true,
             });
         }
         for (_, game) in scope.games() {
             let family = families(game)?[0];
             let summary = family.rules()?.notes.first().cloned().unwrap_or_default();
-            listings.push(Listing { header: family.header(), summary, is_built_in: false });
+            listings.push(Listing {
+                header: family.header(),
+                summary,
+                is_built_in: false,
+            });
         }
         Ok(listings)
     }
@@ -110,7 +140,11 @@ fn families(value: &Value) -> Result<Vec<&Family>> {
         Value::Position(position) => position.parts.iter().map(|part| &part.game).collect_vec(),
         other => other.game()?.members.iter().collect(),
     };
-    Ok(members.into_iter().map(|member| &*member.family).unique_by(|family| family.id).collect())
+    Ok(members
+        .into_iter()
+        .map(|member| &*member.family)
+        .unique_by(|family| family.id)
+        .collect())
 }
 
 /// The source of each game that a value is made of.

@@ -76,7 +76,11 @@ pub struct Signature {
 const MANY: usize = usize::MAX;
 
 const fn entry(builtin: Builtin, usage: &'static str, least: usize, most: usize) -> Signature {
-    Signature { builtin, usage, arity: least..=most }
+    Signature {
+        builtin,
+        usage,
+        arity: least..=most,
+    }
 }
 
 static SIGNATURES: [Signature; 47] = [
@@ -146,7 +150,9 @@ impl Builtin {
     }
 
     pub fn signature(self) -> &'static Signature {
-        let found = SIGNATURES.iter().find(|signature| signature.builtin == self);
+        let found = SIGNATURES
+            .iter()
+            .find(|signature| signature.builtin == self);
         found.expect("a function is only ever found by its signature")
     }
 
@@ -160,6 +166,9 @@ impl Builtin {
     }
 
     pub fn is_question(self) -> bool {
-        matches!(self, Builtin::Ask(_) | Builtin::Period | Builtin::Preperiod | Builtin::Saltus)
+        matches!(
+            self,
+            Builtin::Ask(_) | Builtin::Period | Builtin::Preperiod | Builtin::Saltus
+        )
     }
 }

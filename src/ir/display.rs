@@ -21,13 +21,20 @@ impl Value {
         impl Write for Limited {
             fn write_str(&mut self, text: &str) -> fmt::Result {
                 self.0.push_str(text);
-                if self.0.len() > BRIEF_LENGTH { Err(fmt::Error) } else { Ok(()) }
+                if self.0.len() > BRIEF_LENGTH {
+                    Err(fmt::Error)
+                } else {
+                    Ok(())
+                }
             }
         }
         let mut text = Limited(String::new());
         match write!(text, "{self}") {
             Ok(()) => format!("`{}`", text.0),
-            Err(_) => format!("`{}…`", text.0.chars().take(BRIEF_LENGTH).collect::<String>()),
+            Err(_) => format!(
+                "`{}…`",
+                text.0.chars().take(BRIEF_LENGTH).collect::<String>()
+            ),
         }
     }
 }
@@ -71,7 +78,9 @@ struct Element<'a>(&'a Value);
 impl Display for Element<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self.0 {
-            Value::Set(set) if matches!(**set, Set::Range(range) if !is_short(&range)) => write!(f, "({set})"),
+            Value::Set(set) if matches!(**set, Set::Range(range) if !is_short(&range)) => {
+                write!(f, "({set})")
+            }
             value => write!(f, "{value}"),
         }
     }
@@ -127,7 +136,11 @@ impl Display for Set {
 }
 
 fn played(f: &mut Formatter<'_>, misere: bool, inner: impl Display) -> fmt::Result {
-    if misere { write!(f, "misere({inner})") } else { write!(f, "{inner}") }
+    if misere {
+        write!(f, "misere({inner})")
+    } else {
+        write!(f, "{inner}")
+    }
 }
 
 /// The items of a `...` parameter, with long runs as ranges.
@@ -157,9 +170,17 @@ impl Display for Instance {
 
 impl Display for Game {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let declared = self.members.iter().filter(|member| member.rules.misere).count();
+        let declared = self
+            .members
+            .iter()
+            .filter(|member| member.rules.misere)
+            .count();
         if declared == 0 || declared == self.members.len() {
-            return played(f, self.misere && declared == 0, self.members.iter().format(" + "));
+            return played(
+                f,
+                self.misere && declared == 0,
+                self.members.iter().format(" + "),
+            );
         }
         let members = self.members.iter().map(|member| match member.rules.misere {
             true => member.to_string(),
@@ -176,7 +197,11 @@ impl Part {
             None if self.declared().is_empty() => vec!["[]".to_string()],
             None => self.declared().iter().map(i64::to_string).collect(),
         };
-        texts.extend(self.last().filter(|&last| last != 0).map(|last| format!("last: {last}")));
+        texts.extend(
+            self.last()
+                .filter(|&last| last != 0)
+                .map(|last| format!("last: {last}")),
+        );
         texts.join(", ")
     }
 
@@ -197,14 +222,23 @@ impl Display for Position {
         if self.parts.is_empty() {
             return played(f, self.misere, "nothing");
         }
-        let declared = self.parts.iter().filter(|part| part.game.rules.misere).count();
+        let declared = self
+            .parts
+            .iter()
+            .filter(|part| part.game.rules.misere)
+            .count();
         let wrap_all = self.misere && declared == 0;
-        let shares = |a: &Part, b: &Part| a.game.id == b.game.id && a.is_plain_pile() && b.is_plain_pile();
+        let shares =
+            |a: &Part, b: &Part| a.game.id == b.game.id && a.is_plain_pile() && b.is_plain_pile();
         let groups = self.parts.chunk_by(shares).map(|group| {
             let game = &group[0].game;
             let text = format!("{game}({})", group.iter().map(Part::arguments).format(", "));
             let wrap = self.misere && !wrap_all && !game.rules.misere;
-            if wrap { format!("misere({text})") } else { text }
+            if wrap {
+                format!("misere({text})")
+            } else {
+                text
+            }
         });
         played(f, wrap_all, groups.format(" + "))
     }

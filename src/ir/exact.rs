@@ -30,7 +30,8 @@ pub struct Scaled {
 }
 
 fn fitting(fraction: Option<Fraction>) -> Result<Fraction> {
-    let fits = |f: &Fraction| i64::try_from(*f.numer()).is_ok() && i64::try_from(*f.denom()).is_ok();
+    let fits =
+        |f: &Fraction| i64::try_from(*f.numer()).is_ok() && i64::try_from(*f.denom()).is_ok();
     fraction.filter(fits).ok_or_else(Error::overflow)
 }
 
@@ -45,7 +46,11 @@ impl From<i64> for Exact {
 }
 
 impl Exact {
-    fn new(rational: Option<Fraction>, coefficient: Option<Fraction>, radicand: i64) -> Result<Exact> {
+    fn new(
+        rational: Option<Fraction>,
+        coefficient: Option<Fraction>,
+        radicand: i64,
+    ) -> Result<Exact> {
         let coefficient = fitting(coefficient)?;
         Ok(Exact {
             rational: fitting(rational)?,
@@ -85,8 +90,10 @@ impl Exact {
         match (self.radicand, other.radicand) {
             (d, 0) | (0, d) => Ok(d),
             (d, e) if d == e => Ok(d),
-            (d, e) => Err(Error::input(format!("sqrt({d}) and sqrt({e}) cannot be combined exactly"))
-                .help("use one square root in a calculation, or take `floor` of each first")),
+            (d, e) => Err(Error::input(format!(
+                "sqrt({d}) and sqrt({e}) cannot be combined exactly"
+            ))
+            .help("use one square root in a calculation, or take `floor` of each first")),
         }
     }
 
@@ -110,14 +117,20 @@ impl Exact {
         let radicand = self.shared_radicand(other)?;
         if other.radicand == 0 {
             let factor = other.rational;
-            return Exact::new(Some(self.rational * factor), Some(self.coefficient * factor), radicand);
+            return Exact::new(
+                Some(self.rational * factor),
+                Some(self.coefficient * factor),
+                radicand,
+            );
         }
         if self.radicand == 0 {
             return other.multiply(self);
         }
-        let squares = (self.coefficient * other.coefficient).checked_mul(&(radicand as i128).into());
+        let squares =
+            (self.coefficient * other.coefficient).checked_mul(&(radicand as i128).into());
         let rational = squares.and_then(|s| s.checked_add(&(self.rational * other.rational)));
-        let mixed = (self.rational * other.coefficient).checked_add(&(self.coefficient * other.rational));
+        let mixed =
+            (self.rational * other.coefficient).checked_add(&(self.coefficient * other.rational));
         Exact::new(rational, mixed, radicand)
     }
 
@@ -141,11 +154,16 @@ impl Exact {
     }
 
     pub fn division_by_zero() -> Error {
-        Error::input("division by zero").help("guard it with an `if`, so that the divisor is never 0")
+        Error::input("division by zero")
+            .help("guard it with an `if`, so that the divisor is never 0")
     }
 
     pub fn power(&self, exponent: i64) -> Result<Exact> {
-        let mut base = if exponent < 0 { self.reciprocal()? } else { self.clone() };
+        let mut base = if exponent < 0 {
+            self.reciprocal()?
+        } else {
+            self.clone()
+        };
         let (mut result, mut rest) = (Exact::from(1), exponent.unsigned_abs());
         while rest > 0 {
             if rest % 2 == 1 {
@@ -161,8 +179,10 @@ impl Exact {
 
     pub fn sqrt(&self) -> Result<Exact> {
         if self.radicand != 0 || self.rational.is_negative() {
-            return Err(Error::input(format!("sqrt({self}) has no exact value here"))
-                .help("`sqrt` takes a whole number or a fraction that is at least 0"));
+            return Err(
+                Error::input(format!("sqrt({self}) has no exact value here"))
+                    .help("`sqrt` takes a whole number or a fraction that is at least 0"),
+            );
         }
         let denominator = *self.rational.denom();
         let product = i64::try_from(self.rational.numer() * denominator);
@@ -175,7 +195,12 @@ impl Exact {
     }
 
     pub fn floor(&self) -> Result<i64> {
-        let Scaled { whole, root, radicand, denominator } = self.scaled();
+        let Scaled {
+            whole,
+            root,
+            radicand,
+            denominator,
+        } = self.scaled();
         let quick = floor_times_root(root, radicand).and_then(|part| part.checked_add(whole));
         let floor = match quick {
             Some(numerator) => Integer::div_floor(&numerator, &denominator).to_i64(),
@@ -189,7 +214,10 @@ impl Exact {
     }
 
     pub fn ceil(&self) -> Result<i64> {
-        self.negate().floor()?.checked_neg().ok_or_else(Error::overflow)
+        self.negate()
+            .floor()?
+            .checked_neg()
+            .ok_or_else(Error::overflow)
     }
 
     /// Exact, even between different roots.
@@ -208,7 +236,11 @@ impl Exact {
         }
         let squares = &a * &a + &b * &b * x.radicand - &c * &c * y.radicand;
         let larger_size = sign(&squares, &(a * b * 2), x.radicand);
-        if left == Ordering::Greater { larger_size } else { larger_size.reverse() }
+        if left == Ordering::Greater {
+            larger_size
+        } else {
+            larger_size.reverse()
+        }
     }
 }
 
@@ -220,7 +252,11 @@ fn sign(a: &BigInt, b: &BigInt, radicand: i64) -> Ordering {
 /// `floor(factor * sqrt(radicand))`, for a radicand that is 0 or not a square.
 pub fn floor_times_root(factor: i128, radicand: i64) -> Option<i128> {
     let size = Roots::sqrt(&factor.checked_mul(factor)?.checked_mul(radicand as i128)?);
-    Some(if factor < 0 && radicand != 0 { -size - 1 } else { size })
+    Some(if factor < 0 && radicand != 0 {
+        -size - 1
+    } else {
+        size
+    })
 }
 
 /// `n` as `outside^2 * inside`, with `inside` square-free.

@@ -156,7 +156,12 @@ impl Family {
     }
 
     pub fn instance(self: &Rc<Family>, parameters: Vec<Value>) -> Result<Rc<Instance>> {
-        if let Some(known) = self.instances.borrow().get(&parameters).and_then(Weak::upgrade) {
+        if let Some(known) = self
+            .instances
+            .borrow()
+            .get(&parameters)
+            .and_then(Weak::upgrade)
+        {
             return Ok(known);
         }
         let instance = Rc::new(Instance {
@@ -166,23 +171,36 @@ impl Family {
             parameters: parameters.clone(),
             spent: RefCell::default(),
         });
-        self.instances.borrow_mut().insert(parameters, Rc::downgrade(&instance));
+        self.instances
+            .borrow_mut()
+            .insert(parameters, Rc::downgrade(&instance));
         Ok(instance)
     }
 
     /// `subtraction[amounts...](n)`.
     pub fn header(&self) -> String {
-        let list = |declared: &[Declared]| super::joined(declared.iter().map(Declared::written), ", ");
+        let list =
+            |declared: &[Declared]| super::joined(declared.iter().map(Declared::written), ", ");
         match self.rules.get() {
             None => self.name.clone(),
-            Some(rules) if rules.parameters.is_empty() => format!("{}({})", self.name, list(&rules.fields)),
-            Some(rules) => format!("{}[{}]({})", self.name, list(&rules.parameters), list(&rules.fields)),
+            Some(rules) if rules.parameters.is_empty() => {
+                format!("{}({})", self.name, list(&rules.fields))
+            }
+            Some(rules) => format!(
+                "{}[{}]({})",
+                self.name,
+                list(&rules.parameters),
+                list(&rules.fields)
+            ),
         }
     }
 
     pub fn needs_parameters(&self) -> Error {
-        Error::input(format!("`{}` needs its parameters, in square brackets", self.name))
-            .help(format!("it is written `{}`", self.header()))
+        Error::input(format!(
+            "`{}` needs its parameters, in square brackets",
+            self.name
+        ))
+        .help(format!("it is written `{}`", self.header()))
     }
 }
 
@@ -269,7 +287,8 @@ impl Game {
     }
 
     pub fn is_code(&self) -> bool {
-        self.single().is_some_and(|only| only.family.name.contains('.'))
+        self.single()
+            .is_some_and(|only| only.family.name.contains('.'))
     }
 
     pub fn graph(&self) -> Option<&Graph> {
@@ -277,6 +296,9 @@ impl Game {
     }
 
     pub(super) fn identity(&self) -> (bool, Vec<u64>) {
-        (self.misere, self.members.iter().map(|member| member.id).collect())
+        (
+            self.misere,
+            self.members.iter().map(|member| member.id).collect(),
+        )
     }
 }

@@ -51,7 +51,9 @@ impl Part {
         let rules = &self.game.rules;
         match &rules.graph {
             Some(graph) => graph.vertices[self.fields[0] as usize].clone(),
-            None if rules.fields[index].takes_rest => Value::ints(self.declared()[index..].iter().copied()),
+            None if rules.fields[index].takes_rest => {
+                Value::ints(self.declared()[index..].iter().copied())
+            }
             None => Value::Int(self.fields[index]),
         }
     }
@@ -69,7 +71,8 @@ impl Part {
     /// Whether equality ignores this part: its declared fields are all 0 and it has no move.
     pub fn is_spent(&self) -> bool {
         if let Some(graph) = &self.game.rules.graph {
-            return self.field(0) == Value::Int(0) && graph.arrows[self.fields[0] as usize].is_empty();
+            return self.field(0) == Value::Int(0)
+                && graph.arrows[self.fields[0] as usize].is_empty();
         }
         if self.declared().iter().any(|&field| field != 0) {
             return false;
@@ -143,7 +146,10 @@ impl Position {
 
     /// This position after a move in one part.
     pub fn replacing(&self, index: usize, result: &[Part]) -> Position {
-        let parts = self.parts[..index].iter().chain(result).chain(&self.parts[index + 1..]);
+        let parts = self.parts[..index]
+            .iter()
+            .chain(result)
+            .chain(&self.parts[index + 1..]);
         Position {
             parts: parts.cloned().collect(),
             misere: self.misere,

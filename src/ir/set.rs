@@ -49,11 +49,19 @@ pub struct Generator {
 impl Range {
     pub fn new(low: i64, high: Option<i64>, step: i64) -> Range {
         match high {
-            Some(high) if high < low => Range { low: 1, high: Some(0), step: 1 },
+            Some(high) if high < low => Range {
+                low: 1,
+                high: Some(0),
+                step: 1,
+            },
             Some(high) => {
                 let high = high - (high.abs_diff(low) % step as u64) as i64;
                 let step = if high == low { 1 } else { step };
-                Range { low, high: Some(high), step }
+                Range {
+                    low,
+                    high: Some(high),
+                    step,
+                }
             }
             None => Range { low, high, step },
         }
@@ -62,7 +70,11 @@ impl Range {
     pub fn len(&self) -> Option<u64> {
         let high = self.high?;
         let steps = high.abs_diff(self.low) / self.step as u64;
-        Some(if high < self.low { 0 } else { steps.saturating_add(1) })
+        Some(if high < self.low {
+            0
+        } else {
+            steps.saturating_add(1)
+        })
     }
 
     /// The least member that is at least `from`.
@@ -95,10 +107,13 @@ impl Sequence {
             Sequence::Fibonacci => {
                 let next = |&(a, b): &(i64, i64)| Some((b, a.checked_add(b)?));
                 let pairs = std::iter::successors(Some((0, 1)), next);
-                pairs.map(|(_, member)| member).find(|&member| member >= from)
+                pairs
+                    .map(|(_, member)| member)
+                    .find(|&member| member >= from)
             }
             Sequence::Powers(base) => {
-                std::iter::successors(Some(1i64), |power| power.checked_mul(base)).find(|&power| power >= from)
+                std::iter::successors(Some(1i64), |power| power.checked_mul(base))
+                    .find(|&power| power >= from)
             }
         }
     }
@@ -140,21 +155,27 @@ impl Set {
     /// A total order in which finite sets with the same members are equal.
     pub fn order(&self, other: &Set) -> Ordering {
         use Set::*;
-        let listed = |items: &[Value], range: &self::Range| items.iter().cloned().cmp(range.iter().map(Value::Int));
-        self.len().cmp(&other.len()).then_with(|| match (self, other) {
-            (Items(a), Items(b)) => a.cmp(b),
-            (Range(a), Range(b)) => a.cmp(b),
-            (Items(a), Range(b)) => listed(a, b),
-            (Range(a), Items(b)) => listed(b, a).reverse(),
-            (Sequence(a), Sequence(b)) => a.cmp(b),
-            (Except(a, x), Except(b, y)) => a.order(b).then_with(|| x.order(y)),
-            (Union(a), Union(b)) => {
-                let differences = a.iter().zip(b).map(|(a, b)| a.order(b));
-                differences.fold(a.len().cmp(&b.len()), Ordering::then)
-            }
-            (Generated(_), Generated(_)) => std::ptr::from_ref(self).cmp(&std::ptr::from_ref(other)),
-            _ => self.rank().cmp(&other.rank()),
-        })
+        let listed = |items: &[Value], range: &self::Range| {
+            items.iter().cloned().cmp(range.iter().map(Value::Int))
+        };
+        self.len()
+            .cmp(&other.len())
+            .then_with(|| match (self, other) {
+                (Items(a), Items(b)) => a.cmp(b),
+                (Range(a), Range(b)) => a.cmp(b),
+                (Items(a), Range(b)) => listed(a, b),
+                (Range(a), Items(b)) => listed(b, a).reverse(),
+                (Sequence(a), Sequence(b)) => a.cmp(b),
+                (Except(a, x), Except(b, y)) => a.order(b).then_with(|| x.order(y)),
+                (Union(a), Union(b)) => {
+                    let differences = a.iter().zip(b).map(|(a, b)| a.order(b));
+                    differences.fold(a.len().cmp(&b.len()), Ordering::then)
+                }
+                (Generated(_), Generated(_)) => {
+                    std::ptr::from_ref(self).cmp(&std::ptr::from_ref(other))
+                }
+                _ => self.rank().cmp(&other.rank()),
+            })
     }
 
     fn rank(&self) -> u8 {

@@ -79,7 +79,9 @@ impl From<Grundy> for Value {
 
 impl From<Exact> for Value {
     fn from(number: Exact) -> Value {
-        number.to_int().map_or_else(|| Value::Exact(Rc::new(number)), Value::Int)
+        number
+            .to_int()
+            .map_or_else(|| Value::Exact(Rc::new(number)), Value::Int)
     }
 }
 
@@ -109,7 +111,11 @@ impl From<Game> for Value {
 
 impl Value {
     pub fn ints(numbers: impl IntoIterator<Item = i64>) -> Value {
-        numbers.into_iter().map(Value::Int).collect::<Vec<_>>().into()
+        numbers
+            .into_iter()
+            .map(Value::Int)
+            .collect::<Vec<_>>()
+            .into()
     }
 
     /// The kind in words. Values of different kinds cannot be compared.
@@ -152,7 +158,10 @@ impl Value {
             Value::Infinite(_) => "infinite",
             _ => self.kind(),
         };
-        let error = Error::input(format!("expected {wanted}, but {} is {found}", self.brief()));
+        let error = Error::input(format!(
+            "expected {wanted}, but {} is {found}",
+            self.brief()
+        ));
         match self.advice(wanted) {
             Some(help) => error.help(help),
             None => error,
@@ -233,9 +242,15 @@ impl Value {
     pub fn misere(&self) -> Result<Value> {
         match self {
             Value::Position(position) => Ok(Position::of(&position.parts, true).into()),
-            Value::Game(game) => Ok(Game { members: game.members.clone(), misere: true }.into()),
+            Value::Game(game) => Ok(Game {
+                members: game.members.clone(),
+                misere: true,
+            }
+            .into()),
             Value::Family(family, _) => Ok(Value::Family(family.clone(), true)),
-            other => Err(other.mismatch("a position or a game").help("name the game, as in `misere(nim(3, 4))`")),
+            other => Err(other
+                .mismatch("a position or a game")
+                .help("name the game, as in `misere(nim(3, 4))`")),
         }
     }
 

@@ -35,7 +35,16 @@ impl<'a> Lowering<'a> {
     pub(super) fn clause(&mut self, from: &Piece, index: usize) -> Result<Vec<Move>> {
         let rules = &from.game.rules;
         let clause = &rules.clauses[index];
-        let (env, turn) = (&mut from.env(), &mut Turn { from, clause: index, moves: Vec::new(), transfers: Vec::new(), variables: Vec::new() });
+        let (env, turn) = (
+            &mut from.env(),
+            &mut Turn {
+                from,
+                clause: index,
+                moves: Vec::new(),
+                transfers: Vec::new(),
+                variables: Vec::new(),
+            },
+        );
         let mut open = Cond::Const(true);
         for end in &rules.ends {
             let ended = self.assuming(open.clone(), |lowering| lowering.condition(end, env))?;
@@ -49,16 +58,25 @@ impl<'a> Lowering<'a> {
         };
         let is_take = matches!(clause.action, Action::Take(..));
         self.assuming(Cond::all([open, in_time]), |lowering| {
-            lowering.walk(&clause.steps, is_take, env, &mut |lowering, env| match &clause.action {
-                Action::Take(legs, split) => lowering.take(turn, legs, split.as_ref(), env),
-                Action::Split(split) => lowering.split(turn, split, 2, from.fields[0].clone(), env),
-                Action::MoveTo(targets) => targets.iter().try_for_each(|target| {
-                    let value = lowering.lower(target, env)?;
-                    let named = |(slot, name): (usize, &Span)| Some((name.text().to_string(), env.symbol(slot).ok()?.as_whole()?));
-                    turn.variables = clause.variables().filter_map(named).collect();
-                    lowering.move_to(turn, target, &value).at(&target.span)
-                }),
-            })
+            lowering.walk(
+                &clause.steps,
+                is_take,
+                env,
+                &mut |lowering, env| match &clause.action {
+                    Action::Take(legs, split) => lowering.take(turn, legs, split.as_ref(), env),
+                    Action::Split(split) => {
+                        lowering.split(turn, split, 2, from.fields[0].clone(), env)
+                    }
+                    Action::MoveTo(targets) => targets.iter().try_for_each(|target| {
+                        let value = lowering.lower(target, env)?;
+                        let named = |(slot, name): (usize, &Span)| {
+                            Some((name.text().to_string(), env.symbol(slot).ok()?.as_whole()?))
+                        };
+                        turn.variables = clause.variables().filter_map(named).collect();
+                        lowering.move_to(turn, target, &value).at(&target.span)
+                    }),
+                },
+            )
         })?;
         let faults = self.hazards.drain(..).map(|hazard| Move {
             vars: hazard.vars,
@@ -69,17 +87,30 @@ impl<'a> Lowering<'a> {
             variables: Vec::new(),
             clause: index,
         });
-        let moves: Vec<Move> = turn.moves.drain(..).chain(faults).filter_map(Move::simplified).collect();
+        let moves: Vec<Move> = turn
+            .moves
+            .drain(..)
+            .chain(faults)
+            .filter_map(Move::simplified)
+            .collect();
         let is_finite = moves.iter().all(|each| Nest::of(each).is_some());
         is_finite.then_some(moves).ok_or_else(not_linear)
     }
 
     fn offer(&mut self, turn: &mut Turn, target: Vec<Piece>) -> Result<()> {
         self.evaluator.budget.spend(256)?;
-        let legality = target.iter().map(|piece| self.legality(piece)).collect::<Result<Vec<_>>>()?;
+        let legality = target
+            .iter()
+            .map(|piece| self.legality(piece))
+            .collect::<Result<Vec<_>>>()?;
         turn.moves.push(Move {
             vars: self.vars.clone(),
-            guards: self.path.iter().cloned().chain(target.iter().map(Piece::is_natural)).collect(),
+            guards: self
+                .path
+                .iter()
+                .cloned()
+                .chain(target.iter().map(Piece::is_natural))
+                .collect(),
             legality,
             target: Some(target),
             clause: turn.clause,
@@ -96,18 +127,29 @@ impl<'a> Lowering<'a> {
             return Err(not_linear());
         }
         if let Sym::Choice(cond, then, otherwise) = value {
-            self.assuming(cond.clone(), |lowering| lowering.move_to(turn, target, then))?;
-            return self.assuming(!cond.clone(), |lowering| lowering.move_to(turn, target, otherwise)).map(drop);
+            self.assuming(cond.clone(), |lowering| {
+                lowering.move_to(turn, target, then)
+            })?;
+            return self
+                .assuming(!cond.clone(), |lowering| {
+                    lowering.move_to(turn, target, otherwise)
+                })
+                .map(drop);
         }
         if value.is_set() && rules.is_one_pile() {
             let endless = self.endless.len();
-            return self.members(value, &mut |lowering, pile| match lowering.endless.len() > endless {
-                true => Err(not_linear()),
-                false => lowering.move_to_fields(turn, &[pile]),
-            });
+            return self.members(
+                value,
+                &mut |lowering, pile| match lowering.endless.len() > endless {
+                    true => Err(not_linear()),
+                    false => lowering.move_to_fields(turn, &[pile]),
+                },
+            );
         }
         let items = value.as_list().unwrap_or_else(|| vec![value.clone()]);
-        if items.iter().all(|item| item.as_position().is_none()) && (!items.is_empty() || rules.scalar_count() == 0) {
+        if items.iter().all(|item| item.as_position().is_none())
+            && (!items.is_empty() || rules.scalar_count() == 0)
+        {
             return self.move_to_fields(turn, &items);
         }
         let (pieces, misere) = super::positions::sum(&items)?;
@@ -122,12 +164,22 @@ impl<'a> Lowering<'a> {
 
     fn move_to_fields(&mut self, turn: &mut Turn, items: &[Sym]) -> Result<()> {
         let game = &turn.from.game;
-        let fields: Vec<Term> = items.iter().map(|item| self.whole(item)).collect::<Result<_>>()?;
-        let fits = fields.len() == game.rules.scalar_count() || fields.len() > game.rules.scalar_count() && game.rules.has_list();
+        let fields: Vec<Term> = items
+            .iter()
+            .map(|item| self.whole(item))
+            .collect::<Result<_>>()?;
+        let fits = fields.len() == game.rules.scalar_count()
+            || fields.len() > game.rules.scalar_count() && game.rules.has_list();
         if game.rules.has_last || !fits {
             return Err(not_linear());
         }
-        self.offer(turn, vec![Piece { game: game.clone(), fields }])
+        self.offer(
+            turn,
+            vec![Piece {
+                game: game.clone(),
+                fields,
+            }],
+        )
     }
 
     fn fields_named(&mut self, from: &Piece, piles: &[Pile], env: &mut Env) -> Result<Vec<usize>> {
@@ -138,37 +190,75 @@ impl<'a> Lowering<'a> {
             match pile {
                 Pile::Field(index) => fields.push(*index),
                 Pile::AnyItem => fields.extend(list.clone()),
-                Pile::Item(index) => fields.push(list.start + list_index(self.lower(index, env)?.known()?.int()?, list.len())?),
+                Pile::Item(index) => fields.push(
+                    list.start + list_index(self.lower(index, env)?.known()?.int()?, list.len())?,
+                ),
             }
         }
         Ok(fields)
     }
 
     fn routes(&mut self, from: &Piece, leg: &Leg, env: &mut Env) -> Result<Vec<Route>> {
-        let sources: Vec<Vec<usize>> = leg.sources.iter().map(|piles| self.fields_named(from, piles, env)).try_collect()?;
+        let sources: Vec<Vec<usize>> = leg
+            .sources
+            .iter()
+            .map(|piles| self.fields_named(from, piles, env))
+            .try_collect()?;
         let ontos: Vec<Option<usize>> = match &leg.onto {
-            Some(_) => self.fields_named(from, leg.onto.as_slice(), env)?.into_iter().map(Some).collect(),
+            Some(_) => self
+                .fields_named(from, leg.onto.as_slice(), env)?
+                .into_iter()
+                .map(Some)
+                .collect(),
             None => vec![None],
         };
         let budget = self.evaluator.budget;
-        let routes = sources.into_iter().multi_cartesian_product().cartesian_product(ontos);
-        routes.map(|(sources, onto)| budget.spend(32).map(|()| Route { sources, onto })).collect()
+        let routes = sources
+            .into_iter()
+            .multi_cartesian_product()
+            .cartesian_product(ontos);
+        routes
+            .map(|(sources, onto)| budget.spend(32).map(|()| Route { sources, onto }))
+            .collect()
     }
 
-    fn take(&mut self, turn: &mut Turn, legs: &[Leg], split: Option<&Split>, env: &mut Env) -> Result<()> {
-        let each_leg: Vec<Vec<Route>> = legs.iter().map(|leg| self.routes(turn.from, leg, env)).try_collect()?;
+    fn take(
+        &mut self,
+        turn: &mut Turn,
+        legs: &[Leg],
+        split: Option<&Split>,
+        env: &mut Env,
+    ) -> Result<()> {
+        let each_leg: Vec<Vec<Route>> = legs
+            .iter()
+            .map(|leg| self.routes(turn.from, leg, env))
+            .try_collect()?;
         let endless = self.endless.clone();
         for routes in each_leg.into_iter().multi_cartesian_product() {
             self.evaluator.budget.spend(32)?;
-            let sources = || routes.iter().flat_map(|route| route.sources.iter().copied());
-            if !sources().all_unique() || routes.iter().any(|route| sources().any(|field| Some(field) == route.onto)) {
+            let sources = || {
+                routes
+                    .iter()
+                    .flat_map(|route| route.sources.iter().copied())
+            };
+            if !sources().all_unique()
+                || routes
+                    .iter()
+                    .any(|route| sources().any(|field| Some(field) == route.onto))
+            {
                 continue;
             }
             self.amounts(legs, &mut Vec::new(), env, &mut |lowering, amounts, env| {
                 // Only then does stopping at the first amount above the pile lose nothing.
                 let rises = |&var| {
-                    let slopes: Option<Vec<i128>> = amounts.iter().map(|amount| Some(amount.split(var)?.0)).collect();
-                    slopes.is_some_and(|slopes| slopes.iter().all(|&slope| slope >= 0) && slopes.iter().any(|&slope| slope > 0))
+                    let slopes: Option<Vec<i128>> = amounts
+                        .iter()
+                        .map(|amount| Some(amount.split(var)?.0))
+                        .collect();
+                    slopes.is_some_and(|slopes| {
+                        slopes.iter().all(|&slope| slope >= 0)
+                            && slopes.iter().any(|&slope| slope > 0)
+                    })
                 };
                 match endless.iter().all(rises) {
                     true => lowering.transfer(turn, &routes, amounts, split, env),
@@ -196,7 +286,9 @@ impl<'a> Lowering<'a> {
                 let amount = lowering.whole(&amount)?;
                 let is_positive = Cond::at_least_zero(amount.clone() - 1);
                 chosen.push(amount);
-                let result = lowering.assuming(is_positive, |lowering| lowering.amounts(legs, chosen, env, visit));
+                let result = lowering.assuming(is_positive, |lowering| {
+                    lowering.amounts(legs, chosen, env, visit)
+                });
                 chosen.pop();
                 result.map(drop)
             })
@@ -213,14 +305,29 @@ impl<'a> Lowering<'a> {
             Sym::Known(Value::Set(set)) if let Set::Items(items) = &**set => items,
             Sym::Choice(cond, then, otherwise) => {
                 self.assuming(cond.clone(), |lowering| lowering.numbers(then, visit))?;
-                return self.assuming(!cond.clone(), |lowering| lowering.numbers(otherwise, visit)).map(drop);
+                return self
+                    .assuming(!cond.clone(), |lowering| lowering.numbers(otherwise, visit))
+                    .map(drop);
             }
-            _ => return self.members(value, &mut |lowering, member| lowering.numbers(&member, visit)),
+            _ => {
+                return self.members(value, &mut |lowering, member| {
+                    lowering.numbers(&member, visit)
+                });
+            }
         };
-        runs(listed).iter().try_for_each(|run| self.numbers(run, visit))
+        runs(listed)
+            .iter()
+            .try_for_each(|run| self.numbers(run, visit))
     }
 
-    fn transfer(&mut self, turn: &mut Turn, routes: &[Route], amounts: &[Term], split: Option<&Split>, env: &mut Env) -> Result<()> {
+    fn transfer(
+        &mut self,
+        turn: &mut Turn,
+        routes: &[Route],
+        amounts: &[Term],
+        split: Option<&Split>,
+        env: &mut Env,
+    ) -> Result<()> {
         let mut target = turn.from.clone();
         turn.transfers.clear();
         for (route, amount) in routes.iter().zip(amounts) {
@@ -234,33 +341,71 @@ impl<'a> Lowering<'a> {
         }
         if let Some(split) = split {
             let rest = target.fields.remove(0);
-            return self.assuming(Cond::at_least_zero(rest.clone()), |lowering| lowering.split(turn, split, 0, rest, env)).map(drop);
+            return self
+                .assuming(Cond::at_least_zero(rest.clone()), |lowering| {
+                    lowering.split(turn, split, 0, rest, env)
+                })
+                .map(drop);
         }
-        if let Some(last) = target.fields.last_mut().filter(|_| turn.from.game.rules.has_last) {
+        if let Some(last) = target
+            .fields
+            .last_mut()
+            .filter(|_| turn.from.game.rules.has_last)
+        {
             *last = amounts[0].clone();
         }
         self.offer(turn, vec![target])
     }
 
-    fn split(&mut self, turn: &mut Turn, split: &Split, fewest: i64, rest: Term, env: &mut Env) -> Result<()> {
+    fn split(
+        &mut self,
+        turn: &mut Turn,
+        split: &Split,
+        fewest: i64,
+        rest: Term,
+        env: &mut Env,
+    ) -> Result<()> {
         let mut counts = Vec::new();
         for listed in self.lower_all(&split.counts, env)? {
-            let listed = if listed.is_number() { vec![listed] } else { self.items(&listed)? };
+            let listed = if listed.is_number() {
+                vec![listed]
+            } else {
+                self.items(&listed)?
+            };
             for count in listed {
                 counts.push(count.known()?.int()?);
             }
         }
         let game = &turn.from.game;
-        let counts: Vec<i64> = counts.into_iter().filter(|&count| count >= fewest).sorted().dedup().collect();
+        let counts: Vec<i64> = counts
+            .into_iter()
+            .filter(|&count| count >= fewest)
+            .sorted()
+            .dedup()
+            .collect();
         // Leaving nothing or one pile is a plain take, where an empty pile is as good as none.
-        let is_plain = counts.starts_with(&[0, 1]) && game.rules.requires.is_empty() && Part::new(game, &[0]).is_spent();
+        let is_plain = counts.starts_with(&[0, 1])
+            && game.rules.requires.is_empty()
+            && Part::new(game, &[0]).is_spent();
         if is_plain {
-            self.offer(turn, vec![Piece { game: game.clone(), fields: vec![rest.clone()] }])?;
+            self.offer(
+                turn,
+                vec![Piece {
+                    game: game.clone(),
+                    fields: vec![rest.clone()],
+                }],
+            )?;
         }
         for &count in &counts[if is_plain { 2 } else { 0 }..] {
             match count {
-                0 => self.assuming(Cond::zero(rest.clone()), |lowering| lowering.offer(turn, Vec::new())).map(drop)?,
-                ..=MOST_PILES => self.share(turn, split.sizes, count, rest.clone(), &mut Vec::new())?,
+                0 => self
+                    .assuming(Cond::zero(rest.clone()), |lowering| {
+                        lowering.offer(turn, Vec::new())
+                    })
+                    .map(drop)?,
+                ..=MOST_PILES => {
+                    self.share(turn, split.sizes, count, rest.clone(), &mut Vec::new())?
+                }
                 _ => return Err(not_linear()),
             }
         }
@@ -268,7 +413,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// Shares `rest` among `count` more piles, none smaller than those before it.
-    fn share(&mut self, turn: &mut Turn, sizes: Sizes, count: i64, rest: Term, piles: &mut Vec<Term>) -> Result<()> {
+    fn share(
+        &mut self,
+        turn: &mut Turn,
+        sizes: Sizes,
+        count: i64,
+        rest: Term,
+        piles: &mut Vec<Term>,
+    ) -> Result<()> {
         let mut place = |lowering: &mut Self, pile: Term| {
             let in_order = match (piles.last().cloned(), sizes) {
                 (None, _) => Cond::at_least_zero(pile.clone() - 1),
@@ -281,7 +433,10 @@ impl<'a> Lowering<'a> {
                 if count > 1 {
                     return lowering.share(turn, sizes, count - 1, rest.clone() - pile, piles);
                 }
-                let piece = |pile: &Term| Piece { game: turn.from.game.clone(), fields: vec![pile.clone()] };
+                let piece = |pile: &Term| Piece {
+                    game: turn.from.game.clone(),
+                    fields: vec![pile.clone()],
+                };
                 lowering.offer(turn, piles.iter().map(piece).collect())
             });
             piles.pop();

@@ -31,14 +31,22 @@ impl Cond {
             return Cond::Const(constant >= 0);
         }
         let term = term.div_floor(term.content());
-        let compounds = term.parts.iter().filter(|(atom, _)| !matches!(atom, Atom::Var(_)));
+        let compounds = term
+            .parts
+            .iter()
+            .filter(|(atom, _)| !matches!(atom, Atom::Var(_)));
         // Bounds that hide in a lone quotient, minimum or maximum are brought into the open.
         if let Ok((atom, coefficient)) = compounds.exactly_one() {
             let rest = term.clone() - Term::from(atom.clone()) * *coefficient;
-            let with = |inner: &Term| Cond::at_least_zero(rest.clone() + inner.clone() * *coefficient);
+            let with =
+                |inner: &Term| Cond::at_least_zero(rest.clone() + inner.clone() * *coefficient);
             match (atom, coefficient) {
-                (Atom::Div(inner, divisor), 1) => return Cond::at_least_zero(rest * *divisor + (**inner).clone()),
-                (Atom::Div(inner, divisor), -1) => return Cond::at_least_zero((rest + 1) * *divisor - 1 - (**inner).clone()),
+                (Atom::Div(inner, divisor), 1) => {
+                    return Cond::at_least_zero(rest * *divisor + (**inner).clone());
+                }
+                (Atom::Div(inner, divisor), -1) => {
+                    return Cond::at_least_zero((rest + 1) * *divisor - 1 - (**inner).clone());
+                }
                 (Atom::Binary(Binary::Min, a, b), 1..) | (Atom::Binary(Binary::Max, a, b), ..0) => {
                     return Cond::all([with(a), with(b)]);
                 }
@@ -72,7 +80,10 @@ impl Cond {
     }
 
     pub fn member(term: Term, sequence: Sequence) -> Cond {
-        match term.as_constant().and_then(|constant| i64::try_from(constant).ok()) {
+        match term
+            .as_constant()
+            .and_then(|constant| i64::try_from(constant).ok())
+        {
             Some(number) => Cond::Const(sequence.contains(number)),
             None => Cond::In(term, sequence),
         }
@@ -98,8 +109,15 @@ impl Cond {
         Cond::junction(disjuncts, false, Cond::Any)
     }
 
-    fn junction(conds: impl Iterator<Item = Cond>, neutral: bool, build: fn(Vec<Cond>) -> Cond) -> Cond {
-        let mut conds: Vec<Cond> = conds.filter(|cond| *cond != Cond::Const(neutral)).unique().collect();
+    fn junction(
+        conds: impl Iterator<Item = Cond>,
+        neutral: bool,
+        build: fn(Vec<Cond>) -> Cond,
+    ) -> Cond {
+        let mut conds: Vec<Cond> = conds
+            .filter(|cond| *cond != Cond::Const(neutral))
+            .unique()
+            .collect();
         match conds.len() {
             _ if conds.contains(&Cond::Const(!neutral)) => Cond::Const(!neutral),
             0 => Cond::Const(neutral),
@@ -118,14 +136,24 @@ impl Cond {
 
     pub fn iff(a: Cond, b: Cond) -> Cond {
         match (a, b) {
-            (Cond::Const(truth), other) | (other, Cond::Const(truth)) => if truth { other } else { !other },
+            (Cond::Const(truth), other) | (other, Cond::Const(truth)) => {
+                if truth {
+                    other
+                } else {
+                    !other
+                }
+            }
             (a, b) => Cond::Iff(Rc::new(a), Rc::new(b)),
         }
     }
 
     pub fn exists(vars: Vec<Var>, body: Cond) -> Cond {
         let vars: Vec<Var> = vars.into_iter().filter(|&var| body.mentions(var)).collect();
-        if vars.is_empty() { body } else { Cond::Exists(vars, Rc::new(body)) }
+        if vars.is_empty() {
+            body
+        } else {
+            Cond::Exists(vars, Rc::new(body))
+        }
     }
 
     pub fn mentions(&self, var: Var) -> bool {
@@ -136,7 +164,10 @@ impl Cond {
         match self {
             Cond::Const(_) => false,
             Cond::AtLeastZero(term) | Cond::Zero(term) | Cond::In(term, _) => term.any_atom(test),
-            Cond::IsP(pieces, _) => pieces.iter().flat_map(|piece| &piece.fields).any(|field| field.any_atom(test)),
+            Cond::IsP(pieces, _) => pieces
+                .iter()
+                .flat_map(|piece| &piece.fields)
+                .any(|field| field.any_atom(test)),
             Cond::Not(inner) | Cond::Exists(_, inner) => inner.any_atom(test),
             Cond::All(conds) | Cond::Any(conds) => conds.iter().any(|cond| cond.any_atom(test)),
             Cond::Iff(a, b) => a.any_atom(test) || b.any_atom(test),
@@ -150,7 +181,9 @@ impl Cond {
                 Cond::Not(inner) | Cond::Exists(_, inner) => inner.any_cond(test),
                 Cond::All(conds) | Cond::Any(conds) => conds.iter().any(|cond| cond.any_cond(test)),
                 Cond::Iff(a, b) => a.any_cond(test) || b.any_cond(test),
-                _ => self.any_atom(&mut |atom| matches!(atom, Atom::If(cond, ..) if cond.any_cond(test))),
+                _ => self.any_atom(
+                    &mut |atom| matches!(atom, Atom::If(cond, ..) if cond.any_cond(test)),
+                ),
             }
     }
 
@@ -167,15 +200,30 @@ impl Cond {
             Cond::AtLeastZero(term) => Cond::at_least_zero(term.substitute(replace)),
             Cond::Zero(term) => Cond::zero(term.substitute(replace)),
             Cond::In(term, sequence) => Cond::member(term.substitute(replace), *sequence),
-            Cond::IsP(pieces, misere) => Cond::IsP(pieces.iter().map(|piece| piece.substitute(replace)).collect(), *misere),
+            Cond::IsP(pieces, misere) => Cond::IsP(
+                pieces
+                    .iter()
+                    .map(|piece| piece.substitute(replace))
+                    .collect(),
+                *misere,
+            ),
             Cond::Not(inner) => !inner.substitute(replace),
             Cond::All(conds) => Cond::all(conds.iter().map(|cond| cond.substitute(replace))),
             Cond::Any(conds) => Cond::any(conds.iter().map(|cond| cond.substitute(replace))),
             Cond::Iff(a, b) => Cond::iff(a.substitute(replace), b.substitute(replace)),
             Cond::Exists(vars, body) => {
                 let renamed = |var: Var| replace(var).and_then(|term| term.as_var()).unwrap_or(var);
-                let inside = |var: Var| if vars.contains(&var) { Some(Term::var(renamed(var))) } else { replace(var) };
-                Cond::exists(vars.iter().copied().map(renamed).collect(), body.substitute(&inside))
+                let inside = |var: Var| {
+                    if vars.contains(&var) {
+                        Some(Term::var(renamed(var)))
+                    } else {
+                        replace(var)
+                    }
+                };
+                Cond::exists(
+                    vars.iter().copied().map(renamed).collect(),
+                    body.substitute(&inside),
+                )
             }
         }
     }
@@ -189,7 +237,11 @@ impl Cond {
             Cond::In(term, sequence) => Some(sequence.contains(term.eval(vars)?)),
             Cond::Not(inner) => inner.eval(vars).map(Not::not),
             Cond::All(conds) => Cond::eval_all(conds, vars),
-            Cond::Any(conds) => conds.iter().map(|cond| cond.eval(vars)).find(|truth| *truth != Some(false)).unwrap_or(Some(false)),
+            Cond::Any(conds) => conds
+                .iter()
+                .map(|cond| cond.eval(vars))
+                .find(|truth| *truth != Some(false))
+                .unwrap_or(Some(false)),
             Cond::Iff(a, b) => Some(a.eval(vars)? == b.eval(vars)?),
             Cond::IsP(..) | Cond::Exists(..) => None,
         }
@@ -216,9 +268,13 @@ impl Not for Cond {
             Cond::Not(inner) => (*inner).clone(),
             Cond::All(conds) => Cond::any(conds.into_iter().map(Not::not)),
             Cond::Any(conds) => Cond::all(conds.into_iter().map(Not::not)),
-            Cond::Zero(Term { ref parts, constant: constant @ (0 | -1) }) if matches!(parts[..], [(Atom::Mod(_, 2), 1)]) => {
-                Cond::Zero(Term { parts: parts.clone(), constant: -1 - constant })
-            }
+            Cond::Zero(Term {
+                ref parts,
+                constant: constant @ (0 | -1),
+            }) if matches!(parts[..], [(Atom::Mod(_, 2), 1)]) => Cond::Zero(Term {
+                parts: parts.clone(),
+                constant: -1 - constant,
+            }),
             other => Cond::Not(Rc::new(other)),
         }
     }

@@ -38,23 +38,55 @@ impl Nest {
             for cond in own {
                 match (bounds_on(&cond, var), cond) {
                     (Some(found), _) => bounds.extend(found),
-                    (_, Cond::In(term, members)) if term == Term::var(var) && sequence.is_none() => sequence = Some(members),
+                    (_, Cond::In(term, members))
+                        if term == Term::var(var) && sequence.is_none() =>
+                    {
+                        sequence = Some(members)
+                    }
                     (_, cond) => filters.push(cond),
                 }
             }
-            bounds.extend(derived.iter().filter_map(|cond| bounds_on(cond, var)).flatten());
-            let (lows, highs): (Vec<_>, Vec<_>) = bounds.into_iter().partition(|(slope, _)| *slope > 0);
+            bounds.extend(
+                derived
+                    .iter()
+                    .filter_map(|cond| bounds_on(cond, var))
+                    .flatten(),
+            );
+            let (lows, highs): (Vec<_>, Vec<_>) =
+                bounds.into_iter().partition(|(slope, _)| *slope > 0);
             let pairs = lows.iter().cartesian_product(&highs).take(MOST_DERIVED);
-            implied.extend(pairs.flat_map(|((a, low), (b, high))| Cond::at_least_zero(low.clone() * -b + high.clone() * *a).conjuncts()));
-            let lows = tightest(lows.into_iter().map(|(slope, rest)| (-rest).div_ceil(slope)).collect(), 1);
-            let highs = tightest(highs.into_iter().map(|(slope, rest)| rest.div_floor(-slope)).collect(), -1);
+            implied.extend(pairs.flat_map(|((a, low), (b, high))| {
+                Cond::at_least_zero(low.clone() * -b + high.clone() * *a).conjuncts()
+            }));
+            let lows = tightest(
+                lows.into_iter()
+                    .map(|(slope, rest)| (-rest).div_ceil(slope))
+                    .collect(),
+                1,
+            );
+            let highs = tightest(
+                highs
+                    .into_iter()
+                    .map(|(slope, rest)| rest.div_floor(-slope))
+                    .collect(),
+                -1,
+            );
             if lows.is_empty() || highs.is_empty() {
                 return None;
             }
-            loops.push(Loop { var, lows, highs, sequence, filters });
+            loops.push(Loop {
+                var,
+                lows,
+                highs,
+                sequence,
+                filters,
+            });
         }
         loops.reverse();
-        Some(Nest { filters: conds, loops })
+        Some(Nest {
+            filters: conds,
+            loops,
+        })
     }
 }
 
@@ -79,7 +111,9 @@ impl Move {
     pub(super) fn simplified(self) -> Option<Move> {
         let mut simple = self.substitute(&|_| None);
         while let Some((var, value)) = simple.solved_variable() {
-            simple.vars.retain(|&other| other != var || value.mentions(var));
+            simple
+                .vars
+                .retain(|&other| other != var || value.mentions(var));
             simple = simple.substitute(&|other| (other == var).then(|| value.clone()));
         }
         let first_loop = simple.vars.first().copied().unwrap_or(Var::MAX);
@@ -99,15 +133,27 @@ impl Move {
             Cond::Zero(term) => Some(term),
             _ => None,
         });
-        equations.cartesian_product(self.vars.iter().enumerate().rev()).find_map(|(term, (index, &var))| {
-            let uses_inner_loop = self.vars[index + 1..].iter().any(|&inner| term.mentions(inner));
-            match (term.split(var), &term.parts[..]) {
-                (Some((slope @ (1 | -1), rest)), _) if !uses_inner_loop => Some((var, rest * -slope)),
-                (_, [(Atom::Mod(inner, modulus), 1)]) if inner.parts == [(Atom::Var(var), 1)] && (0..*modulus).contains(&-term.constant) => {
-                    Some((var, Term::var(var) * *modulus + (-term.constant - inner.constant)))
+        equations
+            .cartesian_product(self.vars.iter().enumerate().rev())
+            .find_map(|(term, (index, &var))| {
+                let uses_inner_loop = self.vars[index + 1..]
+                    .iter()
+                    .any(|&inner| term.mentions(inner));
+                match (term.split(var), &term.parts[..]) {
+                    (Some((slope @ (1 | -1), rest)), _) if !uses_inner_loop => {
+                        Some((var, rest * -slope))
+                    }
+                    (_, [(Atom::Mod(inner, modulus), 1)])
+                        if inner.parts == [(Atom::Var(var), 1)]
+                            && (0..*modulus).contains(&-term.constant) =>
+                    {
+                        Some((
+                            var,
+                            Term::var(var) * *modulus + (-term.constant - inner.constant),
+                        ))
+                    }
+                    _ => None,
                 }
-                _ => None,
-            }
-        })
+            })
     }
 }

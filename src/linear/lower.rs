@@ -69,7 +69,10 @@ impl<'a> Lowering<'a> {
             self.hazards.truncate(hazards);
             (self.unrolling, self.next_var) = (unrolling, next_var);
             result = work(self);
-            if !result.as_ref().is_err_and(|error| error.kind == ErrorKind::Symbolic) {
+            if !result
+                .as_ref()
+                .is_err_and(|error| error.kind == ErrorKind::Symbolic)
+            {
                 break;
             }
         }
@@ -77,7 +80,11 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs `work` where a condition holds, unless it never does.
-    pub(super) fn assuming<T>(&mut self, cond: Cond, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+    pub(super) fn assuming<T>(
+        &mut self,
+        cond: Cond,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
         if cond == Cond::Const(false) {
             return Ok(None);
         }
@@ -88,7 +95,10 @@ impl<'a> Lowering<'a> {
         result.map(Some)
     }
 
-    pub(super) fn with_var(&mut self, work: impl FnOnce(&mut Self, Var) -> Result<()>) -> Result<()> {
+    pub(super) fn with_var(
+        &mut self,
+        work: impl FnOnce(&mut Self, Var) -> Result<()>,
+    ) -> Result<()> {
         let var = self.next_var;
         self.next_var += 1;
         self.vars.push(var);
@@ -100,7 +110,11 @@ impl<'a> Lowering<'a> {
     pub(super) fn hazard(&mut self, cond: Cond, illegal: bool) {
         if !self.rules_out(&cond) {
             let conditions = self.path.iter().cloned().chain(cond.conjuncts()).collect();
-            self.hazards.push(Hazard { vars: self.vars.clone(), conditions, illegal });
+            self.hazards.push(Hazard {
+                vars: self.vars.clone(),
+                conditions,
+                illegal,
+            });
         }
     }
 
@@ -129,7 +143,9 @@ impl<'a> Lowering<'a> {
             return Ok(Sym::Closure(code.clone(), Rc::new(env.clone())));
         }
         match self.evaluator.eval(expr, &mut env.known) {
-            Err(error) if error.kind == ErrorKind::Symbolic => crate::limits::with_stack(|| self.structure(expr, env)).at(&expr.span),
+            Err(error) if error.kind == ErrorKind::Symbolic => {
+                crate::limits::with_stack(|| self.structure(expr, env)).at(&expr.span)
+            }
             known => known.map(Sym::Known),
         }
     }
@@ -148,7 +164,9 @@ impl<'a> Lowering<'a> {
                 let (left, right) = (self.lower(left, env)?, self.lower(right, env)?);
                 self.arithmetic(*operator, &left, &right)?
             }
-            ExprKind::Logic(connective, left, right) => self.logic(*connective, left, right, env)?.into(),
+            ExprKind::Logic(connective, left, right) => {
+                self.logic(*connective, left, right, env)?.into()
+            }
             ExprKind::Compare(first, rest) => {
                 let first = self.lower(first, env)?;
                 self.chain(&first, rest, env)?.into()
@@ -157,17 +175,28 @@ impl<'a> Lowering<'a> {
                 let subject = self.lower(subject, env)?;
                 self.property(&subject, *property)?.into()
             }
-            ExprKind::Except(kept, left_out) => Sym::Except(Rc::new(self.lower(kept, env)?), Rc::new(self.lower(left_out, env)?)),
+            ExprKind::Except(kept, left_out) => Sym::Except(
+                Rc::new(self.lower(kept, env)?),
+                Rc::new(self.lower(left_out, env)?),
+            ),
             ExprKind::Range { low, high, step } => {
                 let low = self.lower(low, env)?.real()?.ceil();
-                let high = high.as_ref().map(|high| Ok::<_, crate::error::Error>(self.lower(high, env)?.real()?.floor())).transpose()?;
-                let step = step.as_ref().map_or(Ok(1), |step| self.lower(step, env)?.known()?.int())?;
+                let high = high
+                    .as_ref()
+                    .map(|high| {
+                        Ok::<_, crate::error::Error>(self.lower(high, env)?.real()?.floor())
+                    })
+                    .transpose()?;
+                let step = step
+                    .as_ref()
+                    .map_or(Ok(1), |step| self.lower(step, env)?.known()?.int())?;
                 Sym::range(low, high, step)?
             }
             ExprKind::If(condition, then, otherwise) => {
                 let cond = self.condition(condition, env)?;
                 let then = self.assuming(cond.clone(), |lowering| lowering.lower(then, env))?;
-                let otherwise = self.assuming(!cond.clone(), |lowering| lowering.lower(otherwise, env))?;
+                let otherwise =
+                    self.assuming(!cond.clone(), |lowering| lowering.lower(otherwise, env))?;
                 match (then, otherwise) {
                     (Some(then), Some(otherwise)) => Sym::choose(&cond, then, otherwise)?,
                     (then, otherwise) => then.or(otherwise).ok_or_else(not_linear)?,
@@ -176,19 +205,32 @@ impl<'a> Lowering<'a> {
             ExprKind::List(elements) => Sym::list(self.elements(elements, env)?),
             ExprKind::Set(elements) => {
                 let items = self.elements(elements, env)?;
-                Sym::all_known(&items).map_or(Sym::Set(items), |values| Sym::Known(Set::of(values).into()))
+                Sym::all_known(&items)
+                    .map_or(Sym::Set(items), |values| Sym::Known(Set::of(values).into()))
             }
             ExprKind::ListOf(code) => self.list_of(code, env)?,
             ExprKind::SetOf(code) => Sym::Comprehension(code.clone(), Rc::new(env.clone()), true),
             ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, env)?,
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, env)?,
-            ExprKind::Ask(question, arguments, current) => self.ask(*question, arguments, current.as_deref(), env)?,
+            ExprKind::Ask(question, arguments, current) => {
+                self.ask(*question, arguments, current.as_deref(), env)?
+            }
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, env)?,
             ExprKind::Index(base, indices) => self.index(base, indices, env)?,
             ExprKind::Field(base, name) => {
-                let position = self.lower(base, env)?.as_position().ok_or_else(not_linear)?;
-                let [piece] = &position.0[..] else { return Err(not_linear()) };
-                let field = piece.game.rules.fields.iter().find(|field| field.name == *name);
+                let position = self
+                    .lower(base, env)?
+                    .as_position()
+                    .ok_or_else(not_linear)?;
+                let [piece] = &position.0[..] else {
+                    return Err(not_linear());
+                };
+                let field = piece
+                    .game
+                    .rules
+                    .fields
+                    .iter()
+                    .find(|field| field.name == *name);
                 piece.env().symbol(field.ok_or_else(not_linear)?.slot)?
             }
             _ => return Err(not_linear()),
@@ -199,7 +241,11 @@ impl<'a> Lowering<'a> {
         let mut items = Vec::new();
         for element in elements {
             let item = self.lower(&element.value, env)?;
-            if element.spreads { items.extend(self.items(&item)?) } else { items.push(item) }
+            if element.spreads {
+                items.extend(self.items(&item)?)
+            } else {
+                items.push(item)
+            }
         }
         Ok(items)
     }
@@ -207,9 +253,14 @@ impl<'a> Lowering<'a> {
     fn index(&mut self, base: &Expr, indices: &[Expr], env: &mut Env) -> Result<Sym> {
         let (base, indices) = (self.lower(base, env)?, self.lower_all(indices, env)?);
         let (Some(items), [index]) = (base.as_list(), &indices[..]) else {
-            let Value::Family(family, misere) = base.known()? else { return Err(not_linear()) };
+            let Value::Family(family, misere) = base.known()? else {
+                return Err(not_linear());
+            };
             let parameters = Sym::all_known(&indices).ok_or_else(not_linear)?;
-            return self.evaluator.instantiate(family, *misere, parameters).map(Sym::Known);
+            return self
+                .evaluator
+                .instantiate(family, *misere, parameters)
+                .map(Sym::Known);
         };
         if let Sym::Number(_) = index {
             return self.item_at(items, index);
@@ -226,16 +277,43 @@ impl<'a> Lowering<'a> {
     /// The item at a place that depends on an unknown. Equal numbers share a case.
     fn item_at(&mut self, items: Vec<Sym>, index: &Sym) -> Result<Sym> {
         let place = self.whole(index)?;
-        let within = Cond::all([Cond::at_least_zero(place.clone() - 1), Cond::at_most(place.clone(), Term::constant(items.len() as i64))]);
+        let within = Cond::all([
+            Cond::at_least_zero(place.clone() - 1),
+            Cond::at_most(place.clone(), Term::constant(items.len() as i64)),
+        ]);
         self.hazard(!within, false);
-        let numbers: Vec<Term> = items.iter().map(Sym::as_whole).collect::<Option<_>>().ok_or_else(not_linear)?;
-        let mut cases = numbers.into_iter().zip(1..).into_group_map().into_iter().sorted();
+        let numbers: Vec<Term> = items
+            .iter()
+            .map(Sym::as_whole)
+            .collect::<Option<_>>()
+            .ok_or_else(not_linear)?;
+        let mut cases = numbers
+            .into_iter()
+            .zip(1..)
+            .into_group_map()
+            .into_iter()
+            .sorted();
         let (otherwise, _) = cases.next().ok_or_else(not_linear)?;
-        let is_among = |places: Vec<i128>| Cond::any(places.into_iter().map(|own| Cond::zero(place.clone() - own)));
-        Ok(cases.fold(otherwise, |rest, (number, places)| Term::choose(is_among(places), number, rest)).into())
+        let is_among = |places: Vec<i128>| {
+            Cond::any(
+                places
+                    .into_iter()
+                    .map(|own| Cond::zero(place.clone() - own)),
+            )
+        };
+        Ok(cases
+            .fold(otherwise, |rest, (number, places)| {
+                Term::choose(is_among(places), number, rest)
+            })
+            .into())
     }
 
-    pub(super) fn arithmetic(&mut self, operator: Arithmetic, left: &Sym, right: &Sym) -> Result<Sym> {
+    pub(super) fn arithmetic(
+        &mut self,
+        operator: Arithmetic,
+        left: &Sym,
+        right: &Sym,
+    ) -> Result<Sym> {
         use Arithmetic::*;
         if let (Sym::Known(a), Sym::Known(b)) = (left, right) {
             return arithmetic(operator, a, b, self.evaluator.budget).map(Sym::Known);
@@ -250,27 +328,44 @@ impl<'a> Lowering<'a> {
         Ok(match (operator, left, right) {
             (Add, ..) => left.real()?.combine(&right.real()?, |a, b| a + b)?.into(),
             (Subtract, ..) => left.real()?.minus(&right.real()?)?.into(),
-            (Multiply, Sym::Known(factor), other) | (Multiply, other, Sym::Known(factor)) => other.real()?.times(&factor.exact()?)?.into(),
+            (Multiply, Sym::Known(factor), other) | (Multiply, other, Sym::Known(factor)) => {
+                other.real()?.times(&factor.exact()?)?.into()
+            }
             (Divide, ..) => quotient()?.into(),
             (FloorDivide, ..) => quotient()?.floor().into(),
             (Modulo, _, Sym::Known(modulus)) => match (left.real()?.as_whole(), modulus) {
-                (Some(term), Value::Int(modulus)) if *modulus != 0 => term.modulo((*modulus).into()).into(),
-                _ => left.real()?.minus(&Real::from(quotient()?.floor()).times(&modulus.exact()?)?)?.into(),
+                (Some(term), Value::Int(modulus)) if *modulus != 0 => {
+                    term.modulo((*modulus).into()).into()
+                }
+                _ => left
+                    .real()?
+                    .minus(&Real::from(quotient()?.floor()).times(&modulus.exact()?)?)?
+                    .into(),
             },
-            (Xor | CircledPlus, ..) => Term::binary(Binary::Xor, self.whole(left)?, self.whole(right)?).into(),
+            (Xor | CircledPlus, ..) => {
+                Term::binary(Binary::Xor, self.whole(left)?, self.whole(right)?).into()
+            }
             (Power, _, Sym::Known(Value::Int(1))) => left.real()?.into(),
             _ => return Err(not_linear()),
         })
     }
 
-    fn logic(&mut self, connective: Connective, left: &Expr, right: &Expr, env: &mut Env) -> Result<Cond> {
+    fn logic(
+        &mut self,
+        connective: Connective,
+        left: &Expr,
+        right: &Expr,
+        env: &mut Env,
+    ) -> Result<Cond> {
         let left = self.condition(left, env)?;
         let reached = match connective {
             Connective::And | Connective::Implies => left.clone(),
             Connective::Or => !left.clone(),
             Connective::Iff => Cond::Const(true),
         };
-        let right = self.assuming(reached, |lowering| lowering.condition(right, env))?.unwrap_or(Cond::Const(false));
+        let right = self
+            .assuming(reached, |lowering| lowering.condition(right, env))?
+            .unwrap_or(Cond::Const(false));
         Ok(match connective {
             Connective::And => Cond::all([left, right]),
             Connective::Or => Cond::any([left, right]),
@@ -293,7 +388,9 @@ impl<'a> Lowering<'a> {
         if let (Sym::Known(a), Sym::Known(b)) = (left, right) {
             return self.evaluator.relates(relation, a, b).map(Cond::Const);
         }
-        let at_least = |a: &Sym, b: &Sym| Ok::<_, crate::error::Error>(a.real()?.minus(&b.real()?)?.at_least_zero());
+        let at_least = |a: &Sym, b: &Sym| {
+            Ok::<_, crate::error::Error>(a.real()?.minus(&b.real()?)?.at_least_zero())
+        };
         Ok(match relation {
             Relation::AtLeast => at_least(left, right)?,
             Relation::AtMost => at_least(right, left)?,
@@ -312,12 +409,20 @@ impl<'a> Lowering<'a> {
 
     fn equal(&mut self, left: &Sym, right: &Sym) -> Result<Cond> {
         if let (Some(a), Some(b)) = (left.as_list(), right.as_list()) {
-            let pairs = a.iter().zip(&b).map(|(a, b)| self.relates(Relation::Equal, a, b));
-            return Ok(Cond::all(pairs.chain([Ok(Cond::Const(a.len() == b.len()))]).collect::<Result<Vec<_>>>()?));
+            let pairs = a
+                .iter()
+                .zip(&b)
+                .map(|(a, b)| self.relates(Relation::Equal, a, b));
+            return Ok(Cond::all(
+                pairs
+                    .chain([Ok(Cond::Const(a.len() == b.len()))])
+                    .collect::<Result<Vec<_>>>()?,
+            ));
         }
         Ok(match (left, right) {
             (Sym::Outcome(a), Sym::Outcome(b)) => Cond::iff(a.clone(), b.clone()),
-            (Sym::Outcome(is_p), Sym::Known(Value::Outcome(outcome))) | (Sym::Known(Value::Outcome(outcome)), Sym::Outcome(is_p)) => {
+            (Sym::Outcome(is_p), Sym::Known(Value::Outcome(outcome)))
+            | (Sym::Known(Value::Outcome(outcome)), Sym::Outcome(is_p)) => {
                 has_outcome(is_p.clone(), *outcome)
             }
             (Sym::Bool(_), _) | (_, Sym::Bool(_)) => Cond::iff(left.cond()?, right.cond()?),
@@ -348,7 +453,10 @@ impl<'a> Lowering<'a> {
             },
             other => return self.position(other.known()?.game()?, arguments, env),
         };
-        if !arguments.named.is_empty() || arguments.positional.len() != code.parameters.len() || self.depth >= INLINING_DEPTH {
+        if !arguments.named.is_empty()
+            || arguments.positional.len() != code.parameters.len()
+            || self.depth >= INLINING_DEPTH
+        {
             return Err(not_linear());
         }
         inner.set(code.own_slot, callee.clone());
@@ -363,7 +471,11 @@ impl<'a> Lowering<'a> {
 
     fn builtin(&mut self, builtin: Builtin, arguments: &Arguments, env: &mut Env) -> Result<Sym> {
         let values = self.lower_all(&arguments.positional, env)?;
-        let named = arguments.named.first().map(|(_, value)| self.lower(value, env)).transpose()?;
+        let named = arguments
+            .named
+            .first()
+            .map(|(_, value)| self.lower(value, env))
+            .transpose()?;
         if let Some(known) = Sym::all_known(&values) {
             let named = named.map(|named| named.known().cloned()).transpose()?;
             return self.evaluator.apply(builtin, &known, named).map(Sym::Known);
@@ -372,9 +484,23 @@ impl<'a> Lowering<'a> {
         Ok(match builtin {
             Builtin::Floor => values[0].real()?.floor().into(),
             Builtin::Ceil => values[0].real()?.ceil().into(),
-            Builtin::Abs => super::members::extreme(Binary::Max, &values[0], &values[0].real()?.negated().into())?,
-            Builtin::Bitand => Term::binary(Binary::BitAnd, self.whole(&values[0])?, self.whole(&values[1])?).into(),
-            Builtin::Bitor => Term::binary(Binary::BitOr, self.whole(&values[0])?, self.whole(&values[1])?).into(),
+            Builtin::Abs => super::members::extreme(
+                Binary::Max,
+                &values[0],
+                &values[0].real()?.negated().into(),
+            )?,
+            Builtin::Bitand => Term::binary(
+                Binary::BitAnd,
+                self.whole(&values[0])?,
+                self.whole(&values[1])?,
+            )
+            .into(),
+            Builtin::Bitor => Term::binary(
+                Binary::BitOr,
+                self.whole(&values[0])?,
+                self.whole(&values[1])?,
+            )
+            .into(),
             Builtin::Len => Sym::Known(Value::Int(list()?.len() as i64)),
             Builtin::Reversed => Sym::list(list()?.into_iter().rev().collect()),
             Builtin::Sorted => super::members::sorted(&list()?)?,
@@ -384,11 +510,24 @@ impl<'a> Lowering<'a> {
                 items[index] = values[2].clone();
                 Sym::list(items)
             }
-            Builtin::Tuples => Sym::Tuples(if let [_] = &values[..] { list()? } else { values.clone() }),
-            Builtin::Misere => Sym::Position(values[0].as_position().ok_or_else(not_linear)?.0, true),
+            Builtin::Tuples => Sym::Tuples(if let [_] = &values[..] {
+                list()?
+            } else {
+                values.clone()
+            }),
+            Builtin::Misere => {
+                Sym::Position(values[0].as_position().ok_or_else(not_linear)?.0, true)
+            }
             Builtin::Fold(fold) => {
-                let items = if let [only] = &values[..] { only.as_list() } else { Some(values.clone()) };
-                let items = items.ok_or_else(not_linear)?.into_iter().map(|item| (Cond::Const(true), item));
+                let items = if let [only] = &values[..] {
+                    only.as_list()
+                } else {
+                    Some(values.clone())
+                };
+                let items = items
+                    .ok_or_else(not_linear)?
+                    .into_iter()
+                    .map(|item| (Cond::Const(true), item));
                 self.fold(fold, items.collect())?
             }
             _ => return Err(not_linear()),

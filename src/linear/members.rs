@@ -23,13 +23,22 @@ impl Sym {
         let known = |term: &Term| i64::try_from(term.as_constant()?).ok();
         Ok(match (known(&low), high.as_ref().map(known)) {
             _ if step < 1 => return Err(not_linear()),
-            (Some(low), high @ (None | Some(Some(_)))) => Sym::Known(Set::Range(Range::new(low, high.flatten(), step)).into()),
+            (Some(low), high @ (None | Some(Some(_)))) => {
+                Sym::Known(Set::Range(Range::new(low, high.flatten(), step)).into())
+            }
             _ => Sym::Range { low, high, step },
         })
     }
 
     pub(super) fn is_set(&self) -> bool {
-        matches!(self, Sym::Known(Value::Set(_)) | Sym::Set(_) | Sym::Range { .. } | Sym::Except(..) | Sym::Comprehension(_, _, true))
+        matches!(
+            self,
+            Sym::Known(Value::Set(_))
+                | Sym::Set(_)
+                | Sym::Range { .. }
+                | Sym::Except(..)
+                | Sym::Comprehension(_, _, true)
+        )
     }
 }
 
@@ -38,14 +47,20 @@ fn of_set(set: &Rc<Set>) -> Sym {
 }
 
 fn bounds(range: &Range) -> Sym {
-    Sym::Range { low: Term::constant(range.low), high: range.high.map(Term::constant), step: range.step }
+    Sym::Range {
+        low: Term::constant(range.low),
+        high: range.high.map(Term::constant),
+        step: range.step,
+    }
 }
 
 /// Known items, with each run of whole numbers that rise by one as a range.
 pub(super) fn runs(items: &[Value]) -> Vec<Sym> {
     let follows = |a: &Value, b: &Value| matches!((a, b), (Value::Int(a), Value::Int(b)) if a.checked_add(1) == Some(*b));
     let run = |run: &[Value]| match run {
-        [Value::Int(low), .., Value::Int(high)] => Sym::Known(Set::Range(Range::new(*low, Some(*high), 1)).into()),
+        [Value::Int(low), .., Value::Int(high)] => {
+            Sym::Known(Set::Range(Range::new(*low, Some(*high), 1)).into())
+        }
         _ => Sym::Known(run[0].clone()),
     };
     items.chunk_by(follows).map(run).collect()
@@ -63,15 +78,25 @@ pub(super) fn extreme(which: Binary, a: &Sym, b: &Sym) -> Result<Sym> {
 
 pub(super) fn sorted(items: &[Sym]) -> Result<Sym> {
     let terms: Option<Vec<Term>> = items.iter().map(Sym::as_whole).collect();
-    let terms = terms.filter(|terms| terms.len() <= LONGEST_SORT).ok_or_else(not_linear)?;
-    Ok(Sym::list(Term::sorted(terms).into_iter().map(Sym::from).collect()))
+    let terms = terms
+        .filter(|terms| terms.len() <= LONGEST_SORT)
+        .ok_or_else(not_linear)?;
+    Ok(Sym::list(
+        Term::sorted(terms).into_iter().map(Sym::from).collect(),
+    ))
 }
 
 impl<'a> Lowering<'a> {
     /// The items of a collection whose length is known.
     pub(super) fn items(&mut self, collection: &Sym) -> Result<Vec<Sym>> {
         match collection {
-            Sym::Known(value) => Ok(self.evaluator.items(value)?.iter().cloned().map(Sym::Known).collect()),
+            Sym::Known(value) => Ok(self
+                .evaluator
+                .items(value)?
+                .iter()
+                .cloned()
+                .map(Sym::Known)
+                .collect()),
             _ => collection.as_list().ok_or_else(not_linear),
         }
     }
@@ -80,44 +105,86 @@ impl<'a> Lowering<'a> {
     pub(super) fn members(&mut self, collection: &Sym, visit: Visit<'_, 'a>) -> Result<()> {
         match collection {
             Sym::Known(Value::Set(set)) => match &**set {
-                Set::Range(range) if range.len().is_none_or(|len| len > self.unrolling) => self.members(&bounds(range), visit),
-                Set::Items(_) | Set::Range(_) => self.items(collection)?.into_iter().try_for_each(|item| visit(self, item)),
+                Set::Range(range) if range.len().is_none_or(|len| len > self.unrolling) => {
+                    self.members(&bounds(range), visit)
+                }
+                Set::Items(_) | Set::Range(_) => self
+                    .items(collection)?
+                    .into_iter()
+                    .try_for_each(|item| visit(self, item)),
                 Set::Sequence(sequence) => self.with_var(|lowering, var| {
-                    let member = Cond::all([Cond::at_least_zero(Term::var(var)), Cond::member(Term::var(var), *sequence)]);
+                    let member = Cond::all([
+                        Cond::at_least_zero(Term::var(var)),
+                        Cond::member(Term::var(var), *sequence),
+                    ]);
                     lowering.looping(var, true, member, Term::var(var), visit)
                 }),
-                Set::Except(kept, left_out) => self.members(&Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))), visit),
+                Set::Except(kept, left_out) => self.members(
+                    &Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))),
+                    visit,
+                ),
                 Set::Union(_) if self.each_once => Err(not_linear()),
-                Set::Union(sets) => sets.iter().try_for_each(|set| self.members(&of_set(set), visit)),
+                Set::Union(sets) => sets
+                    .iter()
+                    .try_for_each(|set| self.members(&of_set(set), visit)),
                 Set::Generated(_) => Err(not_linear()),
             },
             Sym::Range { low, high, step } => self.with_var(|lowering, var| {
-                let member = if *step == 1 { Term::var(var) } else { low.clone() + Term::var(var) * (*step).into() };
-                let below_end = high.iter().map(|high| Cond::at_most(member.clone(), high.clone()));
-                let within = Cond::all([Cond::at_most(low.clone(), member.clone())].into_iter().chain(below_end));
+                let member = if *step == 1 {
+                    Term::var(var)
+                } else {
+                    low.clone() + Term::var(var) * (*step).into()
+                };
+                let below_end = high
+                    .iter()
+                    .map(|high| Cond::at_most(member.clone(), high.clone()));
+                let within = Cond::all(
+                    [Cond::at_most(low.clone(), member.clone())]
+                        .into_iter()
+                        .chain(below_end),
+                );
                 lowering.looping(var, high.is_none(), within, member, visit)
             }),
-            Sym::Except(kept, left_out) if kept.is_set() => self.members(kept, &mut |lowering, member| {
-                let is_kept = !lowering.leaves_out(left_out, &member)?;
-                lowering.assuming(is_kept, |lowering| visit(lowering, member)).map(drop)
-            }),
+            Sym::Except(kept, left_out) if kept.is_set() => {
+                self.members(kept, &mut |lowering, member| {
+                    let is_kept = !lowering.leaves_out(left_out, &member)?;
+                    lowering
+                        .assuming(is_kept, |lowering| visit(lowering, member))
+                        .map(drop)
+                })
+            }
             Sym::Choice(cond, then, otherwise) => {
                 self.assuming(cond.clone(), |lowering| lowering.members(then, visit))?;
-                self.assuming(!cond.clone(), |lowering| lowering.members(otherwise, visit)).map(drop)
+                self.assuming(!cond.clone(), |lowering| lowering.members(otherwise, visit))
+                    .map(drop)
             }
             // The members of these sets may coincide, and their order is unknown.
             Sym::Set(_) | Sym::Comprehension(_, _, true) if self.each_once => Err(not_linear()),
-            Sym::Comprehension(code, env, _) => self.walk(&code.steps, false, &mut (**env).clone(), &mut |lowering, env| {
-                let member = lowering.lower(&code.value, env)?;
-                visit(lowering, member)
-            }),
+            Sym::Comprehension(code, env, _) => self.walk(
+                &code.steps,
+                false,
+                &mut (**env).clone(),
+                &mut |lowering, env| {
+                    let member = lowering.lower(&code.value, env)?;
+                    visit(lowering, member)
+                },
+            ),
             Sym::Tuples(factors) => self.tuples(factors, &mut Vec::new(), visit),
             Sym::Set(items) => items.iter().try_for_each(|item| visit(self, item.clone())),
-            _ => collection.as_list().ok_or_else(not_linear)?.into_iter().try_for_each(|item| visit(self, item)),
+            _ => collection
+                .as_list()
+                .ok_or_else(not_linear)?
+                .into_iter()
+                .try_for_each(|item| visit(self, item)),
         }
     }
 
-    fn tuples(&mut self, factors: &[Sym], chosen: &mut Vec<Sym>, visit: Visit<'_, 'a>) -> Result<()> {
+    fn tuples(
+        &mut self,
+        factors: &[Sym],
+        chosen: &mut Vec<Sym>,
+        visit: Visit<'_, 'a>,
+    ) -> Result<()> {
         let Some(factor) = factors.get(chosen.len()) else {
             return visit(self, Sym::list(chosen.clone()));
         };
@@ -133,7 +200,14 @@ impl<'a> Lowering<'a> {
         })
     }
 
-    fn looping(&mut self, var: super::Var, endless: bool, within: Cond, member: Term, visit: Visit<'_, 'a>) -> Result<()> {
+    fn looping(
+        &mut self,
+        var: super::Var,
+        endless: bool,
+        within: Cond,
+        member: Term,
+        visit: Visit<'_, 'a>,
+    ) -> Result<()> {
         let count = self.endless.len();
         self.endless.extend(endless.then_some(var));
         let result = self.assuming(within, |lowering| visit(lowering, member.into()));
@@ -142,12 +216,21 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs `body` for each way through the `for` and `if` parts.
-    pub(super) fn walk(&mut self, steps: &[Step], may_be_endless: bool, env: &mut Env, body: Body<'_, 'a>) -> Result<()> {
+    pub(super) fn walk(
+        &mut self,
+        steps: &[Step],
+        may_be_endless: bool,
+        env: &mut Env,
+        body: Body<'_, 'a>,
+    ) -> Result<()> {
         match steps.split_first() {
             None => body(self, env),
             Some((Step::Guard(condition, wanted), rest)) => {
                 let cond = Cond::iff(self.condition(condition, env)?, Cond::Const(*wanted));
-                self.assuming(cond, |lowering| lowering.walk(rest, may_be_endless, env, body)).map(drop)
+                self.assuming(cond, |lowering| {
+                    lowering.walk(rest, may_be_endless, env, body)
+                })
+                .map(drop)
             }
             Some((Step::For(pattern, source), rest)) => {
                 let (collection, endless) = (self.lower(source, env)?, self.endless.len());
@@ -176,15 +259,25 @@ impl<'a> Lowering<'a> {
                 Set::Range(range) => return self.contains(&bounds(range), item),
                 Set::Sequence(sequence) => {
                     let number = item.real()?;
-                    return Ok(Cond::all([number.is_whole(), Cond::member(number.floor(), *sequence)]));
+                    return Ok(Cond::all([
+                        number.is_whole(),
+                        Cond::member(number.floor(), *sequence),
+                    ]));
                 }
-                Set::Except(kept, left_out) => return self.contains(&Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))), item),
+                Set::Except(kept, left_out) => {
+                    return self.contains(
+                        &Sym::Except(Rc::new(of_set(kept)), Rc::new(of_set(left_out))),
+                        item,
+                    );
+                }
                 Set::Union(sets) => {
                     let each = sets.iter().map(|set| self.contains(&of_set(set), item));
                     return Ok(Cond::any(each.collect::<Result<Vec<_>>>()?));
                 }
                 Set::Items(items) if items.len() > 8 && items.iter().all(Value::is_number) => {
-                    let each = runs(items).into_iter().map(|run| self.leaves_out(&run, item));
+                    let each = runs(items)
+                        .into_iter()
+                        .map(|run| self.leaves_out(&run, item));
                     return Ok(Cond::any(each.collect::<Result<Vec<_>>>()?));
                 }
                 _ => collection,
@@ -192,12 +285,25 @@ impl<'a> Lowering<'a> {
             Sym::Range { low, high, step } => {
                 let number = item.real()?;
                 let term = number.floor();
-                let below_end = high.iter().map(|high| Cond::at_most(term.clone(), high.clone()));
+                let below_end = high
+                    .iter()
+                    .map(|high| Cond::at_most(term.clone(), high.clone()));
                 let on_step = Cond::zero((term.clone() - low.clone()).modulo((*step).into()));
-                return Ok(Cond::all([number.is_whole(), Cond::at_most(low.clone(), term.clone()), on_step].into_iter().chain(below_end)));
+                return Ok(Cond::all(
+                    [
+                        number.is_whole(),
+                        Cond::at_most(low.clone(), term.clone()),
+                        on_step,
+                    ]
+                    .into_iter()
+                    .chain(below_end),
+                ));
             }
             Sym::Except(kept, left_out) if kept.is_set() => {
-                return Ok(Cond::all([self.relates(Relation::In, item, kept)?, !self.leaves_out(left_out, item)?]));
+                return Ok(Cond::all([
+                    self.relates(Relation::In, item, kept)?,
+                    !self.leaves_out(left_out, item)?,
+                ]));
             }
             _ => collection,
         };
@@ -216,7 +322,10 @@ impl<'a> Lowering<'a> {
 
     /// That this place is reached from the mark, with `cond` true.
     fn since(&self, (vars, path): (usize, usize), cond: Cond) -> Cond {
-        Cond::exists(self.vars[vars..].to_vec(), Cond::all(self.path[path..].iter().cloned().chain([cond])))
+        Cond::exists(
+            self.vars[vars..].to_vec(),
+            Cond::all(self.path[path..].iter().cloned().chain([cond])),
+        )
     }
 
     /// Each value of a comprehension, with the condition under which it is there.
@@ -228,7 +337,10 @@ impl<'a> Lowering<'a> {
             if lowering.vars.len() > start.0 {
                 return Err(not_linear());
             }
-            items.push((lowering.since(start, Cond::Const(true)), lowering.lower(&code.value, env)?));
+            items.push((
+                lowering.since(start, Cond::Const(true)),
+                lowering.lower(&code.value, env)?,
+            ));
             Ok(())
         });
         (self.unrolling, self.each_once) = (unrolling, each_once);
@@ -241,11 +353,20 @@ impl<'a> Lowering<'a> {
                 Ok(Sym::list(items.into_iter().map(|(_, item)| item).collect()))
             }
             Err(error) if error.kind != ErrorKind::Symbolic => Err(error),
-            _ => Ok(Sym::Comprehension(code.clone(), Rc::new(env.clone()), false)),
+            _ => Ok(Sym::Comprehension(
+                code.clone(),
+                Rc::new(env.clone()),
+                false,
+            )),
         }
     }
 
-    pub(super) fn fold_comprehension(&mut self, fold: Fold, code: &Comprehension, env: &mut Env) -> Result<Sym> {
+    pub(super) fn fold_comprehension(
+        &mut self,
+        fold: Fold,
+        code: &Comprehension,
+        env: &mut Env,
+    ) -> Result<Sym> {
         if !matches!(fold, Fold::All | Fold::Any) {
             let items = self.unrolled(code, env)?;
             return self.fold(fold, items);
@@ -254,7 +375,10 @@ impl<'a> Lowering<'a> {
         let unrolling = self.unrolling;
         self.unrolling = unrolling.max(UNROLLED_QUANTIFIER);
         let walked = self.walk(&code.steps, false, env, &mut |lowering, env| {
-            let decides = Cond::iff(lowering.condition(&code.value, env)?, Cond::Const(fold == Fold::Any));
+            let decides = Cond::iff(
+                lowering.condition(&code.value, env)?,
+                Cond::Const(fold == Fold::Any),
+            );
             cases.push(lowering.since(start, decides));
             Ok(())
         });
@@ -268,17 +392,36 @@ impl<'a> Lowering<'a> {
         for (there, item) in items {
             let item = match fold {
                 Fold::Count => {
-                    let counts = if item.is_number() || item.as_list().is_some() { Cond::Const(true) } else { item.cond()? };
-                    Term::choose(Cond::all([there, counts]), Term::constant(1), Term::default()).into()
+                    let counts = if item.is_number() || item.as_list().is_some() {
+                        Cond::Const(true)
+                    } else {
+                        item.cond()?
+                    };
+                    Term::choose(
+                        Cond::all([there, counts]),
+                        Term::constant(1),
+                        Term::default(),
+                    )
+                    .into()
                 }
                 _ if there == Cond::Const(true) => item,
                 Fold::Sum | Fold::Nimsum => Sym::choose(&there, item, zero())?,
                 _ => return Err(not_linear()),
             };
             total = Some(match (fold, total) {
-                (Fold::All, total) => Cond::all([item.cond()?, total.map_or(Ok(Cond::Const(true)), |total| total.cond())?]).into(),
-                (Fold::Any, total) => Cond::any([item.cond()?, total.map_or(Ok(Cond::Const(false)), |total| total.cond())?]).into(),
-                (Fold::Nimsum, total) => self.arithmetic(Arithmetic::Xor, &total.unwrap_or_else(zero), &item)?,
+                (Fold::All, total) => Cond::all([
+                    item.cond()?,
+                    total.map_or(Ok(Cond::Const(true)), |total| total.cond())?,
+                ])
+                .into(),
+                (Fold::Any, total) => Cond::any([
+                    item.cond()?,
+                    total.map_or(Ok(Cond::Const(false)), |total| total.cond())?,
+                ])
+                .into(),
+                (Fold::Nimsum, total) => {
+                    self.arithmetic(Arithmetic::Xor, &total.unwrap_or_else(zero), &item)?
+                }
                 (Fold::Sum, None) if item.as_position().is_some() => item,
                 (_, None) => item.real().map(|_| item)?,
                 (Fold::Min, Some(total)) => extreme(Binary::Min, &total, &item)?,

@@ -19,14 +19,14 @@ use std::rc::Rc;
 
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::Evaluator;
 use crate::ir::Instance;
+use crate::ir::eval::Evaluator;
 use crate::source::Span;
 pub use condition::Cond;
 pub use loops::Nest;
 use lower::Lowering;
-pub use symbol::Piece;
 pub use statement::{Case, Lowered};
+pub use symbol::Piece;
 pub use term::{Atom, Binary, Term, Var};
 
 /// The steps allowed for restating one clause.
@@ -70,8 +70,17 @@ impl Form {
     pub fn new(game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Form> {
         let fields = Piece::generic(game, arity);
         let lowering = || Lowering::new(Evaluator::for_rules(budget), arity as Var);
-        let legal = linear(budget, || lowering().with_unrolling(|lowering| lowering.legality(&fields)))?.ok();
-        let mut form = Form { game: game.clone(), arity, legal, moves: Vec::new(), opaque: Vec::new() };
+        let legal = linear(budget, || {
+            lowering().with_unrolling(|lowering| lowering.legality(&fields))
+        })?
+        .ok();
+        let mut form = Form {
+            game: game.clone(),
+            arity,
+            legal,
+            moves: Vec::new(),
+            opaque: Vec::new(),
+        };
         for (index, clause) in game.rules.clauses.iter().enumerate() {
             let moves = linear(budget, || {
                 let mut lowering = lowering();
@@ -80,7 +89,10 @@ impl Form {
             })?;
             match moves {
                 Ok(moves) => form.moves.extend(moves),
-                Err(span) => form.opaque.push(Opaque { clause: index, span: span.unwrap_or(clause.span.clone()) }),
+                Err(span) => form.opaque.push(Opaque {
+                    clause: index,
+                    span: span.unwrap_or(clause.span.clone()),
+                }),
             }
         }
         Ok(form)
@@ -92,10 +104,17 @@ impl Form {
 }
 
 /// The result of a lowering, or else the place that stood in its way.
-pub fn linear<T>(budget: &Budget, lower: impl FnOnce() -> Result<T>) -> Result<std::result::Result<T, Option<Span>>> {
+pub fn linear<T>(
+    budget: &Budget,
+    lower: impl FnOnce() -> Result<T>,
+) -> Result<std::result::Result<T, Option<Span>>> {
     match budget.attempt(EFFORT, lower) {
         Ok(done) => Ok(done.ok_or(None)),
-        Err(error) if error.is_stop() || error.kind == ErrorKind::Memory && budget.reserve(0).is_err() => Err(error),
+        Err(error)
+            if error.is_stop() || error.kind == ErrorKind::Memory && budget.reserve(0).is_err() =>
+        {
+            Err(error)
+        }
         Err(error) => Ok(Err(error.span.clone())),
     }
 }
@@ -114,12 +133,30 @@ impl Move {
     }
 
     pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Move {
-        let conditions = |list: &[Cond]| Cond::all(list.iter().map(|cond| cond.substitute(replace))).conjuncts();
-        let pieces = |pieces: &Vec<Piece>| pieces.iter().map(|piece| piece.substitute(replace)).collect();
+        let conditions =
+            |list: &[Cond]| Cond::all(list.iter().map(|cond| cond.substitute(replace))).conjuncts();
+        let pieces = |pieces: &Vec<Piece>| {
+            pieces
+                .iter()
+                .map(|piece| piece.substitute(replace))
+                .collect()
+        };
         Move {
-            vars: self.vars.iter().map(|&var| replace(var).and_then(|term| term.as_var()).unwrap_or(var)).collect(),
-            transfers: self.transfers.iter().map(|(amount, from, onto)| (amount.substitute(replace), *from, *onto)).collect(),
-            variables: self.variables.iter().map(|(name, value)| (name.clone(), value.substitute(replace))).collect(),
+            vars: self
+                .vars
+                .iter()
+                .map(|&var| replace(var).and_then(|term| term.as_var()).unwrap_or(var))
+                .collect(),
+            transfers: self
+                .transfers
+                .iter()
+                .map(|(amount, from, onto)| (amount.substitute(replace), *from, *onto))
+                .collect(),
+            variables: self
+                .variables
+                .iter()
+                .map(|(name, value)| (name.clone(), value.substitute(replace)))
+                .collect(),
             guards: conditions(&self.guards),
             legality: conditions(&self.legality),
             target: self.target.as_ref().map(pieces),

@@ -18,7 +18,12 @@ pub struct Real {
 
 impl From<Term> for Real {
     fn from(whole: Term) -> Real {
-        Real { whole, root: Term::default(), radicand: 0, denominator: 1 }
+        Real {
+            whole,
+            root: Term::default(),
+            radicand: 0,
+            denominator: 1,
+        }
     }
 }
 
@@ -36,9 +41,20 @@ impl From<&Exact> for Real {
 
 impl Real {
     fn reduced(whole: Term, root: Term, radicand: i64, denominator: i128) -> Real {
-        let common = [whole.content(), whole.constant, root.content(), root.constant].iter().fold(denominator, |a, b| a.gcd(b));
+        let common = [
+            whole.content(),
+            whole.constant,
+            root.content(),
+            root.constant,
+        ]
+        .iter()
+        .fold(denominator, |a, b| a.gcd(b));
         Real {
-            radicand: if root.as_constant() == Some(0) { 0 } else { radicand },
+            radicand: if root.as_constant() == Some(0) {
+                0
+            } else {
+                radicand
+            },
             whole: whole.div_floor(common),
             root: root.div_floor(common),
             denominator: denominator / common,
@@ -50,7 +66,10 @@ impl Real {
     }
 
     pub fn is_whole(&self) -> Cond {
-        Cond::all([Cond::zero(self.root.clone()), Cond::zero(self.whole.modulo(self.denominator))])
+        Cond::all([
+            Cond::zero(self.root.clone()),
+            Cond::zero(self.whole.modulo(self.denominator)),
+        ])
     }
 
     fn shared_radicand(&self, other: &Real) -> Result<i64> {
@@ -62,10 +81,22 @@ impl Real {
 
     /// Combines the whole parts and the root parts, over a common denominator.
     pub fn combine(&self, other: &Real, join: impl Fn(Term, Term) -> Term) -> Result<Real> {
-        let denominator = self.denominator.checked_mul(other.denominator).ok_or_else(not_linear)?;
-        let part = |a: &Term, b: &Term| join(a.clone() * other.denominator, b.clone() * self.denominator);
-        let (whole, root) = (part(&self.whole, &other.whole), part(&self.root, &other.root));
-        Ok(Real::reduced(whole, root, self.shared_radicand(other)?, denominator))
+        let denominator = self
+            .denominator
+            .checked_mul(other.denominator)
+            .ok_or_else(not_linear)?;
+        let part =
+            |a: &Term, b: &Term| join(a.clone() * other.denominator, b.clone() * self.denominator);
+        let (whole, root) = (
+            part(&self.whole, &other.whole),
+            part(&self.root, &other.root),
+        );
+        Ok(Real::reduced(
+            whole,
+            root,
+            self.shared_radicand(other)?,
+            denominator,
+        ))
     }
 
     pub fn minus(&self, other: &Real) -> Result<Real> {
@@ -78,12 +109,19 @@ impl Real {
         let (a, b) = (factor.whole.constant, factor.root.constant);
         let whole = self.whole.clone() * a + self.root.clone() * b * radicand.into();
         let root = self.whole.clone() * b + self.root.clone() * a;
-        let denominator = self.denominator.checked_mul(factor.denominator).ok_or_else(not_linear)?;
+        let denominator = self
+            .denominator
+            .checked_mul(factor.denominator)
+            .ok_or_else(not_linear)?;
         Ok(Real::reduced(whole, root, radicand, denominator))
     }
 
     pub fn negated(&self) -> Real {
-        Real { whole: -self.whole.clone(), root: -self.root.clone(), ..*self }
+        Real {
+            whole: -self.whole.clone(),
+            root: -self.root.clone(),
+            ..*self
+        }
     }
 
     fn numerator_floor(&self) -> Term {
@@ -106,6 +144,9 @@ impl Real {
     }
 
     pub fn is_zero(&self) -> Cond {
-        Cond::all([Cond::zero(self.whole.clone()), Cond::zero(self.root.clone())])
+        Cond::all([
+            Cond::zero(self.whole.clone()),
+            Cond::zero(self.root.clone()),
+        ])
     }
 }

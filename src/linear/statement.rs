@@ -31,10 +31,20 @@ impl Lowering<'_> {
     fn finish<T>(mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<Lowered<T>> {
         let content = self.with_unrolling(work)?;
         let hazards = |illegal: bool| {
-            let chosen = self.hazards.iter().filter(|hazard| hazard.illegal == illegal);
-            Cond::any(chosen.map(|hazard| Cond::exists(hazard.vars.clone(), Cond::all(hazard.conditions.clone()))))
+            let chosen = self
+                .hazards
+                .iter()
+                .filter(|hazard| hazard.illegal == illegal);
+            Cond::any(chosen.map(|hazard| {
+                Cond::exists(hazard.vars.clone(), Cond::all(hazard.conditions.clone()))
+            }))
         };
-        Ok(Lowered { content, illegal: hazards(true), fault: hazards(false), asked: self.asked })
+        Ok(Lowered {
+            content,
+            illegal: hazards(true),
+            fault: hazards(false),
+            asked: self.asked,
+        })
     }
 }
 
@@ -50,7 +60,10 @@ impl Lowered<(Vec<Piece>, bool)> {
     /// A position in which some names range, and whether it is played misère.
     pub fn position(evaluator: Evaluator, position: &Proposition) -> Result<Self> {
         Lowering::new(evaluator, position.unknowns.len() as Var).finish(|lowering| {
-            let (pieces, misere) = lowering.lower(&position.condition, &mut unknowns(position))?.as_position().ok_or_else(not_linear)?;
+            let (pieces, misere) = lowering
+                .lower(&position.condition, &mut unknowns(position))?
+                .as_position()
+                .ok_or_else(not_linear)?;
             // A `require` that is not linear is left to the table to apply.
             for piece in &pieces {
                 let legal = lowering.legality(piece).unwrap_or(Cond::Const(true));
@@ -70,14 +83,24 @@ impl Lowered<Cond> {
     }
 
     /// The position's numbers become the first variables.
-    pub fn claim(evaluator: Evaluator, game: &Rc<Instance>, arity: usize, index: usize) -> Result<Lowered<Cond>> {
+    pub fn claim(
+        evaluator: Evaluator,
+        game: &Rc<Instance>,
+        arity: usize,
+        index: usize,
+    ) -> Result<Lowered<Cond>> {
         let piece = Piece::generic(game, arity);
         Lowering::new(evaluator, arity as Var).finish(|lowering| {
             let mut env = piece.env();
-            env.set(POSITION_SLOT, Sym::Position(vec![piece.clone()], game.rules.misere));
+            env.set(
+                POSITION_SLOT,
+                Sym::Position(vec![piece.clone()], game.rules.misere),
+            );
             let legal = lowering.legality(&piece)?;
             lowering.hazard(!legal.clone(), true);
-            let holds = lowering.assuming(legal, |lowering| lowering.condition(&game.rules.claims[index], &mut env))?;
+            let holds = lowering.assuming(legal, |lowering| {
+                lowering.condition(&game.rules.claims[index], &mut env)
+            })?;
             Ok(holds.unwrap_or(Cond::Const(true)))
         })
     }
@@ -85,22 +108,36 @@ impl Lowered<Cond> {
 
 impl Lowered<Vec<Case>> {
     /// The values that `count` counts, that decide `all` or `any`, or with no fold that `find` may give.
-    pub fn scan(evaluator: Evaluator, fold: Option<Fold>, code: &Comprehension, frame: &Frame) -> Result<Lowered<Vec<Case>>> {
+    pub fn scan(
+        evaluator: Evaluator,
+        fold: Option<Fold>,
+        code: &Comprehension,
+        frame: &Frame,
+    ) -> Result<Lowered<Vec<Case>>> {
         Lowering::new(evaluator, 0).finish(|lowering| {
             let mut cases = Vec::new();
             lowering.each_once = matches!(fold, None | Some(Fold::Count));
-            lowering.walk(&code.steps, fold.is_none(), &mut Env::new(frame.clone()), &mut |lowering, env| {
-                let value = lowering.lower(&code.value, env)?;
-                let counts = match (fold, value.cond()) {
-                    (Some(Fold::All), truth) => !truth?,
-                    (Some(Fold::Any), truth) | (Some(_), truth @ Ok(_)) => truth?,
-                    _ if matches!(value, Sym::Choice(..)) => return Err(not_linear()),
-                    _ => Cond::Const(true),
-                };
-                let cond = Cond::all(lowering.path.iter().cloned().chain([counts]));
-                cases.push(Case { vars: lowering.vars.clone(), cond, value: value.as_whole() });
-                Ok(())
-            })?;
+            lowering.walk(
+                &code.steps,
+                fold.is_none(),
+                &mut Env::new(frame.clone()),
+                &mut |lowering, env| {
+                    let value = lowering.lower(&code.value, env)?;
+                    let counts = match (fold, value.cond()) {
+                        (Some(Fold::All), truth) => !truth?,
+                        (Some(Fold::Any), truth) | (Some(_), truth @ Ok(_)) => truth?,
+                        _ if matches!(value, Sym::Choice(..)) => return Err(not_linear()),
+                        _ => Cond::Const(true),
+                    };
+                    let cond = Cond::all(lowering.path.iter().cloned().chain([counts]));
+                    cases.push(Case {
+                        vars: lowering.vars.clone(),
+                        cond,
+                        value: value.as_whole(),
+                    });
+                    Ok(())
+                },
+            )?;
             Ok(cases)
         })
     }

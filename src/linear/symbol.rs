@@ -30,7 +30,11 @@ pub enum Sym {
     Outcome(Cond),
     List(Vec<Sym>),
     Set(Vec<Sym>),
-    Range { low: Term, high: Option<Term>, step: i64 },
+    Range {
+        low: Term,
+        high: Option<Term>,
+        step: i64,
+    },
     Except(Rc<Sym>, Rc<Sym>),
     /// A collection that cannot be listed, and whether it is a set. Only its members are of use.
     Comprehension(Rc<Comprehension>, Rc<Env>, bool),
@@ -52,17 +56,33 @@ pub struct Env {
 impl Piece {
     /// The position whose numbers are the first variables.
     pub fn generic(game: &Rc<Instance>, arity: usize) -> Piece {
-        Piece { game: game.clone(), fields: (0..arity as Var).map(Term::var).collect() }
+        Piece {
+            game: game.clone(),
+            fields: (0..arity as Var).map(Term::var).collect(),
+        }
     }
 
     pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Piece {
-        Piece { game: self.game.clone(), fields: self.fields.iter().map(|field| field.substitute(replace)).collect() }
+        Piece {
+            game: self.game.clone(),
+            fields: self
+                .fields
+                .iter()
+                .map(|field| field.substitute(replace))
+                .collect(),
+        }
     }
 
     /// The part for these values of the first variables, if it depends on no others.
     pub fn at(&self, vars: &[i128]) -> Option<Part> {
-        let fields = self.fields.iter().map(|field| field.at(vars)?.try_into().ok());
-        Some(Part { game: self.game.clone(), fields: fields.collect::<Option<_>>()? })
+        let fields = self
+            .fields
+            .iter()
+            .map(|field| field.at(vars)?.try_into().ok());
+        Some(Part {
+            game: self.game.clone(),
+            fields: fields.collect::<Option<_>>()?,
+        })
     }
 
     pub fn is_natural(&self) -> Cond {
@@ -75,7 +95,11 @@ impl Piece {
         let mut env = Env::new(self.game.frame());
         let mut numbers = rules.declared(&self.fields).iter().cloned().map(Sym::from);
         for field in &rules.fields {
-            let value = if field.takes_rest { Some(Sym::list(numbers.by_ref().collect())) } else { numbers.next() };
+            let value = if field.takes_rest {
+                Some(Sym::list(numbers.by_ref().collect()))
+            } else {
+                numbers.next()
+            };
             env.set(field.slot, value.expect("a piece has all of its fields"));
         }
         let last = self.fields.last().filter(|_| rules.has_last);
@@ -90,7 +114,10 @@ impl Piece {
 
 impl From<&Part> for Piece {
     fn from(part: &Part) -> Piece {
-        Piece { game: part.game.clone(), fields: part.fields.iter().copied().map(Term::constant).collect() }
+        Piece {
+            game: part.game.clone(),
+            fields: part.fields.iter().copied().map(Term::constant).collect(),
+        }
     }
 }
 
@@ -134,7 +161,10 @@ impl From<Term> for Sym {
 
 impl From<Real> for Sym {
     fn from(number: Real) -> Sym {
-        let constant = number.as_whole().and_then(Term::as_constant).and_then(|whole| whole.try_into().ok());
+        let constant = number
+            .as_whole()
+            .and_then(Term::as_constant)
+            .and_then(|whole| whole.try_into().ok());
         constant.map_or(Sym::Number(number), |whole| Sym::Known(Value::Int(whole)))
     }
 }
@@ -154,7 +184,10 @@ impl Sym {
     }
 
     pub fn all_known(symbols: &[Sym]) -> Option<Vec<Value>> {
-        symbols.iter().map(|symbol| symbol.known().ok().cloned()).collect()
+        symbols
+            .iter()
+            .map(|symbol| symbol.known().ok().cloned())
+            .collect()
     }
 
     pub fn known(&self) -> Result<&Value> {
@@ -198,17 +231,24 @@ impl Sym {
     pub fn as_position(&self) -> Option<(Vec<Piece>, bool)> {
         match self {
             Sym::Position(pieces, misere) => Some((pieces.clone(), *misere)),
-            Sym::Known(Value::Position(position)) => Some((position.parts.iter().map(Piece::from).collect(), position.misere)),
+            Sym::Known(Value::Position(position)) => Some((
+                position.parts.iter().map(Piece::from).collect(),
+                position.misere,
+            )),
             _ => None,
         }
     }
 
     pub fn choose(cond: &Cond, then: Sym, otherwise: Sym) -> Result<Sym> {
         if let (Ok(a), Ok(b)) = (then.real(), otherwise.real()) {
-            return Ok(a.combine(&b, |a, b| Term::choose(cond.clone(), a, b))?.into());
+            return Ok(a
+                .combine(&b, |a, b| Term::choose(cond.clone(), a, b))?
+                .into());
         }
         if let (Ok(a), Ok(b)) = (then.cond(), otherwise.cond()) {
-            return Ok(Cond::any([Cond::all([cond.clone(), a]), Cond::all([!cond.clone(), b])]).into());
+            return Ok(
+                Cond::any([Cond::all([cond.clone(), a]), Cond::all([!cond.clone(), b])]).into(),
+            );
         }
         Ok(Sym::Choice(cond.clone(), Rc::new(then), Rc::new(otherwise)))
     }
@@ -216,11 +256,18 @@ impl Sym {
 
 impl Env {
     pub fn new(known: Frame) -> Env {
-        Env { known, symbols: Vec::new() }
+        Env {
+            known,
+            symbols: Vec::new(),
+        }
     }
 
     pub fn set(&mut self, slot: Slot, symbol: Sym) {
-        store(&mut self.known, slot, symbol.known().cloned().unwrap_or(Value::Unset));
+        store(
+            &mut self.known,
+            slot,
+            symbol.known().cloned().unwrap_or(Value::Unset),
+        );
         if self.symbols.len() <= slot {
             self.symbols.resize(slot + 1, None);
         }
@@ -228,15 +275,25 @@ impl Env {
     }
 
     pub fn symbol(&self, slot: Slot) -> Result<Sym> {
-        self.symbols.get(slot).cloned().flatten().ok_or_else(not_linear)
+        self.symbols
+            .get(slot)
+            .cloned()
+            .flatten()
+            .ok_or_else(not_linear)
     }
 
     pub fn bind(&mut self, pattern: &Pattern, symbol: Sym) -> Result<()> {
         match pattern {
             Pattern::Slot(slot, _) => self.set(*slot, symbol),
             Pattern::List(parts, _) => {
-                let items = symbol.as_list().filter(|items| items.len() == parts.len()).ok_or_else(not_linear)?;
-                parts.iter().zip(items).try_for_each(|(part, item)| self.bind(part, item))?;
+                let items = symbol
+                    .as_list()
+                    .filter(|items| items.len() == parts.len())
+                    .ok_or_else(not_linear)?;
+                parts
+                    .iter()
+                    .zip(items)
+                    .try_for_each(|(part, item)| self.bind(part, item))?;
             }
         }
         Ok(())

@@ -56,13 +56,19 @@ impl Binary {
 
 impl From<Atom> for Term {
     fn from(atom: Atom) -> Term {
-        Term { parts: vec![(atom, 1)], constant: 0 }
+        Term {
+            parts: vec![(atom, 1)],
+            constant: 0,
+        }
     }
 }
 
 impl Term {
     pub fn constant(constant: impl Into<i128>) -> Term {
-        Term { parts: Vec::new(), constant: constant.into() }
+        Term {
+            parts: Vec::new(),
+            constant: constant.into(),
+        }
     }
 
     pub fn var(var: Var) -> Term {
@@ -90,7 +96,10 @@ impl Term {
     /// The coefficient of a variable and the rest, unless it also occurs inside an atom.
     pub fn split(&self, var: Var) -> Option<(i128, Term)> {
         let mut rest = self.clone();
-        let own = rest.parts.iter().position(|(atom, _)| *atom == Atom::Var(var));
+        let own = rest
+            .parts
+            .iter()
+            .position(|(atom, _)| *atom == Atom::Var(var));
         let coefficient = own.map_or(0, |index| rest.parts.remove(index).1);
         (!rest.mentions(var)).then_some((coefficient, rest))
     }
@@ -105,17 +114,26 @@ impl Term {
             test(atom)
                 || match atom {
                     Atom::Var(_) | Atom::Overflow => false,
-                    Atom::Div(inner, _) | Atom::Mod(inner, _) | Atom::Root(inner, _) => inner.any_atom(test),
+                    Atom::Div(inner, _) | Atom::Mod(inner, _) | Atom::Root(inner, _) => {
+                        inner.any_atom(test)
+                    }
                     Atom::Binary(_, a, b) => a.any_atom(test) || b.any_atom(test),
-                    Atom::If(cond, a, b) => cond.any_atom(test) || a.any_atom(test) || b.any_atom(test),
-                    Atom::Grundy(pieces, _) => pieces.iter().flat_map(|piece| &piece.fields).any(|field| field.any_atom(test)),
+                    Atom::If(cond, a, b) => {
+                        cond.any_atom(test) || a.any_atom(test) || b.any_atom(test)
+                    }
+                    Atom::Grundy(pieces, _) => pieces
+                        .iter()
+                        .flat_map(|piece| &piece.fields)
+                        .any(|field| field.any_atom(test)),
                 }
         })
     }
 
     /// The greatest common divisor of the coefficients, or 0 if there are none.
     pub fn content(&self) -> i128 {
-        self.parts.iter().fold(0, |divisor, (_, coefficient)| divisor.gcd(coefficient))
+        self.parts
+            .iter()
+            .fold(0, |divisor, (_, coefficient)| divisor.gcd(coefficient))
     }
 
     pub fn div_floor(&self, divisor: i128) -> Term {
@@ -124,10 +142,18 @@ impl Term {
         }
         let common = self.content().gcd(&divisor);
         let reduced = Term {
-            parts: self.parts.iter().map(|(atom, coefficient)| (atom.clone(), coefficient / common)).collect(),
+            parts: self
+                .parts
+                .iter()
+                .map(|(atom, coefficient)| (atom.clone(), coefficient / common))
+                .collect(),
             constant: Integer::div_floor(&self.constant, &common),
         };
-        if common == divisor { reduced } else { Atom::Div(Rc::new(reduced), divisor / common).into() }
+        if common == divisor {
+            reduced
+        } else {
+            Atom::Div(Rc::new(reduced), divisor / common).into()
+        }
     }
 
     pub fn div_ceil(&self, divisor: i128) -> Term {
@@ -140,14 +166,22 @@ impl Term {
             return -(-self.clone()).modulo(-modulus);
         }
         let mut reduced = self.clone();
-        reduced.parts.retain(|(atom, coefficient)| coefficient % modulus != 0 || *atom == Atom::Overflow);
+        reduced
+            .parts
+            .retain(|(atom, coefficient)| coefficient % modulus != 0 || *atom == Atom::Overflow);
         reduced.constant = reduced.constant.rem_euclid(modulus);
-        if reduced.parts.is_empty() { reduced } else { Atom::Mod(Rc::new(reduced), modulus).into() }
+        if reduced.parts.is_empty() {
+            reduced
+        } else {
+            Atom::Mod(Rc::new(reduced), modulus).into()
+        }
     }
 
     pub fn times_root(&self, radicand: i64) -> Term {
         match self.as_constant() {
-            Some(factor) => floor_times_root(factor, radicand).map_or(Atom::Overflow.into(), Term::constant),
+            Some(factor) => {
+                floor_times_root(factor, radicand).map_or(Atom::Overflow.into(), Term::constant)
+            }
             None => Atom::Root(Rc::new(self.clone()), radicand).into(),
         }
     }
@@ -164,7 +198,9 @@ impl Term {
     }
 
     pub fn xor(terms: impl IntoIterator<Item = Term>) -> Term {
-        terms.into_iter().fold(Term::default(), |sum, term| Term::binary(Binary::Xor, sum, term))
+        terms.into_iter().fold(Term::default(), |sum, term| {
+            Term::binary(Binary::Xor, sum, term)
+        })
     }
 
     /// The terms of a nim-sum, however it was bracketed.
@@ -189,39 +225,63 @@ impl Term {
         match misere {
             true if pieces.is_empty() => Term::constant(1),
             true => Atom::Grundy(pieces.into(), true).into(),
-            false => Term::xor(pieces.chunks(1).map(|piece| Atom::Grundy(piece.into(), false).into())),
+            false => Term::xor(
+                pieces
+                    .chunks(1)
+                    .map(|piece| Atom::Grundy(piece.into(), false).into()),
+            ),
         }
     }
 
     pub fn choose(cond: Cond, then: Term, otherwise: Term) -> Term {
         match cond {
             _ if then == otherwise => then,
-            Cond::Const(truth) => if truth { then } else { otherwise },
+            Cond::Const(truth) => {
+                if truth {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             _ => Atom::If(Rc::new(cond), Rc::new(then), Rc::new(otherwise)).into(),
         }
     }
 
     pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Term {
-        self.parts.iter().fold(Term::constant(self.constant), |sum, (atom, coefficient)| {
-            let term = match atom {
-                Atom::Var(var) => replace(*var).unwrap_or_else(|| Term::var(*var)),
-                Atom::Div(inner, divisor) => inner.substitute(replace).div_floor(*divisor),
-                Atom::Mod(inner, modulus) => inner.substitute(replace).modulo(*modulus),
-                Atom::Root(inner, radicand) => inner.substitute(replace).times_root(*radicand),
-                Atom::Binary(operator, a, b) => Term::binary(*operator, a.substitute(replace), b.substitute(replace)),
-                Atom::If(cond, a, b) => Term::choose(cond.substitute(replace), a.substitute(replace), b.substitute(replace)),
-                Atom::Grundy(pieces, misere) => {
-                    Atom::Grundy(pieces.iter().map(|piece| piece.substitute(replace)).collect(), *misere).into()
-                }
-                Atom::Overflow => Atom::Overflow.into(),
-            };
-            sum + term * *coefficient
-        })
+        self.parts
+            .iter()
+            .fold(Term::constant(self.constant), |sum, (atom, coefficient)| {
+                let term = match atom {
+                    Atom::Var(var) => replace(*var).unwrap_or_else(|| Term::var(*var)),
+                    Atom::Div(inner, divisor) => inner.substitute(replace).div_floor(*divisor),
+                    Atom::Mod(inner, modulus) => inner.substitute(replace).modulo(*modulus),
+                    Atom::Root(inner, radicand) => inner.substitute(replace).times_root(*radicand),
+                    Atom::Binary(operator, a, b) => {
+                        Term::binary(*operator, a.substitute(replace), b.substitute(replace))
+                    }
+                    Atom::If(cond, a, b) => Term::choose(
+                        cond.substitute(replace),
+                        a.substitute(replace),
+                        b.substitute(replace),
+                    ),
+                    Atom::Grundy(pieces, misere) => Atom::Grundy(
+                        pieces
+                            .iter()
+                            .map(|piece| piece.substitute(replace))
+                            .collect(),
+                        *misere,
+                    )
+                    .into(),
+                    Atom::Overflow => Atom::Overflow.into(),
+                };
+                sum + term * *coefficient
+            })
     }
 
     /// Like `eval`, but slower and with room for larger numbers.
     pub fn at(&self, vars: &[i128]) -> Option<i128> {
-        self.substitute(&|var| vars.get(var as usize).copied().map(Term::constant)).as_constant()
+        self.substitute(&|var| vars.get(var as usize).copied().map(Term::constant))
+            .as_constant()
     }
 
     /// The value, or `None` if it overflows or needs a solver.
@@ -243,10 +303,18 @@ impl Atom {
     fn eval(&self, vars: &[i64]) -> Option<i64> {
         match self {
             Atom::Var(var) => Some(vars[*var as usize]),
-            Atom::Div(inner, divisor) => Some(inner.eval(vars)?.div_euclid((*divisor).try_into().ok()?)),
-            Atom::Mod(inner, modulus) => Some(inner.eval(vars)?.rem_euclid((*modulus).try_into().ok()?)),
-            Atom::Root(inner, radicand) => floor_times_root(inner.eval(vars)?.into(), *radicand)?.try_into().ok(),
-            Atom::Binary(operator, a, b) => Some(operator.apply(a.eval(vars)?.into(), b.eval(vars)?.into()) as i64),
+            Atom::Div(inner, divisor) => {
+                Some(inner.eval(vars)?.div_euclid((*divisor).try_into().ok()?))
+            }
+            Atom::Mod(inner, modulus) => {
+                Some(inner.eval(vars)?.rem_euclid((*modulus).try_into().ok()?))
+            }
+            Atom::Root(inner, radicand) => floor_times_root(inner.eval(vars)?.into(), *radicand)?
+                .try_into()
+                .ok(),
+            Atom::Binary(operator, a, b) => {
+                Some(operator.apply(a.eval(vars)?.into(), b.eval(vars)?.into()) as i64)
+            }
             Atom::If(cond, a, b) => if cond.eval(vars)? { a } else { b }.eval(vars),
             Atom::Grundy(..) | Atom::Overflow => None,
         }
@@ -295,7 +363,12 @@ impl Mul<i128> for Term {
         if factor == 0 {
             return Term::default();
         }
-        for number in self.parts.iter_mut().map(|(_, coefficient)| coefficient).chain([&mut self.constant]) {
+        for number in self
+            .parts
+            .iter_mut()
+            .map(|(_, coefficient)| coefficient)
+            .chain([&mut self.constant])
+        {
             match bounded(number.checked_mul(factor)) {
                 Some(product) => *number = product,
                 None => return Atom::Overflow.into(),

@@ -20,21 +20,40 @@ pub fn candidates(cond: &Cond, count: usize) -> Vec<Candidate> {
     let found = match cond {
         Cond::All(conds) | Cond::Any(conds) => {
             let inner = conds.iter().flat_map(|cond| candidates(cond, count));
-            return inner.map(|candidate| Candidate { is_whole_statement: false, ..candidate }).collect();
+            return inner
+                .map(|candidate| Candidate {
+                    is_whole_statement: false,
+                    ..candidate
+                })
+                .collect();
         }
-        Cond::Iff(a, b) => [(a, b), (b, a)].iter().filter_map(|(side, other)| outcome(side, (***other).clone(), count)).collect(),
-        Cond::Zero(term) => term.parts.iter().filter_map(|(atom, times)| value(atom, *times, term, count)).collect(),
+        Cond::Iff(a, b) => [(a, b), (b, a)]
+            .iter()
+            .filter_map(|(side, other)| outcome(side, (***other).clone(), count))
+            .collect(),
+        Cond::Zero(term) => term
+            .parts
+            .iter()
+            .filter_map(|(atom, times)| value(atom, *times, term, count))
+            .collect(),
         _ => Vec::new(),
     };
-    found.into_iter().chain(outcome(cond, Cond::Const(true), count)).collect()
+    found
+        .into_iter()
+        .chain(outcome(cond, Cond::Const(true), count))
+        .collect()
 }
 
 fn outcome(side: &Cond, other: Cond, count: usize) -> Option<Candidate> {
     match side {
         Cond::Not(inner) => outcome(inner, !other, count),
-        Cond::IsP(pieces, misere) => renamed(pieces, *misere, &other, count, |rename| Description::Set(other.substitute(rename))),
+        Cond::IsP(pieces, misere) => renamed(pieces, *misere, &other, count, |rename| {
+            Description::Set(other.substitute(rename))
+        }),
         Cond::Zero(term) => match term.as_atom()? {
-            Atom::Grundy(pieces, misere) => outcome(&Cond::IsP(pieces.clone(), *misere), other, count),
+            Atom::Grundy(pieces, misere) => {
+                outcome(&Cond::IsP(pieces.clone(), *misere), other, count)
+            }
             _ => None,
         },
         _ => None,
@@ -42,9 +61,17 @@ fn outcome(side: &Cond, other: Cond, count: usize) -> Option<Candidate> {
 }
 
 fn value(atom: &Atom, times: i128, equation: &Term, count: usize) -> Option<Candidate> {
-    let (Atom::Grundy(pieces, misere), 1 | -1) = (atom, times) else { return None };
+    let (Atom::Grundy(pieces, misere), 1 | -1) = (atom, times) else {
+        return None;
+    };
     let formula = (equation.clone() - Term::from(atom.clone()) * times) * -times;
-    renamed(pieces, *misere, &Cond::Zero(formula.clone()), count, |rename| Description::Value(formula.substitute(rename)))
+    renamed(
+        pieces,
+        *misere,
+        &Cond::Zero(formula.clone()),
+        count,
+        |rename| Description::Value(formula.substitute(rename)),
+    )
 }
 
 /// The position's numbers must be different variables, and the formula must use no others.
@@ -56,13 +83,34 @@ fn renamed(
     describe: impl Fn(&dyn Fn(Var) -> Option<Term>) -> Description,
 ) -> Option<Candidate> {
     let subject = Subject::of(pieces, misere);
-    let vars: Vec<Var> = pieces.iter().flat_map(|piece| &piece.fields).map(Term::as_var).collect::<Option<_>>()?;
+    let vars: Vec<Var> = pieces
+        .iter()
+        .flat_map(|piece| &piece.fields)
+        .map(Term::as_var)
+        .collect::<Option<_>>()?;
     let is_free = |var: &Var| (*var as usize) < count;
     let uses_others = (0..count as Var).any(|var| formula.mentions(var) && !vars.contains(&var));
-    if !vars.iter().all_unique() || !vars.iter().all(is_free) || uses_others || mentioned(formula).iter().any(|(other, _)| *other == subject) {
+    if !vars.iter().all_unique()
+        || !vars.iter().all(is_free)
+        || uses_others
+        || mentioned(formula)
+            .iter()
+            .any(|(other, _)| *other == subject)
+    {
         return None;
     }
     // Quantified variables move up, clear of the one that will stand for the value.
-    let rename = |var: Var| Some(Term::var(vars.iter().position(|&own| own == var).map_or(var + 1, |place| place as Var)));
-    Some(Candidate { description: describe(&rename), is_whole_statement: vars.len() == count, subject, vars })
+    let rename = |var: Var| {
+        Some(Term::var(
+            vars.iter()
+                .position(|&own| own == var)
+                .map_or(var + 1, |place| place as Var),
+        ))
+    };
+    Some(Candidate {
+        description: describe(&rename),
+        is_whole_statement: vars.len() == count,
+        subject,
+        vars,
+    })
 }

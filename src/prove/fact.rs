@@ -35,7 +35,11 @@ pub enum Grounds {
     /// A theorem about periods, in words.
     Theorem(Vec<String>),
     /// Induction, with the rank that falls and the size of the automata that checked it.
-    Induction { ranks: Vec<Term>, numeration: Numeration, states: usize },
+    Induction {
+        ranks: Vec<Term>,
+        numeration: Numeration,
+        states: usize,
+    },
 }
 
 pub struct Fact {
@@ -53,9 +57,21 @@ pub struct Fact {
 pub struct Facts(pub Vec<Rc<Fact>>);
 
 impl Fact {
-    pub fn new(subject: &Subject, description: Description, wording: Option<String>, uses: Facts) -> Rc<Fact> {
+    pub fn new(
+        subject: &Subject,
+        description: Description,
+        wording: Option<String>,
+        uses: Facts,
+    ) -> Rc<Fact> {
         let (grounds, automata) = (RefCell::new(Grounds::Assumed), RefCell::default());
-        Rc::new(Fact { subject: subject.clone(), description, wording, uses, grounds, automata })
+        Rc::new(Fact {
+            subject: subject.clone(),
+            description,
+            wording,
+            uses,
+            grounds,
+            automata,
+        })
     }
 
     pub fn has_values(&self) -> bool {
@@ -70,7 +86,9 @@ impl Fact {
     /// Whether it describes the positions with this `last`, or with `None` every one.
     pub fn covers(&self, last: Option<i128>) -> bool {
         match &self.description {
-            Description::Periodic(periodic) if self.subject.arity() > 1 => last.is_some_and(|last| last < periodic.columns.len() as i128),
+            Description::Periodic(periodic) if self.subject.arity() > 1 => {
+                last.is_some_and(|last| last < periodic.columns.len() as i128)
+            }
             _ => true,
         }
     }
@@ -78,45 +96,83 @@ impl Fact {
     /// The value of a position that it covers; without `values`, only 0 or not.
     pub fn value(&self, numbers: &[i64], values: bool, budget: &Budget) -> Result<i64> {
         let direct = match &self.description {
-            Description::Periodic(periodic) => return periodic.value(numbers, values).ok_or_else(Error::overflow),
-            Description::Set(cond) if cond.is_computable() => cond.eval(numbers).map(|is_p| i64::from(!is_p)),
-            Description::Value(term) if Cond::Zero(term.clone()).is_computable() => term.eval(numbers),
+            Description::Periodic(periodic) => {
+                return periodic.value(numbers, values).ok_or_else(Error::overflow);
+            }
+            Description::Set(cond) if cond.is_computable() => {
+                cond.eval(numbers).map(|is_p| i64::from(!is_p))
+            }
+            Description::Value(term) if Cond::Zero(term.clone()).is_computable() => {
+                term.eval(numbers)
+            }
             _ => None,
         };
         if let Some(value) = direct {
             return Ok(value);
         }
         budget.spend(4096)?;
-        let facts = Facts(vec![Fact::new(&self.subject, self.description.clone(), None, self.uses.clone())]);
+        let facts = Facts(vec![Fact::new(
+            &self.subject,
+            self.description.clone(),
+            None,
+            self.uses.clone(),
+        )]);
         with_digits(&[], &facts, budget, |translator| {
-            let (automaton, digits) = (self.automaton(values, translator.digits, budget)?, translator.digits);
+            let (automaton, digits) = (
+                self.automaton(values, translator.digits, budget)?,
+                translator.digits,
+            );
             match values {
-                true => automaton.completion(numbers, digits).and_then(|value| value.try_into().ok()).ok_or_else(Error::overflow),
+                true => automaton
+                    .completion(numbers, digits)
+                    .and_then(|value| value.try_into().ok())
+                    .ok_or_else(Error::overflow),
                 false => Ok(i64::from(!automaton.accepts(numbers, digits))),
             }
         })
     }
 
     /// The P-positions on the tracks from 0, or with `values` each position and its value.
-    pub fn automaton(&self, values: bool, digits: &Digits, budget: &Budget) -> Result<Rc<Automaton>> {
+    pub fn automaton(
+        &self,
+        values: bool,
+        digits: &Digits,
+        budget: &Budget,
+    ) -> Result<Rc<Automaton>> {
         if let Some(known) = self.automata.borrow().get(&(values, digits.key())) {
             return Ok(known.clone());
         }
         let arity = self.subject.arity() as Var;
-        let value = if values { Term::var(arity) } else { Term::default() };
+        let value = if values {
+            Term::var(arity)
+        } else {
+            Term::default()
+        };
         let mut translator = Translator::new(digits, &self.uses, budget);
         let automaton = match &self.description {
             Description::Learned(_, own, _) if own.key() != digits.key() => {
-                return Err(beyond(format!("what is proved about {} is in {}, which do not suit the rest", self.subject, own.numeration)));
+                return Err(beyond(format!(
+                    "what is proved about {} is in {}, which do not suit the rest",
+                    self.subject, own.numeration
+                )));
             }
-            Description::Learned(automaton, _, has_values) if *has_values == values => return Ok(automaton.clone()),
-            Description::Learned(automaton, ..) => Rc::new(translator.applied(automaton, &(0..arity).map(Term::var).chain([value]).collect_vec())?),
+            Description::Learned(automaton, _, has_values) if *has_values == values => {
+                return Ok(automaton.clone());
+            }
+            Description::Learned(automaton, ..) => Rc::new(translator.applied(
+                automaton,
+                &(0..arity).map(Term::var).chain([value]).collect_vec(),
+            )?),
             Description::Set(cond) => translator.automaton(cond)?,
             Description::Value(term) => translator.automaton(&Cond::equal(term.clone(), value))?,
-            Description::Periodic(periodic) => translator.automaton(&periodic.relation(values.then_some(value), arity > 1))?,
+            Description::Periodic(periodic) => {
+                translator.automaton(&periodic.relation(values.then_some(value), arity > 1))?
+            }
         };
         let automaton = Rc::new(automaton.renamed(|track| track >> (Track::BITS / 2), budget)?);
-        self.automata.borrow_mut().insert((values, digits.key()), automaton.clone());
+        self.automata
+            .borrow_mut()
+            .insert((values, digits.key()), automaton.clone());
         Ok(automaton)
     }
 
@@ -131,14 +187,19 @@ impl Fact {
     }
 
     fn is_learned(&self) -> bool {
-        matches!(self.description, Description::Learned(..)) || self.uses.0.iter().any(|fact| fact.is_learned())
+        matches!(self.description, Description::Learned(..))
+            || self.uses.0.iter().any(|fact| fact.is_learned())
     }
 }
 
 impl Facts {
     pub fn covering(&self, subject: &Subject, pieces: &[Piece], values: bool) -> Option<&Rc<Fact>> {
-        let last = pieces.last().and_then(|piece| piece.fields.last()?.as_constant());
-        self.0.iter().find(|fact| fact.subject == *subject && (fact.has_values() || !values) && fact.covers(last))
+        let last = pieces
+            .last()
+            .and_then(|piece| piece.fields.last()?.as_constant());
+        self.0.iter().find(|fact| {
+            fact.subject == *subject && (fact.has_values() || !values) && fact.covers(last)
+        })
     }
 
     pub fn with(&self, fact: &Rc<Fact>) -> Facts {
@@ -152,7 +213,9 @@ pub fn needed_numeration(cond: &Cond) -> Option<Numeration> {
     cond.any_atom(&mut |atom| {
         needed = match atom {
             Atom::Root(_, radicand) => Some(Numeration::Ostrowski(*radicand)),
-            Atom::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr, ..) => needed.or(Some(Numeration::Base(2))),
+            Atom::Binary(Binary::Xor | Binary::BitAnd | Binary::BitOr, ..) => {
+                needed.or(Some(Numeration::Base(2)))
+            }
             _ => needed,
         };
         false
@@ -160,7 +223,9 @@ pub fn needed_numeration(cond: &Cond) -> Option<Numeration> {
     cond.any_cond(&mut |cond| {
         needed = match cond {
             Cond::In(_, Sequence::Fibonacci) => Some(Numeration::Ostrowski(5)),
-            Cond::In(_, Sequence::Powers(power)) => needed.or(Some(Numeration::Base(least_base(*power)))),
+            Cond::In(_, Sequence::Powers(power)) => {
+                needed.or(Some(Numeration::Base(least_base(*power))))
+            }
             _ => needed,
         };
         false
@@ -170,24 +235,60 @@ pub fn needed_numeration(cond: &Cond) -> Option<Numeration> {
 
 /// The least number of which this one is a power.
 pub fn least_base(power: i64) -> i64 {
-    (1..63).rev().map(|exponent| (power.nth_root(exponent), exponent)).find(|(root, exponent)| root.pow(*exponent) == power).map_or(power, |(root, _)| root)
+    (1..63)
+        .rev()
+        .map(|exponent| (power.nth_root(exponent), exponent))
+        .find(|(root, exponent)| root.pow(*exponent) == power)
+        .map_or(power, |(root, _)| root)
 }
 
 /// Runs `work` in digits that suit the conditions and facts. Either order of reading may be far
 /// cheaper than the other, so the two take turns under a growing budget.
-pub fn with_digits<T>(conds: &[Cond], facts: &Facts, budget: &Budget, work: impl FnMut(&mut Translator) -> Result<T>) -> Result<T> {
+pub fn with_digits<T>(
+    conds: &[Cond],
+    facts: &Facts,
+    budget: &Budget,
+    work: impl FnMut(&mut Translator) -> Result<T>,
+) -> Result<T> {
     with_digits_from(1 << 21, conds, facts, budget, work)
 }
 
 /// The same, where reading from the top digit gets `effort` steps before the other order is tried.
-pub fn with_digits_from<T>(mut effort: u64, conds: &[Cond], facts: &Facts, budget: &Budget, mut work: impl FnMut(&mut Translator) -> Result<T>) -> Result<T> {
-    let needed = facts.0.iter().filter_map(|fact| fact.needed_numeration()).chain(conds.iter().filter_map(needed_numeration));
-    let numeration = needed.min_by_key(|numeration| *numeration == Numeration::Base(2)).unwrap_or(Numeration::Base(2));
-    let orders = if facts.0.iter().any(|fact| fact.is_learned()) { 1 } else { 2 };
-    let choices = [false, true].into_iter().take(orders).filter_map(|low_first| Digits::new(numeration, low_first)).collect_vec();
-    let mut translators = choices.iter().map(|digits| Translator::new(digits, facts, budget)).collect_vec();
+pub fn with_digits_from<T>(
+    mut effort: u64,
+    conds: &[Cond],
+    facts: &Facts,
+    budget: &Budget,
+    mut work: impl FnMut(&mut Translator) -> Result<T>,
+) -> Result<T> {
+    let needed = facts
+        .0
+        .iter()
+        .filter_map(|fact| fact.needed_numeration())
+        .chain(conds.iter().filter_map(needed_numeration));
+    let numeration = needed
+        .min_by_key(|numeration| *numeration == Numeration::Base(2))
+        .unwrap_or(Numeration::Base(2));
+    let orders = if facts.0.iter().any(|fact| fact.is_learned()) {
+        1
+    } else {
+        2
+    };
+    let choices = [false, true]
+        .into_iter()
+        .take(orders)
+        .filter_map(|low_first| Digits::new(numeration, low_first))
+        .collect_vec();
+    let mut translators = choices
+        .iter()
+        .map(|digits| Translator::new(digits, facts, budget))
+        .collect_vec();
     match &mut translators[..] {
-        [] => return Err(beyond(format!("it needs {numeration}, which are too many for an automaton"))),
+        [] => {
+            return Err(beyond(format!(
+                "it needs {numeration}, which are too many for an automaton"
+            )));
+        }
         [only] => return work(only),
         _ => {}
     }

@@ -71,11 +71,19 @@ fn unless_beyond<T>(result: Result<T>) -> Result<Option<T>> {
 fn mentioned(cond: &Cond) -> Vec<(Subject, bool)> {
     let mut subjects = Vec::new();
     cond.any_atom(&mut |atom| {
-        subjects.extend(if let Atom::Grundy(pieces, misere) = atom { Some((Subject::of(pieces, *misere), true)) } else { None });
+        subjects.extend(if let Atom::Grundy(pieces, misere) = atom {
+            Some((Subject::of(pieces, *misere), true))
+        } else {
+            None
+        });
         false
     });
     cond.any_cond(&mut |inner| {
-        subjects.extend(if let Cond::IsP(pieces, misere) = inner { Some((Subject::of(pieces, *misere), false)) } else { None });
+        subjects.extend(if let Cond::IsP(pieces, misere) = inner {
+            Some((Subject::of(pieces, *misere), false))
+        } else {
+            None
+        });
         false
     });
     subjects.into_iter().unique().collect()
@@ -123,11 +131,22 @@ impl Prover {
         let suits = |fact: &&Rc<Fact>| (fact.has_values() || !values) && fact.covers(last);
         // A formula works in any digits, which a learned automaton does not.
         let facts = self.entries.get(subject)?.facts.iter().filter(suits);
-        facts.min_by_key(|fact| matches!(fact.description, Description::Learned(..))).cloned()
+        facts
+            .min_by_key(|fact| matches!(fact.description, Description::Learned(..)))
+            .cloned()
     }
 
-    pub fn inquiry<'i>(&'i mut self, samples: &'i mut dyn Samples, budget: &'i Budget) -> Inquiry<'i> {
-        Inquiry { prover: self, samples, budget, waiting: Vec::new() }
+    pub fn inquiry<'i>(
+        &'i mut self,
+        samples: &'i mut dyn Samples,
+        budget: &'i Budget,
+    ) -> Inquiry<'i> {
+        Inquiry {
+            prover: self,
+            samples,
+            budget,
+            waiting: Vec::new(),
+        }
     }
 }
 
@@ -143,7 +162,11 @@ impl Inquiry<'_> {
         system
     }
 
-    fn nested<T>(&mut self, waiting: &Subject, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn nested<T>(
+        &mut self,
+        waiting: &Subject,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         self.waiting.push(waiting.clone());
         let result = work(self);
         self.waiting.pop();
@@ -151,34 +174,62 @@ impl Inquiry<'_> {
     }
 
     /// Finds and proves a description. The methods take turns under a growing budget.
-    pub fn describe(&mut self, subject: &Subject, values: bool, last: Option<i128>) -> Result<Rc<Fact>> {
+    pub fn describe(
+        &mut self,
+        subject: &Subject,
+        values: bool,
+        last: Option<i128>,
+    ) -> Result<Rc<Fact>> {
         if let Some(known) = self.prover.known(subject, values, last) {
             return Ok(known);
         }
         if self.waiting.contains(subject) || self.waiting.len() > DEEPEST_DEPENDENCY {
-            return Err(beyond(format!("{subject} and other games lead to each other, which is beyond the prover")));
+            return Err(beyond(format!(
+                "{subject} and other games lead to each other, which is beyond the prover"
+            )));
         }
         let system = self.system(subject)?;
         let values = values || system.needs_values();
-        let methods = [(Method::Claims, values), (Method::Period, true), (Method::Period, values), (Method::Learning, values)];
+        let methods = [
+            (Method::Claims, values),
+            (Method::Period, true),
+            (Method::Period, values),
+            (Method::Learning, values),
+        ];
         let mut effort = 1u64 << 22;
         loop {
             let exhausted = &self.prover.entry(subject).exhausted;
-            let live = methods.into_iter().unique().filter(|method| !exhausted.contains_key(method)).collect_vec();
+            let live = methods
+                .into_iter()
+                .unique()
+                .filter(|method| !exhausted.contains_key(method))
+                .collect_vec();
             if live.is_empty() {
                 return Err(exhausted[&(Method::Learning, values)].clone());
             }
             for (method, values) in live {
                 // A claim is the likeliest to succeed, so it gets the largest share.
-                let share = if method == Method::Claims { 8 * effort } else { effort };
-                let result = self.budget.attempt(share, || self.try_method(method, &system, values));
+                let share = if method == Method::Claims {
+                    8 * effort
+                } else {
+                    effort
+                };
+                let result = self
+                    .budget
+                    .attempt(share, || self.try_method(method, &system, values));
                 match (self.prover.known(subject, methods[0].1, last), result) {
                     (Some(fact), _) => return Ok(fact),
                     (_, Ok(None)) => {}
                     (_, Err(error)) if error.is_stop() => return Err(error),
                     (_, other) => {
-                        let reason = other.err().map_or_else(|| "its claims do not describe it".to_string(), |error| error.message.clone());
-                        self.prover.entry(subject).exhausted.insert((method, values), beyond(reason));
+                        let reason = other.err().map_or_else(
+                            || "its claims do not describe it".to_string(),
+                            |error| error.message.clone(),
+                        );
+                        self.prover
+                            .entry(subject)
+                            .exhausted
+                            .insert((method, values), beyond(reason));
                     }
                 }
             }
@@ -190,14 +241,23 @@ impl Inquiry<'_> {
         match method {
             Method::Claims => self.try_claims(system, values),
             Method::Period if !self.may_prove_period(system)? => Ok(()),
-            Method::Period => self.prove_period(&system.subject, values, &mut Progress::default()).map(drop),
+            Method::Period => self
+                .prove_period(&system.subject, values, &mut Progress::default())
+                .map(drop),
             Method::Learning => self.learn(system, values).map(drop),
         }
     }
 
     /// A proved period of a one-pile game. On failure, `progress` says how far the search came.
-    pub fn prove_period(&mut self, subject: &Subject, values: bool, progress: &mut Progress) -> Result<Rc<Fact>> {
-        let is_period = |fact: &&Rc<Fact>| matches!(fact.description, Description::Periodic(_)) && (fact.has_values() || !values);
+    pub fn prove_period(
+        &mut self,
+        subject: &Subject,
+        values: bool,
+        progress: &mut Progress,
+    ) -> Result<Rc<Fact>> {
+        let is_period = |fact: &&Rc<Fact>| {
+            matches!(fact.description, Description::Periodic(_)) && (fact.has_values() || !values)
+        };
         if let Some(known) = self.prover.entry(subject).facts.iter().find(is_period) {
             return Ok(known.clone());
         }
@@ -213,7 +273,9 @@ impl Inquiry<'_> {
         if progress.obstacle.as_deref() == Some(DISPROVED) {
             let system = self.system(subject)?;
             if let Some(place) = self.breach_in_words(&system)? {
-                progress.obstacle = Some(format!("it does not last, for the rules break it at {place}"));
+                progress.obstacle = Some(format!(
+                    "it does not last, for the rules break it at {place}"
+                ));
             }
         }
         Ok(())
@@ -221,12 +283,18 @@ impl Inquiry<'_> {
 
     /// What the game's claims suggest about this subject, each with the claim's text.
     fn claimed(&mut self, subject: &Subject) -> Result<Vec<(candidates::Candidate, String)>> {
-        let [(game, arity)] = &subject.parts[..] else { return Ok(Vec::new()) };
+        let [(game, arity)] = &subject.parts[..] else {
+            return Ok(Vec::new());
+        };
         let mut found = Vec::new();
         for (index, claim) in game.rules.claims.iter().enumerate() {
             let lower = || Lowered::claim(Evaluator::new(self.budget, None), game, *arity, index);
-            let Ok(lowered) = linear::linear(self.budget, lower)? else { continue };
-            let own = candidates::candidates(&lowered.content, *arity).into_iter().filter(|candidate| candidate.subject == *subject);
+            let Ok(lowered) = linear::linear(self.budget, lower)? else {
+                continue;
+            };
+            let own = candidates::candidates(&lowered.content, *arity)
+                .into_iter()
+                .filter(|candidate| candidate.subject == *subject);
             found.extend(own.map(|candidate| (candidate, claim.span.one_line())));
         }
         Ok(found)
@@ -236,7 +304,9 @@ impl Inquiry<'_> {
         for (candidate, text) in self.claimed(&system.subject)? {
             let is_enough = !values || matches!(candidate.description, Description::Value(_));
             let wording = candidate.is_whole_statement.then_some(text);
-            if is_enough && unless_beyond(self.verify(system, candidate.description, wording))?.is_some() {
+            if is_enough
+                && unless_beyond(self.verify(system, candidate.description, wording))?.is_some()
+            {
                 break;
             }
         }

@@ -28,7 +28,11 @@ pub fn starts<T: PartialEq>(table: &[T]) -> impl Iterator<Item = (usize, usize)>
     let (len, at) = (table.len(), |index: usize| &table[table.len() - 1 - index]);
     let (mut matched, mut left, mut right) = (vec![0u32; len], 0, 0usize);
     (1..len).map(move |period| {
-        let mut length = if period < right { (right - period).min(matched[period - left] as usize) } else { 0 };
+        let mut length = if period < right {
+            (right - period).min(matched[period - left] as usize)
+        } else {
+            0
+        };
         while period + length < len && at(length) == at(period + length) {
             length += 1;
         }
@@ -43,40 +47,93 @@ pub fn starts<T: PartialEq>(table: &[T]) -> impl Iterator<Item = (usize, usize)>
 impl Column {
     /// The table must reach past the first period. The result has the least period and preperiod.
     pub fn new(table: &[i64], shape: Periodicity) -> Column {
-        let loose = Column { shape, values: table[..(shape.preperiod + shape.period) as usize].to_vec() };
-        let repeats = |n: i64, period: i64, saltus: i64| loose.at(n).map(|value| if value == ILLEGAL { value } else { value + saltus }) == loose.at(n + period)
-            && (saltus == 0 || loose.at(n) != Some(ILLEGAL) || n >= shape.preperiod);
-        let mut divisors = (1..=shape.period).filter(|period| shape.period % period == 0 && shape.saltus % (shape.period / period) == 0);
+        let loose = Column {
+            shape,
+            values: table[..(shape.preperiod + shape.period) as usize].to_vec(),
+        };
+        let repeats = |n: i64, period: i64, saltus: i64| {
+            loose.at(n).map(|value| {
+                if value == ILLEGAL {
+                    value
+                } else {
+                    value + saltus
+                }
+            }) == loose.at(n + period)
+                && (saltus == 0 || loose.at(n) != Some(ILLEGAL) || n >= shape.preperiod)
+        };
+        let mut divisors = (1..=shape.period).filter(|period| {
+            shape.period % period == 0 && shape.saltus % (shape.period / period) == 0
+        });
         let saltus_for = |period: i64| shape.saltus / (shape.period / period);
-        let holds = |&period: &i64| (shape.preperiod..shape.preperiod + shape.period).all(|n| repeats(n, period, saltus_for(period)));
+        let holds = |&period: &i64| {
+            (shape.preperiod..shape.preperiod + shape.period)
+                .all(|n| repeats(n, period, saltus_for(period)))
+        };
         let period = divisors.find(holds).unwrap_or(shape.period);
         let saltus = saltus_for(period);
-        let preperiod = (0..shape.preperiod).rfind(|&n| !repeats(n, period, saltus)).map_or(0, |n| n + 1);
-        Column { shape: Periodicity { period, preperiod, saltus }, values: table[..(preperiod + period) as usize].to_vec() }
+        let preperiod = (0..shape.preperiod)
+            .rfind(|&n| !repeats(n, period, saltus))
+            .map_or(0, |n| n + 1);
+        Column {
+            shape: Periodicity {
+                period,
+                preperiod,
+                saltus,
+            },
+            values: table[..(preperiod + period) as usize].to_vec(),
+        }
     }
 
     /// The simplest pattern that fills at least the last two thirds of a table, three times over.
     pub fn guess(table: &[i64]) -> Option<Column> {
-        let convinces = |&(period, start): &(usize, usize)| 3 * start <= table.len() && start + 3 * period <= table.len();
+        let convinces = |&(period, start): &(usize, usize)| {
+            3 * start <= table.len() && start + 3 * period <= table.len()
+        };
         let simplest = |(period, start): &(usize, usize)| period + start;
-        let steps = table.windows(2).map(|two| if two.contains(&ILLEGAL) { i64::MIN } else { two[1] - two[0] }).collect_vec();
+        let steps = table
+            .windows(2)
+            .map(|two| {
+                if two.contains(&ILLEGAL) {
+                    i64::MIN
+                } else {
+                    two[1] - two[0]
+                }
+            })
+            .collect_vec();
         let plain = starts(table).filter(convinces).min_by_key(simplest);
-        let rising = || starts(&steps).filter(convinces).min_by_key(simplest).filter(|&(_, start)| !table[start..].contains(&ILLEGAL));
+        let rising = || {
+            starts(&steps)
+                .filter(convinces)
+                .min_by_key(simplest)
+                .filter(|&(_, start)| !table[start..].contains(&ILLEGAL))
+        };
         let (period, start) = plain.or_else(rising)?;
-        let shape = Periodicity { period: period as i64, preperiod: start as i64, saltus: table[start + period] - table[start] };
+        let shape = Periodicity {
+            period: period as i64,
+            preperiod: start as i64,
+            saltus: table[start + period] - table[start],
+        };
         (shape.saltus >= 0).then(|| Column::new(table, shape))
     }
 
     /// `None` if the value overflows.
     pub fn at(&self, n: i64) -> Option<i64> {
-        let Periodicity { period, preperiod, saltus } = self.shape;
+        let Periodicity {
+            period,
+            preperiod,
+            saltus,
+        } = self.shape;
         let turns = (n - preperiod).max(0) / period;
         self.values[(n - turns * period) as usize].checked_add(turns.checked_mul(saltus)?)
     }
 
     /// For each remainder by the period, the value that the pattern gives at that remainder itself.
     pub fn pattern(&self) -> Vec<i64> {
-        let Periodicity { period, preperiod, saltus } = self.shape;
+        let Periodicity {
+            period,
+            preperiod,
+            saltus,
+        } = self.shape;
         let extended = |remainder: i64| {
             let n = preperiod + (remainder - preperiod).rem_euclid(period);
             self.values[n as usize] - n / period * saltus
@@ -86,36 +143,84 @@ impl Column {
 
     /// The legal piles whose values break the pattern.
     pub fn exceptions(&self) -> Vec<i64> {
-        let (pattern, Periodicity { period, preperiod, saltus }) = (self.pattern(), self.shape);
-        let breaks = |&n: &i64| ![ILLEGAL, pattern[(n % period) as usize] + n / period * saltus].contains(&self.values[n as usize]);
+        let (
+            pattern,
+            Periodicity {
+                period,
+                preperiod,
+                saltus,
+            },
+        ) = (self.pattern(), self.shape);
+        let breaks = |&n: &i64| {
+            ![
+                ILLEGAL,
+                pattern[(n % period) as usize] + n / period * saltus,
+            ]
+            .contains(&self.values[n as usize])
+        };
         (0..preperiod).filter(breaks).collect()
     }
 
     /// The same sequence as 0 for P and 1 for N.
     pub fn outcomes(&self) -> Column {
-        let Periodicity { period, preperiod, saltus } = self.shape;
+        let Periodicity {
+            period,
+            preperiod,
+            saltus,
+        } = self.shape;
         // Values that rise can be 0 only in their first period.
-        let preperiod = if saltus == 0 { preperiod } else { preperiod + period };
-        let table = (0..preperiod + period).map(|n| self.at(n).map_or(1, |value| value.min(1))).collect_vec();
-        Column::new(&table, Periodicity { period, preperiod, saltus: 0 })
+        let preperiod = if saltus == 0 {
+            preperiod
+        } else {
+            preperiod + period
+        };
+        let table = (0..preperiod + period)
+            .map(|n| self.at(n).map_or(1, |value| value.min(1)))
+            .collect_vec();
+        Column::new(
+            &table,
+            Periodicity {
+                period,
+                preperiod,
+                saltus: 0,
+            },
+        )
     }
 
     /// That the pile `n` has the given value.
     fn relation(&self, n: &Term, value: &Term) -> Cond {
         let Periodicity { period, saltus, .. } = self.shape;
         let exceptions = self.exceptions();
-        let is_among = |term: &Term, numbers: &[i64]| Cond::any(numbers.iter().map(|&number| Cond::equal(term.clone(), Term::constant(number))));
+        let is_among = |term: &Term, numbers: &[i64]| {
+            Cond::any(
+                numbers
+                    .iter()
+                    .map(|&number| Cond::equal(term.clone(), Term::constant(number))),
+            )
+        };
         let remainder = n.modulo(period.into());
         // With a saltus, `period * value - saltus * n` is the same for all piles of one remainder.
         let scale = if saltus == 0 { 1 } else { period };
         let level = value.clone() * scale.into() - n.clone() * saltus.into();
-        let by_level = self.pattern().into_iter().zip(0..).map(|(value, remainder)| (value * scale - saltus * remainder, remainder));
-        let by_value = exceptions.iter().map(|&pile| (self.values[pile as usize], pile));
-        let cases = |pairs: Vec<(i64, i64)>, term: &Term, place: &Term| {
-            let groups = pairs.into_iter().into_group_map().into_iter().sorted();
-            Cond::any(groups.map(|(key, places)| Cond::all([is_among(term, &[key]), is_among(place, &places)])))
-        };
-        let regular = Cond::all([!is_among(n, &exceptions), cases(by_level.collect(), &level, &remainder)]);
+        let by_level = self
+            .pattern()
+            .into_iter()
+            .zip(0..)
+            .map(|(value, remainder)| (value * scale - saltus * remainder, remainder));
+        let by_value = exceptions
+            .iter()
+            .map(|&pile| (self.values[pile as usize], pile));
+        let cases =
+            |pairs: Vec<(i64, i64)>, term: &Term, place: &Term| {
+                let groups = pairs.into_iter().into_group_map().into_iter().sorted();
+                Cond::any(groups.map(|(key, places)| {
+                    Cond::all([is_among(term, &[key]), is_among(place, &places)])
+                }))
+            };
+        let regular = Cond::all([
+            !is_among(n, &exceptions),
+            cases(by_level.collect(), &level, &remainder),
+        ]);
         Cond::any([regular, cases(by_value.collect(), value, n)])
     }
 }
@@ -134,7 +239,12 @@ impl Periodic {
                 Some(value) => column.relation(&Term::var(0), value),
                 None => column.outcomes().relation(&Term::var(0), &Term::default()),
             };
-            Cond::all(has_last.then(|| Cond::equal(Term::var(1), Term::constant(last as i64))).into_iter().chain([relation]))
+            Cond::all(
+                has_last
+                    .then(|| Cond::equal(Term::var(1), Term::constant(last as i64)))
+                    .into_iter()
+                    .chain([relation]),
+            )
         };
         Cond::any(self.columns.iter().enumerate().map(case))
     }

@@ -10,8 +10,8 @@ use super::system::System;
 use super::theorems::Theorem;
 use super::{Inquiry, Subject, beyond, unless_beyond};
 use crate::error::Result;
-use crate::ir::eval::Periodicity;
 use crate::ir::Part;
+use crate::ir::eval::Periodicity;
 
 /// The longest table that is searched for a period.
 pub const LONGEST_TABLE: usize = 1 << 25;
@@ -31,86 +31,181 @@ pub struct Progress {
 impl Inquiry<'_> {
     /// Without a theorem it takes an induction, which needs play to end, and no `last`.
     pub(super) fn may_prove_period(&mut self, system: &System) -> Result<bool> {
-        Ok(system.subject.one_pile().is_some() && (self.theorem(system)?.is_some() || system.arity == 1 && self.ranks(system).map(|_| true)?))
+        Ok(system.subject.one_pile().is_some()
+            && (self.theorem(system)?.is_some()
+                || system.arity == 1 && self.ranks(system).map(|_| true)?))
     }
 
     fn theorem(&mut self, system: &System) -> Result<Option<Theorem>> {
         if let Some(theorem) = Theorem::by_shape(system) {
             return Ok(Some(theorem));
         }
-        let find = || with_digits(&system.conditions(), &Facts::default(), self.budget, |translator| Theorem::by_automata(system, translator));
-        Ok(unless_beyond(self.budget.attempt(THEOREM_EFFORT, find))?.flatten().flatten())
+        let find = || {
+            with_digits(
+                &system.conditions(),
+                &Facts::default(),
+                self.budget,
+                |translator| Theorem::by_automata(system, translator),
+            )
+        };
+        Ok(unless_beyond(self.budget.attempt(THEOREM_EFFORT, find))?
+            .flatten()
+            .flatten())
     }
 
     fn breaks_out_of_reach(&mut self, system: &System) -> Result<bool> {
-        let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else { return Ok(false) };
-        let breach = unless_beyond(self.budget.attempt(THEOREM_EFFORT, || self.least_breach(system, &fact)))?;
-        Ok(breach.flatten().flatten().is_some_and(|(position, _)| position[0] > LONGEST_TABLE as i128))
+        let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else {
+            return Ok(false);
+        };
+        let breach = unless_beyond(
+            self.budget
+                .attempt(THEOREM_EFFORT, || self.least_breach(system, &fact)),
+        )?;
+        Ok(breach
+            .flatten()
+            .flatten()
+            .is_some_and(|(position, _)| position[0] > LONGEST_TABLE as i128))
     }
 
     /// Goes on until a period is proved, or the budget or the longest table is used up.
-    pub(super) fn period(&mut self, subject: &Subject, values: bool, progress: &mut Progress) -> Result<Rc<Fact>> {
-        let game = subject.one_pile().ok_or_else(|| beyond("it has more than one pile"))?;
+    pub(super) fn period(
+        &mut self,
+        subject: &Subject,
+        values: bool,
+        progress: &mut Progress,
+    ) -> Result<Rc<Fact>> {
+        let game = subject
+            .one_pile()
+            .ok_or_else(|| beyond("it has more than one pile"))?;
         let system = self.system(subject);
         progress.obstacle = system.as_ref().err().map(|error| error.message.clone());
         let system = unless_beyond(system)?;
-        let theorem = system.as_ref().map(|system| self.theorem(system)).transpose()?.flatten();
+        let theorem = system
+            .as_ref()
+            .map(|system| self.theorem(system))
+            .transpose()?
+            .flatten();
         let width = theorem.as_ref().map_or(1, Theorem::columns);
         let (mut table, mut refuted, began) = (Vec::new(), None, self.budget.steps());
         let mut length = 48;
         while length * width <= LONGEST_TABLE {
-            let part = |n: usize, last: usize| Part::new(game, &[n as i64, last as i64][..subject.arity()]);
-            self.budget.grow(&mut table, (length - progress.looked) * width)?;
+            let part = |n: usize, last: usize| {
+                Part::new(game, &[n as i64, last as i64][..subject.arity()])
+            };
+            self.budget
+                .grow(&mut table, (length - progress.looked) * width)?;
             for (n, last) in (progress.looked..length).cartesian_product(0..width) {
-                table.push(self.samples.value(&[part(n, last)], subject.misere, values)?.unwrap_or(ILLEGAL));
+                table.push(
+                    self.samples
+                        .value(&[part(n, last)], subject.misere, values)?
+                        .unwrap_or(ILLEGAL),
+                );
             }
             self.budget.reserve(table.len() * 32)?;
             self.budget.spend(16 * table.len() as u64)?;
             progress.looked = length;
-            if let Some(fact) = theorem.as_ref().and_then(|theorem| by_theorem(subject, theorem, &table, values)) {
+            if let Some(fact) = theorem
+                .as_ref()
+                .and_then(|theorem| by_theorem(subject, theorem, &table, values))
+            {
                 return Ok(fact);
             }
             progress.guess = Column::guess(&table.iter().copied().step_by(width).collect_vec());
-            let guess = progress.guess.as_ref().filter(|guess| Some(guess.shape) != refuted && subject.arity() == 1);
+            let guess = progress
+                .guess
+                .as_ref()
+                .filter(|guess| Some(guess.shape) != refuted && subject.arity() == 1);
             if let (Some(guess), Some(system)) = (guess, &system)
-                && !theorem.as_ref().is_some_and(|theorem| will_settle(theorem, guess.shape))
+                && !theorem
+                    .as_ref()
+                    .is_some_and(|theorem| will_settle(theorem, guess.shape))
             {
-                let periodic = Periodic { columns: vec![guess.clone()], has_values: values };
+                let periodic = Periodic {
+                    columns: vec![guess.clone()],
+                    has_values: values,
+                };
                 let effort = (1 << 23) + 4 * (self.budget.steps() - began);
-                match self.budget.attempt(effort, || self.verify(system, Description::Periodic(Rc::new(periodic)), None)) {
+                match self.budget.attempt(effort, || {
+                    self.verify(system, Description::Periodic(Rc::new(periodic)), None)
+                }) {
                     Ok(Some(fact)) => return Ok(fact),
-                    Ok(None) => progress.obstacle = Some("the automata that would prove it grow too large".to_string()),
+                    Ok(None) => {
+                        progress.obstacle =
+                            Some("the automata that would prove it grow too large".to_string())
+                    }
                     Err(error) if error.is_stop() => return Err(error),
                     // A table that could never reach the break would only repeat the guess.
-                    Err(error) if error.message == super::DISPROVED && self.breaks_out_of_reach(system)? => {
+                    Err(error)
+                        if error.message == super::DISPROVED
+                            && self.breaks_out_of_reach(system)? =>
+                    {
                         progress.obstacle = Some(error.message.clone());
                         break;
                     }
-                    Err(error) => (refuted, progress.obstacle) = (Some(guess.shape), Some(error.message.clone())),
+                    Err(error) => {
+                        (refuted, progress.obstacle) =
+                            (Some(guess.shape), Some(error.message.clone()))
+                    }
                 }
             }
             length += if length < 4096 { length } else { length / 4 };
         }
-        Err(beyond(format!("no period was proved among the first {} piles", progress.looked)))
+        Err(beyond(format!(
+            "no period was proved among the first {} piles",
+            progress.looked
+        )))
     }
 }
 
 /// Whether a table within reach would let the theorem prove this pattern.
 fn will_settle(theorem: &Theorem, shape: Periodicity) -> bool {
-    let multiple = if let Theorem::Window { modulus, .. } = theorem { *modulus } else { 1 };
+    let multiple = if let Theorem::Window { modulus, .. } = theorem {
+        *modulus
+    } else {
+        1
+    };
     let stretch = theorem.stretch(shape.period as usize * multiple, shape.preperiod as usize);
     shape.saltus == 0 && stretch.is_some_and(|end| end < LONGEST_TABLE / 2)
 }
 
-fn by_theorem(subject: &Subject, theorem: &Theorem, table: &[i64], values: bool) -> Option<Rc<Fact>> {
+fn by_theorem(
+    subject: &Subject,
+    theorem: &Theorem,
+    table: &[i64],
+    values: bool,
+) -> Option<Rc<Fact>> {
     let width = theorem.columns();
     let rows = table.len() / width;
-    let in_rows = starts(table).filter(|(period, _)| period % width == 0).map(|(period, start)| (period / width, start.div_ceil(width)));
-    let (period, start) = in_rows.into_iter().find(|&(period, start)| theorem.stretch(period, start).is_some_and(|end| end + period <= rows))?;
-    let shape = Periodicity { period: period as i64, preperiod: start as i64, saltus: 0 };
-    let column = |last: usize| Column::new(&table[last..].iter().copied().step_by(width).collect_vec(), shape);
-    let periodic = Periodic { columns: (0..width).map(column).collect(), has_values: values };
-    let fact = Fact::new(subject, Description::Periodic(Rc::new(periodic)), None, Facts::default());
-    fact.grounds.replace(Grounds::Theorem(theorem.argument(period, start)));
+    let in_rows = starts(table)
+        .filter(|(period, _)| period % width == 0)
+        .map(|(period, start)| (period / width, start.div_ceil(width)));
+    let (period, start) = in_rows.into_iter().find(|&(period, start)| {
+        theorem
+            .stretch(period, start)
+            .is_some_and(|end| end + period <= rows)
+    })?;
+    let shape = Periodicity {
+        period: period as i64,
+        preperiod: start as i64,
+        saltus: 0,
+    };
+    let column = |last: usize| {
+        Column::new(
+            &table[last..].iter().copied().step_by(width).collect_vec(),
+            shape,
+        )
+    };
+    let periodic = Periodic {
+        columns: (0..width).map(column).collect(),
+        has_values: values,
+    };
+    let fact = Fact::new(
+        subject,
+        Description::Periodic(Rc::new(periodic)),
+        None,
+        Facts::default(),
+    );
+    fact.grounds
+        .replace(Grounds::Theorem(theorem.argument(period, start)));
     Some(fact)
 }

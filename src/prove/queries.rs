@@ -31,21 +31,55 @@ pub struct FoundMove {
 
 impl Inquiry<'_> {
     /// The count of the moves, and the first `most` of them.
-    pub fn moves_to(&mut self, request: &MoveRequest, most: usize) -> Result<(u128, Vec<FoundMove>)> {
-        let MoveRequest { parts, misere, moving, value } = *request;
+    pub fn moves_to(
+        &mut self,
+        request: &MoveRequest,
+        most: usize,
+    ) -> Result<(u128, Vec<FoundMove>)> {
+        let MoveRequest {
+            parts,
+            misere,
+            moving,
+            value,
+        } = *request;
         let subject = Subject::of_parts(parts, misere);
         let system = self.system(&subject)?;
-        let needs = [(subject, value.is_some() || system.needs_values())].into_iter().chain(system.dependencies(value.is_some()));
-        let facts = Facts(needs.map(|(subject, values)| self.describe(&subject, values, None)).try_collect()?);
-        let numbers = parts.iter().flat_map(|part| part.fields.iter().copied()).collect_vec();
+        let needs = [(subject, value.is_some() || system.needs_values())]
+            .into_iter()
+            .chain(system.dependencies(value.is_some()));
+        let facts = Facts(
+            needs
+                .map(|(subject, values)| self.describe(&subject, values, None))
+                .try_collect()?,
+        );
+        let numbers = parts
+            .iter()
+            .flat_map(|part| part.fields.iter().copied())
+            .collect_vec();
         let fixed = |var: Var| numbers.get(var as usize).copied().map(Term::constant);
         let here = |each: &SystemMove| {
-            let target = each.target.iter().map(|piece| piece.substitute(&fixed)).collect_vec();
-            let wins = value.map_or_else(|| Cond::is_p(&target, misere), |value| Cond::zero(Term::grundy(&target, misere) - i128::from(value)));
-            let each = SystemMove { part: each.part, local: each.local.substitute(&fixed), target };
+            let target = each
+                .target
+                .iter()
+                .map(|piece| piece.substitute(&fixed))
+                .collect_vec();
+            let wins = value.map_or_else(
+                || Cond::is_p(&target, misere),
+                |value| Cond::zero(Term::grundy(&target, misere) - i128::from(value)),
+            );
+            let each = SystemMove {
+                part: each.part,
+                local: each.local.substitute(&fixed),
+                target,
+            };
             (Cond::all([each.applies(), wins]), each)
         };
-        let moves = system.moves.iter().filter(|each| each.part == moving).map(here).collect_vec();
+        let moves = system
+            .moves
+            .iter()
+            .filter(|each| each.part == moving)
+            .map(here)
+            .collect_vec();
         let conds = moves.iter().map(|(cond, _)| cond.clone()).collect_vec();
         // From the top digit, the first few moves come in their natural order.
         with_digits_from(1 << 28, &conds, &facts, self.budget, |translator| {
@@ -54,17 +88,39 @@ impl Inquiry<'_> {
                 for (naturals, cond) in translator.over_naturals(&each.local.vars, cond) {
                     let vars = naturals.iter().map(|(var, _)| *var).collect_vec();
                     // Repeats are dropped, so a few more than are wanted may be needed.
-                    let (count, solutions) = translator.solutions(&cond, &vars, most.saturating_add(most.min(64) * 3))?;
+                    let (count, solutions) = translator.solutions(
+                        &cond,
+                        &vars,
+                        most.saturating_add(most.min(64) * 3),
+                    )?;
                     is_complete &= count == solutions.len() as u128;
                     for solution in solutions {
-                        let value_of = |var: Var| Some(Term::constant(solution[vars.iter().position(|&own| own == var)?]));
-                        let chosen = |var: Var| Some(naturals[each.local.vars.iter().position(|&own| own == var)?].1.substitute(&value_of));
-                        let played = concrete(&each.local.substitute(&chosen)).ok_or_else(Error::overflow)?;
-                        found.extend(seen.insert(Position::of(&played.result, false)).then_some(played));
+                        let value_of = |var: Var| {
+                            Some(Term::constant(
+                                solution[vars.iter().position(|&own| own == var)?],
+                            ))
+                        };
+                        let chosen = |var: Var| {
+                            Some(
+                                naturals[each.local.vars.iter().position(|&own| own == var)?]
+                                    .1
+                                    .substitute(&value_of),
+                            )
+                        };
+                        let played = concrete(&each.local.substitute(&chosen))
+                            .ok_or_else(Error::overflow)?;
+                        found.extend(
+                            seen.insert(Position::of(&played.result, false))
+                                .then_some(played),
+                        );
                     }
                 }
             }
-            let count = if is_complete { found.len() as u128 } else { count_distinct(&system, &moves, translator)? };
+            let count = if is_complete {
+                found.len() as u128
+            } else {
+                count_distinct(&system, &moves, translator)?
+            };
             found.truncate(most);
             Ok((count, found))
         })
@@ -74,33 +130,67 @@ impl Inquiry<'_> {
     pub fn scan(&mut self, fold: Option<Fold>, lowered: &Lowered<Vec<Case>>) -> Result<Value> {
         let cases = &lowered.content;
         let hazard = Cond::any([lowered.illegal.clone(), lowered.fault.clone()]);
-        let conds = cases.iter().map(|case| case.cond.clone()).chain([hazard.clone()]).collect_vec();
+        let conds = cases
+            .iter()
+            .map(|case| case.cond.clone())
+            .chain([hazard.clone()])
+            .collect_vec();
         let facts = self.facts_for(lowered, &conds)?;
         with_digits(&conds, &facts, self.budget, |translator| {
             if translator.is_possible([hazard.clone()])? {
                 return Err(beyond("some of its cases are illegal, or fail"));
             }
-            let some = |extra: &dyn Fn(&Case) -> Cond| Cond::any(cases.iter().map(|case| Cond::exists(case.vars.clone(), Cond::all([case.cond.clone(), extra(case)]))));
+            let some = |extra: &dyn Fn(&Case) -> Cond| {
+                Cond::any(cases.iter().map(|case| {
+                    Cond::exists(
+                        case.vars.clone(),
+                        Cond::all([case.cond.clone(), extra(case)]),
+                    )
+                }))
+            };
             match fold {
                 Some(Fold::Count) => {
                     let mut total = 0u128;
-                    for (naturals, cond) in cases.iter().flat_map(|case| translator.over_naturals(&case.vars, &case.cond)).collect_vec() {
+                    for (naturals, cond) in cases
+                        .iter()
+                        .flat_map(|case| translator.over_naturals(&case.vars, &case.cond))
+                        .collect_vec()
+                    {
                         let vars = naturals.iter().map(|(var, _)| *var).collect_vec();
                         total = total.saturating_add(translator.solutions(&cond, &vars, 0)?.0);
                     }
-                    total.try_into().map(Value::Int).map_err(|_| Error::overflow())
+                    total
+                        .try_into()
+                        .map(Value::Int)
+                        .map_err(|_| Error::overflow())
                 }
-                Some(fold) => Ok(Value::Bool(translator.is_possible([some(&|_| Cond::Const(true))])? == (fold == Fold::Any))),
+                Some(fold) => Ok(Value::Bool(
+                    translator.is_possible([some(&|_| Cond::Const(true))])? == (fold == Fold::Any),
+                )),
                 None => {
                     // Only a set of numbers runs in rising order, and only that has a variable.
                     let value = |case: &Case| case.value.clone().filter(|_| case.vars.len() == 1);
-                    let negative = |case: &Case| value(case).map_or(Cond::Const(true), |value| !Cond::at_least_zero(value));
+                    let negative = |case: &Case| {
+                        value(case).map_or(Cond::Const(true), |value| !Cond::at_least_zero(value))
+                    };
                     if cases.len() != 1 || translator.is_possible([some(&negative)])? {
-                        return Err(beyond("its source is not a range of whole numbers from 0 up"));
+                        return Err(beyond(
+                            "its source is not a range of whole numbers from 0 up",
+                        ));
                     }
                     let result = translator.fresh(&Term::default());
-                    let least = translator.least(&some(&|case| Cond::equal(value(case).unwrap_or_default(), Term::var(result))), &[result])?;
-                    least.map_or(Ok(Value::Unset), |least| least[0].try_into().map(Value::Int).map_err(|_| Error::overflow()))
+                    let least = translator.least(
+                        &some(&|case| {
+                            Cond::equal(value(case).unwrap_or_default(), Term::var(result))
+                        }),
+                        &[result],
+                    )?;
+                    least.map_or(Ok(Value::Unset), |least| {
+                        least[0]
+                            .try_into()
+                            .map(Value::Int)
+                            .map_err(|_| Error::overflow())
+                    })
                 }
             }
         })
@@ -110,42 +200,92 @@ impl Inquiry<'_> {
 /// `None` if a number does not fit.
 fn concrete(played: &crate::linear::Move) -> Option<FoundMove> {
     let number = |term: &Term| i64::try_from(term.as_constant()?).ok();
-    let transfers = played.transfers.iter().map(|(amount, from, onto)| Some(Transfer { from: *from, amount: number(amount)?, onto: *onto }));
+    let transfers = played.transfers.iter().map(|(amount, from, onto)| {
+        Some(Transfer {
+            from: *from,
+            amount: number(amount)?,
+            onto: *onto,
+        })
+    });
     Some(FoundMove {
         clause: played.clause,
         transfers: transfers.collect::<Option<_>>()?,
-        variables: played.variables.iter().map(|(name, value)| Some((name.clone(), Value::Int(number(value)?)))).collect::<Option<_>>()?,
-        result: played.pieces().iter().map(|piece| piece.at(&[])).collect::<Option<_>>()?,
+        variables: played
+            .variables
+            .iter()
+            .map(|(name, value)| Some((name.clone(), Value::Int(number(value)?))))
+            .collect::<Option<_>>()?,
+        result: played
+            .pieces()
+            .iter()
+            .map(|piece| piece.at(&[]))
+            .collect::<Option<_>>()?,
     })
 }
 
 /// Counts results rather than ways of reaching them. Each is put in one form: piles are sorted,
 /// and where an empty pile is as good as none, empty ones are added to make up the number.
-fn count_distinct(system: &System, moves: &[(Cond, SystemMove)], translator: &mut Translator) -> Result<u128> {
-    let widest = moves.iter().map(|(_, each)| each.local.pieces().len()).max().unwrap_or(0);
+fn count_distinct(
+    system: &System,
+    moves: &[(Cond, SystemMove)],
+    translator: &mut Translator,
+) -> Result<u128> {
+    let widest = moves
+        .iter()
+        .map(|(_, each)| each.local.pieces().len())
+        .max()
+        .unwrap_or(0);
     let mut forms = Vec::new();
     for (cond, each) in moves {
         let (game, arity) = &system.subject.parts[each.part];
         let pieces = each.local.pieces();
-        let is_own = pieces.iter().all(|piece| piece.game.id == game.id && piece.fields.len() == *arity);
+        let is_own = pieces
+            .iter()
+            .all(|piece| piece.game.id == game.id && piece.fields.len() == *arity);
         let pads = is_own && Part::new(game, &vec![0; *arity]).is_spent();
         let mut numbers = each.local.target_terms().cloned().collect_vec();
-        match (is_own && *arity == 1, pieces.len().max(if pads { widest } else { 0 })) {
-            (true, width) => numbers = Term::sorted([vec![Term::default(); width - pieces.len()], numbers].concat()),
-            (false, 0 | 1) => numbers.resize(if pads { *arity } else { numbers.len() }, Term::default()),
-            _ => return Err(beyond("its winning moves are too many to list, and too varied to count")),
+        match (
+            is_own && *arity == 1,
+            pieces.len().max(if pads { widest } else { 0 }),
+        ) {
+            (true, width) => {
+                numbers =
+                    Term::sorted([vec![Term::default(); width - pieces.len()], numbers].concat())
+            }
+            (false, 0 | 1) => {
+                numbers.resize(if pads { *arity } else { numbers.len() }, Term::default())
+            }
+            _ => {
+                return Err(beyond(
+                    "its winning moves are too many to list, and too varied to count",
+                ));
+            }
         }
-        let shape = pieces.first().filter(|_| !is_own).map(|piece| piece.game.id);
+        let shape = pieces
+            .first()
+            .filter(|_| !is_own)
+            .map(|piece| piece.game.id);
         forms.push(((shape, numbers.len()), (cond, each, numbers)));
     }
     let mut total = 0u128;
     for ((.., width), group) in forms.into_iter().into_group_map() {
-        let vars = (0..width).map(|_| translator.fresh(&Term::default())).collect_vec();
+        let vars = (0..width)
+            .map(|_| translator.fresh(&Term::default()))
+            .collect_vec();
         let reaches = group.into_iter().map(|(cond, each, numbers)| {
-            let same = numbers.into_iter().zip(&vars).map(|(number, &var)| Cond::equal(number, Term::var(var)));
-            Cond::exists(each.local.vars.clone(), Cond::all([cond.clone()].into_iter().chain(same)))
+            let same = numbers
+                .into_iter()
+                .zip(&vars)
+                .map(|(number, &var)| Cond::equal(number, Term::var(var)));
+            Cond::exists(
+                each.local.vars.clone(),
+                Cond::all([cond.clone()].into_iter().chain(same)),
+            )
         });
-        total = total.checked_add(translator.solutions(&Cond::any(reaches), &vars, 0)?.0).filter(|&total| total < u128::MAX).ok_or_else(too_large)?;
+        total = total
+            .checked_add(translator.solutions(&Cond::any(reaches), &vars, 0)?.0)
+            .filter(|&total| total < u128::MAX)
+            .ok_or_else(too_large)?;
     }
     Ok(total)
 }

@@ -40,16 +40,31 @@ pub struct SystemMove {
 
 impl Subject {
     pub fn of(pieces: &[Piece], misere: bool) -> Subject {
-        Subject { parts: pieces.iter().map(|piece| (piece.game.clone(), piece.fields.len())).collect(), misere }
+        Subject {
+            parts: pieces
+                .iter()
+                .map(|piece| (piece.game.clone(), piece.fields.len()))
+                .collect(),
+            misere,
+        }
     }
 
     pub fn of_parts(parts: &[Part], misere: bool) -> Subject {
-        Subject { parts: parts.iter().map(|part| (part.game.clone(), part.fields.len())).collect(), misere }
+        Subject {
+            parts: parts
+                .iter()
+                .map(|part| (part.game.clone(), part.fields.len()))
+                .collect(),
+            misere,
+        }
     }
 
     /// The subjects that a position's value depends on.
     pub fn within(pieces: &[Piece], misere: bool) -> Vec<Subject> {
-        pieces.chunks(if misere { pieces.len().max(1) } else { 1 }).map(|group| Subject::of(group, misere)).collect()
+        pieces
+            .chunks(if misere { pieces.len().max(1) } else { 1 })
+            .map(|group| Subject::of(group, misere))
+            .collect()
     }
 
     pub fn arity(&self) -> usize {
@@ -59,7 +74,13 @@ impl Subject {
     /// The position with these terms as its numbers.
     pub fn pieces_at(&self, terms: impl IntoIterator<Item = Term>) -> Vec<Piece> {
         let mut terms = terms.into_iter();
-        self.parts.iter().map(|(game, arity)| Piece { game: game.clone(), fields: terms.by_ref().take(*arity).collect() }).collect()
+        self.parts
+            .iter()
+            .map(|(game, arity)| Piece {
+                game: game.clone(),
+                fields: terms.by_ref().take(*arity).collect(),
+            })
+            .collect()
     }
 
     pub fn pieces(&self) -> Vec<Piece> {
@@ -67,7 +88,9 @@ impl Subject {
     }
 
     pub fn parts_at(&self, mut numbers: &[i64]) -> SmallVec<[Part; 1]> {
-        let part = |(game, arity): &(Rc<Instance>, usize)| Part::new(game, numbers.split_off(..*arity).unwrap_or_default());
+        let part = |(game, arity): &(Rc<Instance>, usize)| {
+            Part::new(game, numbers.split_off(..*arity).unwrap_or_default())
+        };
         self.parts.iter().map(part).collect()
     }
 
@@ -80,9 +103,18 @@ impl Subject {
     }
 
     pub fn names(&self) -> Vec<String> {
-        let suffix = |index: usize| if self.parts.len() > 1 { (index + 1).to_string() } else { String::new() };
+        let suffix = |index: usize| {
+            if self.parts.len() > 1 {
+                (index + 1).to_string()
+            } else {
+                String::new()
+            }
+        };
         let names = |(index, (game, arity)): (usize, &(Rc<Instance>, usize))| {
-            game.rules.field_names(*arity).into_iter().map(move |name| name + &suffix(index))
+            game.rules
+                .field_names(*arity)
+                .into_iter()
+                .map(move |name| name + &suffix(index))
         };
         self.parts.iter().enumerate().flat_map(names).collect()
     }
@@ -109,7 +141,10 @@ impl Hash for Subject {
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut names = self.names().into_iter();
-        let mut parts = self.parts.iter().map(|(game, arity)| format!("{game}({})", names.by_ref().take(*arity).join(", ")));
+        let mut parts = self
+            .parts
+            .iter()
+            .map(|(game, arity)| format!("{game}({})", names.by_ref().take(*arity).join(", ")));
         match self.misere && !self.parts.iter().all(|(game, _)| game.rules.misere) {
             true => write!(f, "misere({})", parts.join(" + ")),
             false => write!(f, "{}", parts.join(" + ")),
@@ -124,19 +159,45 @@ impl System {
         let (mut moves, mut faults, mut offset) = (Vec::new(), Vec::new(), 0);
         for (index, (game, own)) in subject.parts.iter().enumerate() {
             if game.rules.graph.is_some() {
-                return Err(beyond(format!("`{game}` is a graph, whose vertices are not numbers to reason about")));
+                return Err(beyond(format!(
+                    "`{game}` is a graph, whose vertices are not numbers to reason about"
+                )));
             }
             let form = samples.form(game, *own)?;
             if let Some(opaque) = form.opaque.first() {
-                return Err(beyond(format!("`{}` in the rules of `{game}` is beyond the prover", opaque.span.one_line())));
+                return Err(beyond(format!(
+                    "`{}` in the rules of `{game}` is beyond the prover",
+                    opaque.span.one_line()
+                )));
             }
-            let is_irregular = |cond: &Cond| cond.any_cond(&mut |inner| matches!(inner, Cond::In(_, Sequence::Primes | Sequence::Squares)));
-            if let Some(irregular) = form.moves.iter().find(|each| each.conditions().any(is_irregular)) {
+            let is_irregular = |cond: &Cond| {
+                cond.any_cond(&mut |inner| {
+                    matches!(inner, Cond::In(_, Sequence::Primes | Sequence::Squares))
+                })
+            };
+            if let Some(irregular) = form
+                .moves
+                .iter()
+                .find(|each| each.conditions().any(is_irregular))
+            {
                 let clause = game.rules.clauses[irregular.clause].span.one_line();
-                return Err(beyond(format!("`{clause}` in the rules of `{game}` uses primes or squares, which are beyond the prover")));
+                return Err(beyond(format!(
+                    "`{clause}` in the rules of `{game}` uses primes or squares, which are beyond the prover"
+                )));
             }
-            let shift = |var: Var| Some(Term::var(var + if (var as usize) < *own { offset } else { arity as Var }));
-            let own_legal = form.legal.as_ref().ok_or_else(|| beyond(format!("a `require` of `{game}` is beyond the prover")))?;
+            let shift = |var: Var| {
+                Some(Term::var(
+                    var + if (var as usize) < *own {
+                        offset
+                    } else {
+                        arity as Var
+                    },
+                ))
+            };
+            let own_legal = form
+                .legal
+                .as_ref()
+                .ok_or_else(|| beyond(format!("a `require` of `{game}` is beyond the prover")))?;
             legal.push(own_legal.substitute(&shift));
             for local in form.moves.iter().map(|each| each.substitute(&shift)) {
                 let Some(result) = &local.target else {
@@ -144,14 +205,26 @@ impl System {
                     continue;
                 };
                 if subject.misere && result.len() > 1 {
-                    return Err(beyond(format!("`{game}` splits, and misère play of ever more piles is beyond the prover")));
+                    return Err(beyond(format!(
+                        "`{game}` splits, and misère play of ever more piles is beyond the prover"
+                    )));
                 }
                 let target = [&pieces[..index], result, &pieces[index + 1..]].concat();
-                moves.push(SystemMove { part: index, local, target });
+                moves.push(SystemMove {
+                    part: index,
+                    local,
+                    target,
+                });
             }
             offset += *own as Var;
         }
-        Ok(System { subject: subject.clone(), arity, legal: Cond::all(legal), moves, faults: Cond::any(faults) })
+        Ok(System {
+            subject: subject.clone(),
+            arity,
+            legal: Cond::all(legal),
+            moves,
+            faults: Cond::any(faults),
+        })
     }
 
     pub fn vars(&self) -> Vec<Var> {
@@ -169,14 +242,28 @@ impl System {
 
     /// Each part of a target that is a position of this same subject, as its numbers.
     pub fn own_targets(&self, linear_move: &SystemMove) -> Vec<Vec<Term>> {
-        let size = if self.subject.misere { linear_move.target.len().max(1) } else { 1 };
-        let own = linear_move.target.chunks(size).filter(|group| Subject::of(group, self.subject.misere) == self.subject);
-        own.map(|group| group.iter().flat_map(|piece| piece.fields.clone()).collect()).collect()
+        let size = if self.subject.misere {
+            linear_move.target.len().max(1)
+        } else {
+            1
+        };
+        let own = linear_move
+            .target
+            .chunks(size)
+            .filter(|group| Subject::of(group, self.subject.misere) == self.subject);
+        own.map(|group| {
+            group
+                .iter()
+                .flat_map(|piece| piece.fields.clone())
+                .collect()
+        })
+        .collect()
     }
 
     /// Whether a move leaves a sum, whose outcome depends on its parts' values.
     pub fn needs_values(&self) -> bool {
-        let is_own_sum = |each: &SystemMove| each.target.len() > 1 && !self.own_targets(each).is_empty();
+        let is_own_sum =
+            |each: &SystemMove| each.target.len() > 1 && !self.own_targets(each).is_empty();
         !self.subject.misere && self.moves.iter().any(is_own_sum)
     }
 
@@ -185,9 +272,16 @@ impl System {
         let misere = self.subject.misere;
         let of_move = |each: &SystemMove| {
             let values = values || !misere && each.target.len() > 1;
-            Subject::within(&each.target, misere).into_iter().map(move |subject| (subject, values))
+            Subject::within(&each.target, misere)
+                .into_iter()
+                .map(move |subject| (subject, values))
         };
-        self.moves.iter().flat_map(of_move).filter(|(subject, _)| *subject != self.subject).unique().collect()
+        self.moves
+            .iter()
+            .flat_map(of_move)
+            .filter(|(subject, _)| *subject != self.subject)
+            .unique()
+            .collect()
     }
 
     /// Every condition and term of the rules, for choosing digits.
@@ -196,7 +290,11 @@ impl System {
             let terms = each.local.target_terms().cloned().map(Cond::Zero);
             each.local.conditions().cloned().chain(terms).collect_vec()
         };
-        self.moves.iter().flat_map(of_move).chain([self.legal.clone(), self.faults.clone()]).collect()
+        self.moves
+            .iter()
+            .flat_map(of_move)
+            .chain([self.legal.clone(), self.faults.clone()])
+            .collect()
     }
 }
 

@@ -34,11 +34,22 @@ pub struct Translator<'t> {
 
 impl<'t> Translator<'t> {
     pub fn new(digits: &'t Digits, facts: &'t Facts, budget: &'t Budget) -> Translator<'t> {
-        Translator { digits, budget, facts, tracks: FxHashMap::default(), next_var: FIRST_AUXILIARY, known: FxHashMap::default(), largest: 1 }
+        Translator {
+            digits,
+            budget,
+            facts,
+            tracks: FxHashMap::default(),
+            next_var: FIRST_AUXILIARY,
+            known: FxHashMap::default(),
+            largest: 1,
+        }
     }
 
     pub fn track(&self, var: Var) -> Track {
-        self.tracks.get(&var).copied().unwrap_or(Track::from(var) << 32)
+        self.tracks
+            .get(&var)
+            .copied()
+            .unwrap_or(Track::from(var) << 32)
     }
 
     /// A new variable, whose track lies next to those of the term that it will be tied to.
@@ -51,7 +62,10 @@ impl<'t> Translator<'t> {
             false
         });
         self.next_var += 1;
-        self.tracks.insert(self.next_var, anchor.unwrap_or(FIRST_AUXILIARY.into()) << 32 | Track::from(self.next_var));
+        self.tracks.insert(
+            self.next_var,
+            anchor.unwrap_or(FIRST_AUXILIARY.into()) << 32 | Track::from(self.next_var),
+        );
         self.next_var
     }
 
@@ -76,7 +90,9 @@ impl<'t> Translator<'t> {
         }
         match cond {
             Cond::Const(truth) => Ok(Automaton::constant(self.digits, *truth)),
-            Cond::AtLeastZero(term) if is_natural(term) => Ok(Automaton::constant(self.digits, true)),
+            Cond::AtLeastZero(term) if is_natural(term) => {
+                Ok(Automaton::constant(self.digits, true))
+            }
             Cond::AtLeastZero(term) => self.compare(term, Comparison::AtLeastZero),
             Cond::Zero(term) => self.compare(term, Comparison::Zero),
             Cond::In(term, sequence) => self.member(term, *sequence),
@@ -95,11 +111,16 @@ impl<'t> Translator<'t> {
                 Ok(result)
             }
             Cond::Any(conds) => {
-                let cases = conds.iter().map(|cond| Ok((*self.automaton(cond)?).clone())).collect::<Result<_>>()?;
+                let cases = conds
+                    .iter()
+                    .map(|cond| Ok((*self.automaton(cond)?).clone()))
+                    .collect::<Result<_>>()?;
                 self.union(cases)
             }
             Cond::Iff(a, b) => {
-                let same = self.automaton(a)?.product(&*self.automaton(b)?, |a, b| a == b, self.budget)?;
+                let same =
+                    self.automaton(a)?
+                        .product(&*self.automaton(b)?, |a, b| a == b, self.budget)?;
                 self.canonical(same)
             }
             Cond::Exists(vars, body) => {
@@ -121,13 +142,26 @@ impl<'t> Translator<'t> {
 
     pub(super) fn union(&self, cases: Vec<Automaton>) -> Result<Automaton> {
         let same_tracks = cases.iter().map(Automaton::tracks).all_equal();
-        let union = cases.into_iter().map(Ok).tree_reduce(|a: Result<Automaton>, b| a?.or(&b?, self.budget));
+        let union = cases
+            .into_iter()
+            .map(Ok)
+            .tree_reduce(|a: Result<Automaton>, b| a?.or(&b?, self.budget));
         let union = union.unwrap_or_else(|| Ok(Automaton::constant(self.digits, false)))?;
-        if same_tracks { Ok(union) } else { self.canonical(union) }
+        if same_tracks {
+            Ok(union)
+        } else {
+            self.canonical(union)
+        }
     }
 
-    pub(super) fn hide(&self, automaton: Automaton, vars: impl IntoIterator<Item = Var>) -> Result<Automaton> {
-        vars.into_iter().try_fold(automaton, |automaton, var| automaton.project(self.track(var), self.digits, self.budget))
+    pub(super) fn hide(
+        &self,
+        automaton: Automaton,
+        vars: impl IntoIterator<Item = Var>,
+    ) -> Result<Automaton> {
+        vars.into_iter().try_fold(automaton, |automaton, var| {
+            automaton.project(self.track(var), self.digits, self.budget)
+        })
     }
 
     /// Splits variables that may be negative by their sign. Each case has a new variable for
@@ -138,14 +172,31 @@ impl<'t> Translator<'t> {
             let is_signed = |term: &Term| vars[index..].iter().any(|&later| term.mentions(later));
             let mut split = Vec::new();
             for (naturals, body) in cases {
-                let bounds = body.clone().conjuncts().into_iter().filter_map(|cond| match cond {
-                    Cond::AtLeastZero(term) => term.split(var).filter(|(slope, rest)| *slope != 0 && !is_signed(rest)),
-                    _ => None,
-                });
+                let bounds = body
+                    .clone()
+                    .conjuncts()
+                    .into_iter()
+                    .filter_map(|cond| match cond {
+                        Cond::AtLeastZero(term) => term
+                            .split(var)
+                            .filter(|(slope, rest)| *slope != 0 && !is_signed(rest)),
+                        _ => None,
+                    });
                 let bounds = bounds.collect_vec();
-                let fresh = self.fresh(&bounds.iter().find(|(_, rest)| !rest.parts.is_empty()).map(|(_, rest)| rest.clone()).unwrap_or_default());
-                let never_negative = bounds.iter().any(|(slope, rest)| *slope > 0 && is_natural(&(-rest.clone() + (slope - 1))));
-                for value in [Term::var(fresh), -Term::var(fresh) - 1].into_iter().take(if never_negative { 1 } else { 2 }) {
+                let fresh = self.fresh(
+                    &bounds
+                        .iter()
+                        .find(|(_, rest)| !rest.parts.is_empty())
+                        .map(|(_, rest)| rest.clone())
+                        .unwrap_or_default(),
+                );
+                let never_negative = bounds
+                    .iter()
+                    .any(|(slope, rest)| *slope > 0 && is_natural(&(-rest.clone() + (slope - 1))));
+                for value in [Term::var(fresh), -Term::var(fresh) - 1]
+                    .into_iter()
+                    .take(if never_negative { 1 } else { 2 })
+                {
                     let body = body.substitute(&|other| (other == var).then(|| value.clone()));
                     split.push(([&naturals[..], &[(fresh, value)]].concat(), body));
                 }
@@ -156,35 +207,70 @@ impl<'t> Translator<'t> {
     }
 
     pub(super) fn compare(&mut self, term: &Term, comparison: Comparison) -> Result<Automaton> {
-        match term.parts.iter().find(|(atom, _)| !matches!(atom, Atom::Var(_))) {
-            Some((atom, coefficient)) => self.eliminate(atom, *coefficient, term.clone() - Term::from(atom.clone()) * *coefficient, comparison),
+        match term
+            .parts
+            .iter()
+            .find(|(atom, _)| !matches!(atom, Atom::Var(_)))
+        {
+            Some((atom, coefficient)) => self.eliminate(
+                atom,
+                *coefficient,
+                term.clone() - Term::from(atom.clone()) * *coefficient,
+                comparison,
+            ),
             None => self.linear(term, comparison),
         }
     }
 
     fn linear(&mut self, term: &Term, comparison: Comparison) -> Result<Automaton> {
         let summand = |(atom, times): &(Atom, i128)| match atom {
-            Atom::Var(var) if times.abs() <= LARGEST_COEFFICIENT => Ok(Summand { track: self.track(*var), times: *times, scaled: 0 }),
+            Atom::Var(var) if times.abs() <= LARGEST_COEFFICIENT => Ok(Summand {
+                track: self.track(*var),
+                times: *times,
+                scaled: 0,
+            }),
             _ => Err(beyond("a coefficient is too large for an automaton")),
         };
         let mut summands: Vec<Summand> = term.parts.iter().map(summand).try_collect()?;
-        let is_inline = self.digits.low_first || matches!(comparison, Comparison::Remainder(_)) || term.constant.abs() <= LARGEST_INLINE_CONSTANT;
+        let is_inline = self.digits.low_first
+            || matches!(comparison, Comparison::Remainder(_))
+            || term.constant.abs() <= LARGEST_INLINE_CONSTANT;
         match (&summands[..], comparison) {
             ([], _) => {
                 let truth = match comparison {
                     Comparison::AtLeastZero => term.constant >= 0,
                     Comparison::Zero => term.constant == 0,
-                    Comparison::Remainder(accepted) => accepted[term.constant.rem_euclid(accepted.len() as i128) as usize],
+                    Comparison::Remainder(accepted) => {
+                        accepted[term.constant.rem_euclid(accepted.len() as i128) as usize]
+                    }
                 };
                 Ok(Automaton::constant(self.digits, truth))
             }
-            ([only], Comparison::Zero) if only.times == 1 && term.constant <= 0 => Automaton::number(only.track, -term.constant, self.digits, self.budget),
-            _ if is_inline => Automaton::linear(&summands, term.constant, comparison, self.digits, self.budget),
+            ([only], Comparison::Zero) if only.times == 1 && term.constant <= 0 => {
+                Automaton::number(only.track, -term.constant, self.digits, self.budget)
+            }
+            _ if is_inline => Automaton::linear(
+                &summands,
+                term.constant,
+                comparison,
+                self.digits,
+                self.budget,
+            ),
             _ => {
                 let constant = self.fresh(term);
-                summands.push(Summand { track: self.track(constant), times: term.constant.signum(), scaled: 0 });
-                let pinned = Automaton::number(self.track(constant), term.constant.abs(), self.digits, self.budget)?;
-                let general = Automaton::linear(&summands, 0, comparison, self.digits, self.budget)?;
+                summands.push(Summand {
+                    track: self.track(constant),
+                    times: term.constant.signum(),
+                    scaled: 0,
+                });
+                let pinned = Automaton::number(
+                    self.track(constant),
+                    term.constant.abs(),
+                    self.digits,
+                    self.budget,
+                )?;
+                let general =
+                    Automaton::linear(&summands, 0, comparison, self.digits, self.budget)?;
                 self.hide(general.and(&pinned, self.budget)?, [constant])
             }
         }
@@ -192,14 +278,25 @@ impl<'t> Translator<'t> {
 
     /// Applies a relation on the tracks 0, 1 and so on to some terms. It is false where one is negative.
     pub(super) fn applied(&mut self, relation: &Automaton, terms: &[Term]) -> Result<Automaton> {
-        let vars = terms.iter().map(|term| term.as_var().unwrap_or_else(|| self.fresh(term))).collect_vec();
+        let vars = terms
+            .iter()
+            .map(|term| term.as_var().unwrap_or_else(|| self.fresh(term)))
+            .collect_vec();
         let renamed = relation.renamed(|track| self.track(vars[track as usize]), self.budget)?;
         self.tied(renamed, &vars, terms)
     }
 
     /// Gives each variable the value of its term, and hides it, unless it is that term itself.
-    pub(super) fn tied(&mut self, mut automaton: Automaton, vars: &[Var], terms: &[Term]) -> Result<Automaton> {
-        let ties = vars.iter().zip(terms).filter(|(var, term)| term.as_var() != Some(**var));
+    pub(super) fn tied(
+        &mut self,
+        mut automaton: Automaton,
+        vars: &[Var],
+        terms: &[Term],
+    ) -> Result<Automaton> {
+        let ties = vars
+            .iter()
+            .zip(terms)
+            .filter(|(var, term)| term.as_var() != Some(**var));
         // Fixed numbers first, since they shrink it most.
         for (&var, term) in ties.sorted_by_key(|(_, term)| term.parts.len()) {
             let tie = self.automaton(&Cond::equal(Term::var(var), term.clone()))?;
@@ -211,20 +308,39 @@ impl<'t> Translator<'t> {
     fn member(&mut self, term: &Term, sequence: Sequence) -> Result<Automaton> {
         let spacing = match (sequence, self.digits.numeration) {
             (Sequence::Fibonacci, Numeration::Ostrowski(5)) => Some(1),
-            (Sequence::Powers(power), Numeration::Base(base)) => (1..63).find(|&exponent| base.checked_pow(exponent) == Some(power)),
+            (Sequence::Powers(power), Numeration::Base(base)) => {
+                (1..63).find(|&exponent| base.checked_pow(exponent) == Some(power))
+            }
             _ => None,
         };
-        let spacing = spacing.ok_or_else(|| beyond(format!("no automaton that reads {} can recognise `{sequence}`", self.digits.numeration)))?;
-        self.applied(&Automaton::lone_one(0, spacing as usize, self.digits, self.budget)?, std::slice::from_ref(term))
+        let spacing = spacing.ok_or_else(|| {
+            beyond(format!(
+                "no automaton that reads {} can recognise `{sequence}`",
+                self.digits.numeration
+            ))
+        })?;
+        self.applied(
+            &Automaton::lone_one(0, spacing as usize, self.digits, self.budget)?,
+            std::slice::from_ref(term),
+        )
     }
 
     /// That a position is P, or that it has the given value.
-    pub(super) fn described(&mut self, pieces: &[Piece], misere: bool, value: Option<Term>) -> Result<Automaton> {
+    pub(super) fn described(
+        &mut self,
+        pieces: &[Piece],
+        misere: bool,
+        value: Option<Term>,
+    ) -> Result<Automaton> {
         let subject = Subject::of(pieces, misere);
         let fact = self.facts.covering(&subject, pieces, value.is_some());
         let fact = fact.ok_or_else(|| beyond(format!("nothing is proved about {subject}")))?;
         let relation = fact.automaton(value.is_some(), self.digits, self.budget)?;
-        let terms = pieces.iter().flat_map(|piece| piece.fields.iter().cloned()).chain(value).collect_vec();
+        let terms = pieces
+            .iter()
+            .flat_map(|piece| piece.fields.iter().cloned())
+            .chain(value)
+            .collect_vec();
         self.applied(&relation, &terms)
     }
 }
@@ -238,7 +354,11 @@ pub(super) fn is_natural(term: &Term) -> bool {
         // A description under test may have no value at all, so this must be looked up.
         Atom::Grundy(..) | Atom::Overflow => false,
     };
-    term.constant >= 0 && term.parts.iter().all(|(atom, coefficient)| *coefficient > 0 && natural_atom(atom))
+    term.constant >= 0
+        && term
+            .parts
+            .iter()
+            .all(|(atom, coefficient)| *coefficient > 0 && natural_atom(atom))
 }
 
 /// A condition on nothing but one remainder, as its term and the remainders that pass.
@@ -254,37 +374,61 @@ fn as_remainders(cond: &Cond, budget: &Budget) -> Result<Option<(Term, Vec<bool>
         }
     }
     fn passing(cond: &Cond, modulus: usize) -> Vec<bool> {
-        let value = |term: &Term, remainder: usize| term.parts[0].1.saturating_mul(remainder as i128).saturating_add(term.constant);
+        let value = |term: &Term, remainder: usize| {
+            term.parts[0]
+                .1
+                .saturating_mul(remainder as i128)
+                .saturating_add(term.constant)
+        };
         match cond {
-            Cond::AtLeastZero(term) => (0..modulus).map(|remainder| value(term, remainder) >= 0).collect(),
-            Cond::Zero(term) => (0..modulus).map(|remainder| value(term, remainder) == 0).collect(),
-            Cond::Not(inner) => passing(inner, modulus).into_iter().map(|passes| !passes).collect(),
+            Cond::AtLeastZero(term) => (0..modulus)
+                .map(|remainder| value(term, remainder) >= 0)
+                .collect(),
+            Cond::Zero(term) => (0..modulus)
+                .map(|remainder| value(term, remainder) == 0)
+                .collect(),
+            Cond::Not(inner) => passing(inner, modulus)
+                .into_iter()
+                .map(|passes| !passes)
+                .collect(),
             Cond::All(conds) | Cond::Any(conds) => {
                 let needs_all = matches!(cond, Cond::All(_));
-                conds.iter().fold(vec![needs_all; modulus], |mut result, cond| {
-                    match cond {
-                        // A long list of remainders would otherwise cost the square of its length.
-                        Cond::Zero(term) if !needs_all && term.parts[0].1 == 1 => {
-                            let remainder = usize::try_from(-term.constant).ok().and_then(|remainder| result.get_mut(remainder));
-                            remainder.into_iter().for_each(|passes| *passes = true);
+                conds
+                    .iter()
+                    .fold(vec![needs_all; modulus], |mut result, cond| {
+                        match cond {
+                            // A long list of remainders would otherwise cost the square of its length.
+                            Cond::Zero(term) if !needs_all && term.parts[0].1 == 1 => {
+                                let remainder = usize::try_from(-term.constant)
+                                    .ok()
+                                    .and_then(|remainder| result.get_mut(remainder));
+                                remainder.into_iter().for_each(|passes| *passes = true);
+                            }
+                            _ => result
+                                .iter_mut()
+                                .zip(passing(cond, modulus))
+                                .filter(|(_, passes)| *passes != needs_all)
+                                .for_each(|(result, passes)| *result = passes),
                         }
-                        _ => result.iter_mut().zip(passing(cond, modulus)).filter(|(_, passes)| *passes != needs_all).for_each(|(result, passes)| *result = passes),
-                    }
-                    result
-                })
+                        result
+                    })
             }
             _ => unreachable!("`only_atom` admits nothing else"),
         }
     }
     let mut found = None;
-    let (true, Some(Atom::Mod(term, modulus))) = (only_atom(cond, &mut found), found) else { return Ok(None) };
+    let (true, Some(Atom::Mod(term, modulus))) = (only_atom(cond, &mut found), found) else {
+        return Ok(None);
+    };
     let modulus = checked_modulus(*modulus, budget)?;
     Ok(Some(((**term).clone(), passing(cond, modulus))))
 }
 
 pub(super) fn checked_modulus(modulus: i128, budget: &Budget) -> Result<usize> {
     if modulus > LARGEST_MODULUS {
-        return Err(beyond(format!("an automaton for remainders by {modulus} would be too large")));
+        return Err(beyond(format!(
+            "an automaton for remainders by {modulus} would be too large"
+        )));
     }
     budget.spend(8 * modulus as u64).map(|()| modulus as usize)
 }

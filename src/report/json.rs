@@ -3,7 +3,9 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::moves::words;
-use crate::engine::{Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict};
+use crate::engine::{
+    Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict,
+};
 use crate::interpret::{Body, Table};
 use crate::ir::{Grundy, Set, Value};
 
@@ -31,7 +33,14 @@ pub fn object(body: &Body) -> Json {
         Body::Formula(found) => formula(found),
         Body::Verdict(found) => verdict(found),
         Body::Problem(problem) => {
-            let (error, key) = (&problem.error, if problem.is_warning { "warning" } else { "error" });
+            let (error, key) = (
+                &problem.error,
+                if problem.is_warning {
+                    "warning"
+                } else {
+                    "error"
+                },
+            );
             json!({ key: error.message, "at": error.span.as_ref().map(|span| span.place()), "help": error.help })
         }
     }
@@ -44,7 +53,9 @@ fn value(found: &Value) -> Json {
         Value::List(items) => items.iter().map(value).collect(),
         Value::Set(set) => match &**set {
             Set::Items(items) => items.iter().map(value).collect(),
-            Set::Range(range) if range.len().is_some_and(|len| len <= LONGEST_RANGE) => range.iter().collect(),
+            Set::Range(range) if range.len().is_some_and(|len| len <= LONGEST_RANGE) => {
+                range.iter().collect()
+            }
             _ => json!(found.to_string()),
         },
         _ => json!(found.to_string()),
@@ -56,16 +67,25 @@ fn grundy(found: Option<&Grundy>) -> Json {
 }
 
 fn named(values: &[(String, Value)]) -> Json {
-    Json::Object(values.iter().map(|(name, found)| (name.clone(), value(found))).collect())
+    Json::Object(
+        values
+            .iter()
+            .map(|(name, found)| (name.clone(), value(found)))
+            .collect(),
+    )
 }
 
 fn sides(sides: &Sides) -> Json {
-    sides.iter().map(|(text, found)| json!({ "text": text, "value": value(found) })).collect()
+    sides
+        .iter()
+        .map(|(text, found)| json!({ "text": text, "value": value(found) }))
+        .collect()
 }
 
 fn report(report: &Report) -> Json {
     let entry = |played: &Played| {
-        let mut entry = json!({ "move": words(&report.position, played), "to": played.to.to_string() });
+        let mut entry =
+            json!({ "move": words(&report.position, played), "to": played.to.to_string() });
         if let Some(progress) = played.makes_progress {
             entry["progress"] = json!(progress);
         }
@@ -82,9 +102,14 @@ fn report(report: &Report) -> Json {
         },
         "winning": report.winning.as_ref().map(|moves| moves.shown.iter().map(entry).collect::<Json>()),
     });
-    if let Some(moves) = report.winning.as_ref().filter(|moves| moves.count > moves.shown.len() as u128) {
+    if let Some(moves) = report
+        .winning
+        .as_ref()
+        .filter(|moves| moves.count > moves.shown.len() as u128)
+    {
         let count = moves.count;
-        object["winning_count"] = u64::try_from(count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
+        object["winning_count"] =
+            u64::try_from(count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
     }
     object
 }
@@ -92,13 +117,23 @@ fn report(report: &Report) -> Json {
 fn table(table: &Table) -> Json {
     match table {
         Table::Grid { game, axes, values } => {
-            let cells = super::table::coordinates(axes).zip(values).filter(|(_, found)| found.is_some());
-            let rows = cells.map(|(numbers, found)| numbers.into_iter().map(Json::from).chain([grundy(found.as_ref())]).collect::<Json>());
+            let cells = super::table::coordinates(axes)
+                .zip(values)
+                .filter(|(_, found)| found.is_some());
+            let rows = cells.map(|(numbers, found)| {
+                numbers
+                    .into_iter()
+                    .map(Json::from)
+                    .chain([grundy(found.as_ref())])
+                    .collect::<Json>()
+            });
             let columns = axes.iter().map(|(name, _)| name.as_str()).chain(["g"]);
             json!({ "game": game.to_string(), "columns": columns.collect::<Json>(), "rows": rows.collect::<Json>() })
         }
         Table::Positions(rows) => {
-            let rows = rows.iter().map(|(position, found)| json!([position.to_string(), grundy(Some(found))]));
+            let rows = rows
+                .iter()
+                .map(|(position, found)| json!([position.to_string(), grundy(Some(found))]));
             json!({ "columns": ["position", "g"], "rows": rows.collect::<Json>() })
         }
     }
@@ -107,16 +142,28 @@ fn table(table: &Table) -> Json {
 fn verdict(verdict: &Verdict) -> Json {
     let found = match &verdict.finding {
         Finding::Proved(argument) => json!({ "verdict": "proved", "argument": argument }),
-        Finding::Refuted { counterexample, sides: found, .. } => {
+        Finding::Refuted {
+            counterexample,
+            sides: found,
+            ..
+        } => {
             json!({ "verdict": "refuted", "counterexample": named(counterexample), "sides": sides(found) })
         }
-        Finding::Tested { below, cases, reason } => json!({ "verdict": "tested", "up_to": below - 1, "cases": cases, "reason": reason }),
+        Finding::Tested {
+            below,
+            cases,
+            reason,
+        } => json!({ "verdict": "tested", "up_to": below - 1, "cases": cases, "reason": reason }),
     };
     let mut object: Map<String, Json> = found.as_object().cloned().unwrap_or_default();
     object.insert("statement".into(), json!(verdict.text));
     object.extend(verdict.game.iter().map(|game| ("game".into(), json!(game))));
     object.insert("ranged".into(), json!(verdict.ranged));
-    object.extend(verdict.longest_list.map(|longest| ("longest_list".into(), json!(longest))));
+    object.extend(
+        verdict
+            .longest_list
+            .map(|longest| ("longest_list".into(), json!(longest))),
+    );
     object.insert("fixed".into(), named(&verdict.fixed));
     Json::Object(object)
 }
@@ -149,7 +196,11 @@ fn period(report: &PeriodReport) -> Json {
 
 fn formula(report: &FormulaReport) -> Json {
     let findings = &report.findings;
-    let (verdict, p) = if findings.is_proved() { ("proved", &findings.p) } else { ("tested", &findings.guess) };
+    let (verdict, p) = if findings.is_proved() {
+        ("proved", &findings.p)
+    } else {
+        ("tested", &findings.guess)
+    };
     let mut object = json!({ "game": report.subject, "verdict": verdict, "p": p, "g": findings.g });
     if let Some(automaton) = &findings.automaton {
         object["automaton"] = json!(automaton);

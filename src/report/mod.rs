@@ -25,7 +25,10 @@ pub(crate) struct Style {
 
 impl Default for Style {
     fn default() -> Style {
-        Style { width: 100, colour: false }
+        Style {
+            width: 100,
+            colour: false,
+        }
     }
 }
 
@@ -39,11 +42,20 @@ impl Answer {
             Body::Help => include_str!("help.txt").trim_end().to_string(),
             Body::Table(table) => table::text(table, style.width),
             Body::FailedCheck(condition, sides) => {
-                format!("{}: this check is false: {}{}", condition.place(), condition.one_line(), sides_text(sides))
+                format!(
+                    "{}: this check is false: {}{}",
+                    condition.place(),
+                    condition.one_line(),
+                    sides_text(sides)
+                )
             }
             Body::Period(report) => match &report.finding {
-                PeriodFinding::Proved(column, argument) => period::text(report, column, argument, style.width),
-                PeriodFinding::Open(progress, _) => period::open_text(report, progress.guess.as_ref(), style.width),
+                PeriodFinding::Proved(column, argument) => {
+                    period::text(report, column, argument, style.width)
+                }
+                PeriodFinding::Open(progress, _) => {
+                    period::open_text(report, progress.guess.as_ref(), style.width)
+                }
             },
             Body::Formula(report) => formula::text(report, style.width),
             Body::Verdict(verdict) => verdict::text(verdict, style.width),
@@ -67,17 +79,37 @@ impl fmt::Display for Answer {
 
 /// A line for each side whose value is not plain from its text.
 fn sides_text(sides: &Sides) -> String {
-    let lines = sides.iter().map(|(text, value)| (text, value.to_string())).filter(|(text, value)| *text != value);
-    lines.map(|(text, value)| format!("\n  {text}  is  {value}")).join("")
+    let lines = sides
+        .iter()
+        .map(|(text, value)| (text, value.to_string()))
+        .filter(|(text, value)| *text != value);
+    lines
+        .map(|(text, value)| format!("\n  {text}  is  {value}"))
+        .join("")
 }
 
 fn games(listings: &[Listing]) -> String {
-    let width = listings.iter().map(|listing| listing.header.chars().count()).max().unwrap_or(0);
-    let groups = listings.chunk_by(|a, b| a.is_built_in == b.is_built_in).map(|group| {
-        let title = if group[0].is_built_in { "Built-in games (`show NAME` prints the rules):" } else { "Your games:" };
-        let lines = group.iter().map(|listing| format!("  {:width$}  {}", listing.header, listing.summary));
-        format!("{title}\n{}", lines.map(|line| line.trim_end().to_string()).format("\n"))
-    });
+    let width = listings
+        .iter()
+        .map(|listing| listing.header.chars().count())
+        .max()
+        .unwrap_or(0);
+    let groups = listings
+        .chunk_by(|a, b| a.is_built_in == b.is_built_in)
+        .map(|group| {
+            let title = if group[0].is_built_in {
+                "Built-in games (`show NAME` prints the rules):"
+            } else {
+                "Your games:"
+            };
+            let lines = group
+                .iter()
+                .map(|listing| format!("  {:width$}  {}", listing.header, listing.summary));
+            format!(
+                "{title}\n{}",
+                lines.map(|line| line.trim_end().to_string()).format("\n")
+            )
+        });
     groups.format("\n").to_string()
 }
 

@@ -11,7 +11,10 @@ pub fn text(report: &Report) -> String {
     let value = match &report.grundy {
         None => String::new(),
         Some(value) if report.part_values.is_empty() => format!("g = {value}, "),
-        Some(value) => format!("g = {} = {value}, ", report.part_values.iter().format(" ⊕ ")),
+        Some(value) => format!(
+            "g = {} = {value}, ",
+            report.part_values.iter().format(" ⊕ ")
+        ),
     };
     let verdict = match report.outcome {
         Outcome::P => "a P-position: the player to move loses.",
@@ -36,13 +39,25 @@ fn moves(report: &Report) -> Vec<String> {
         return vec!["Its winning moves are out of reach.".to_string()];
     };
     let heading = match (report.outcome, moves.count) {
-        (Outcome::N, 0) => return vec!["There is no move, and in misère play that wins.".to_string()],
+        (Outcome::N, 0) => {
+            return vec!["There is no move, and in misère play that wins.".to_string()];
+        }
         (_, 0) => return Vec::new(),
-        (_, count) if count > moves.shown.len() as u128 => format!("{count} winning moves; here are {}:", moves.shown.len()),
+        (_, count) if count > moves.shown.len() as u128 => {
+            format!("{count} winning moves; here are {}:", moves.shown.len())
+        }
         (_, count) => format!("{}:", counted(count, "winning move")),
     };
-    let described: Vec<String> = moves.shown.iter().map(|played| words(&report.position, played)).collect();
-    let width = described.iter().map(|words| words.chars().count()).max().unwrap_or(0);
+    let described: Vec<String> = moves
+        .shown
+        .iter()
+        .map(|played| words(&report.position, played))
+        .collect();
+    let width = described
+        .iter()
+        .map(|words| words.chars().count())
+        .max()
+        .unwrap_or(0);
     let lines = moves.shown.iter().zip(described).map(|(played, words)| {
         let mark = match played.makes_progress {
             Some(true) => "  (brings the end nearer)",

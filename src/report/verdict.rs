@@ -8,7 +8,10 @@ use crate::error::counted;
 use crate::ir::Value;
 
 fn assignments(values: &[(String, Value)]) -> String {
-    values.iter().map(|(name, value)| format!("{name} = {value}")).join(", ")
+    values
+        .iter()
+        .map(|(name, value)| format!("{name} = {value}"))
+        .join(", ")
 }
 
 pub fn text(verdict: &Verdict, width: usize) -> String {
@@ -16,7 +19,9 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
         Some(game) => format!("{game}'s claim {}", verdict.text),
         None => verdict.text.clone(),
     };
-    let lengths = verdict.longest_list.map(|longest| format!(" with up to {longest} piles in the list"));
+    let lengths = verdict
+        .longest_list
+        .map(|longest| format!(" with up to {longest} piles in the list"));
     let names = verdict.ranged.join(", ") + &lengths.unwrap_or_default();
     let fixed = match verdict.fixed.is_empty() {
         true => String::new(),
@@ -25,14 +30,28 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
     let paragraph = |text: &str| format!("\n{}", wrapped(text, "  ", width));
     match &verdict.finding {
         Finding::Proved(argument) => {
-            let range = if names.is_empty() { String::new() } else { format!(" for all {names}") };
-            format!("Proved{range}{fixed}: {subject}{}", argument.iter().map(|step| paragraph(step)).join(""))
+            let range = if names.is_empty() {
+                String::new()
+            } else {
+                format!(" for all {names}")
+            };
+            format!(
+                "Proved{range}{fixed}: {subject}{}",
+                argument.iter().map(|step| paragraph(step)).join("")
+            )
         }
-        Finding::Refuted { counterexample, is_smallest, sides } => {
+        Finding::Refuted {
+            counterexample,
+            is_smallest,
+            sides,
+        } => {
             let mut text = format!("Refuted{fixed}: {subject}");
             if !counterexample.is_empty() {
                 let which = if *is_smallest { "The smallest" } else { "A" };
- text += &paragraph(&format!("{which} counter-example is {}.", assignments(counterexample)));
+                text += &paragraph(&format!(
+                    "{which} counter-example is {}.",
+                    assignments(counterexample)
+                ));
             }
             text += &sides_text(sides);
             if verdict.text.contains('^') {
@@ -40,12 +59,24 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
             }
             text
         }
-        Finding::Tested { below, cases, reason } => {
+        Finding::Tested {
+            below,
+            cases,
+            reason,
+        } => {
             let range = match cases {
                 0 => "No legal case was within reach.".to_string(),
-                _ => format!("It holds for {names} from 0 to {} ({}).", below - 1, counted(cases, "case")),
+                _ => format!(
+                    "It holds for {names} from 0 to {} ({}).",
+                    below - 1,
+                    counted(cases, "case")
+                ),
             };
-            format!("Tested only{fixed}: {subject}{}{}", paragraph(&range), paragraph(&format!("There is no proof: {reason}.")))
+            format!(
+                "Tested only{fixed}: {subject}{}{}",
+                paragraph(&range),
+                paragraph(&format!("There is no proof: {reason}."))
+            )
         }
     }
 }

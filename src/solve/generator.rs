@@ -34,7 +34,10 @@ impl Run<'_> {
             if visit(&numbers)?.is_break() {
                 return STOP;
             }
-            numbers.iter_mut().zip(self.step).for_each(|(number, step)| *number = number.wrapping_add(*step));
+            numbers
+                .iter_mut()
+                .zip(self.step)
+                .for_each(|(number, step)| *number = number.wrapping_add(*step));
         }
         GO_ON
     }
@@ -69,8 +72,16 @@ impl Compiled {
     fn new(linear_move: &Move) -> Compiled {
         let nest = Nest::of(linear_move).expect("the moves of a form have bounded loops");
         let numbers: Vec<Term> = linear_move.target_terms().cloned().collect();
-        let innermost = nest.loops.last().filter(|inner| inner.filters.is_empty() && inner.sequence.is_none());
-        let slopes = |var| numbers.iter().map(|number| number.split(var)?.0.try_into().ok()).collect();
+        let innermost = nest
+            .loops
+            .last()
+            .filter(|inner| inner.filters.is_empty() && inner.sequence.is_none());
+        let slopes = |var| {
+            numbers
+                .iter()
+                .map(|number| number.split(var)?.0.try_into().ok())
+                .collect()
+        };
         let shape = |piece: &Piece| (piece.game.clone(), piece.fields.len());
         Compiled {
             step: innermost.and_then(|inner| slopes(inner.var)),
@@ -82,20 +93,38 @@ impl Compiled {
         }
     }
 
-    fn run(&self, depth: usize, vars: &mut [i64], budget: &Budget, visit: &mut impl Visit) -> Progress {
+    fn run(
+        &self,
+        depth: usize,
+        vars: &mut [i64],
+        budget: &Budget,
+        visit: &mut impl Visit,
+    ) -> Progress {
         let Some(inner) = self.nest.loops.get(depth) else {
             return self.emit(vars, 1, visit);
         };
-        let low = inner.lows.iter().try_fold(i64::MIN, |low, term| Some(low.max(term.eval(vars)?)));
-        let high = inner.highs.iter().try_fold(i64::MAX, |high, term| Some(high.min(term.eval(vars)?)));
-        let (Some(low), Some(high)) = (low, high) else { return Ok(None) };
+        let low = inner
+            .lows
+            .iter()
+            .try_fold(i64::MIN, |low, term| Some(low.max(term.eval(vars)?)));
+        let high = inner
+            .highs
+            .iter()
+            .try_fold(i64::MAX, |high, term| Some(high.min(term.eval(vars)?)));
+        let (Some(low), Some(high)) = (low, high) else {
+            return Ok(None);
+        };
         let var = inner.var as usize;
         if low > high {
             return GO_ON.map(Some);
         }
         if self.step.is_some() && depth + 1 == self.nest.loops.len() {
             vars[var] = high;
-            if self.numbers.iter().any(|number| number.eval(vars).is_none()) {
+            if self
+                .numbers
+                .iter()
+                .any(|number| number.eval(vars).is_none())
+            {
                 return Ok(None);
             }
             vars[var] = low;
@@ -116,7 +145,12 @@ impl Compiled {
                 let mut members = self.members[depth].borrow_mut();
                 list_up_to(&mut members, sequence, high, budget)?;
                 let from = members.partition_point(|&member| member < low);
-                members[from..].iter().copied().take_while(|&member| member <= high).map(&mut body).find(is_over)
+                members[from..]
+                    .iter()
+                    .copied()
+                    .take_while(|&member| member <= high)
+                    .map(&mut body)
+                    .find(is_over)
             }
         };
         over.unwrap_or(GO_ON.map(Some))
@@ -125,18 +159,31 @@ impl Compiled {
     fn emit(&self, vars: &[i64], count: u64, visit: &mut impl Visit) -> Progress {
         let mut first = Numbers::new();
         for number in &self.numbers {
-            let Some(number) = number.eval(vars) else { return Ok(None) };
+            let Some(number) = number.eval(vars) else {
+                return Ok(None);
+            };
             first.push(number);
         }
         if self.is_fault {
             return Ok(None);
         }
         let step = self.step.as_deref().unwrap_or_default();
-        visit(&Run { parts: &self.parts, first: &first, step, count }).map(Some)
+        visit(&Run {
+            parts: &self.parts,
+            first: &first,
+            step,
+            count,
+        })
+        .map(Some)
     }
 }
 
-fn list_up_to(members: &mut Vec<i64>, sequence: Sequence, high: i64, budget: &Budget) -> Result<()> {
+fn list_up_to(
+    members: &mut Vec<i64>,
+    sequence: Sequence,
+    high: i64,
+    budget: &Budget,
+) -> Result<()> {
     while members.last().is_none_or(|&last| last < high)
         && let Some(next) = sequence.next_from(members.last().map_or(0, |last| last + 1))
     {
@@ -148,15 +195,28 @@ fn list_up_to(members: &mut Vec<i64>, sequence: Sequence, high: i64, budget: &Bu
 
 /// Whether the move can be run without the evaluator.
 pub fn is_computable(linear_move: &Move) -> bool {
-    let target = linear_move.target_terms().map(|term| Cond::AtLeastZero(term.clone()));
-    linear_move.conditions().cloned().chain(target).all(|cond| cond.is_computable())
+    let target = linear_move
+        .target_terms()
+        .map(|term| Cond::AtLeastZero(term.clone()));
+    linear_move
+        .conditions()
+        .cloned()
+        .chain(target)
+        .all(|cond| cond.is_computable())
 }
 
 impl Generator {
     /// A generator for the opaque clauses, and for these of the linear moves.
-    pub fn new<'m>(form: &Form, opaque: &[usize], moves: impl Iterator<Item = &'m Move>) -> Generator {
+    pub fn new<'m>(
+        form: &Form,
+        opaque: &[usize],
+        moves: impl Iterator<Item = &'m Move>,
+    ) -> Generator {
         let moves: Vec<Compiled> = moves.map(Compiled::new).collect();
-        let vars = moves.iter().flat_map(|each| &each.nest.loops).map(|inner| inner.var as usize + 1);
+        let vars = moves
+            .iter()
+            .flat_map(|each| &each.nest.loops)
+            .map(|inner| inner.var as usize + 1);
         Generator {
             game: form.game.clone(),
             var_count: vars.max().unwrap_or(0).max(form.arity),
@@ -174,7 +234,12 @@ impl Generator {
     }
 
     /// Visits every option of a legal position, some perhaps twice.
-    pub fn each_run(&self, fields: &[i64], budget: &Budget, visit: &mut impl Visit) -> Result<Flow> {
+    pub fn each_run(
+        &self,
+        fields: &[i64],
+        budget: &Budget,
+        visit: &mut impl Visit,
+    ) -> Result<Flow> {
         let mut vars = Numbers::from_slice(fields);
         vars.resize(self.var_count, 0);
         budget.spend(2 * self.moves.len() as u64)?;
@@ -187,7 +252,9 @@ impl Generator {
             match progress {
                 Some(Flow::Continue(())) => {}
                 Some(Flow::Break(())) => return STOP,
-                None => return self.evaluate(fields, 0..self.game.rules.clauses.len(), budget, visit),
+                None => {
+                    return self.evaluate(fields, 0..self.game.rules.clauses.len(), budget, visit);
+                }
             }
         }
         match self.needs_evaluator() {
@@ -196,16 +263,31 @@ impl Generator {
         }
     }
 
-    fn evaluate(&self, fields: &[i64], clauses: impl Iterator<Item = usize>, budget: &Budget, visit: &mut impl Visit) -> Result<Flow> {
+    fn evaluate(
+        &self,
+        fields: &[i64],
+        clauses: impl Iterator<Item = usize>,
+        budget: &Budget,
+        visit: &mut impl Visit,
+    ) -> Result<Flow> {
         let (mut parts, mut first) = (SmallVec::<[_; 4]>::new(), Numbers::new());
-        Evaluator::for_rules(budget).each_move_of(&Part::new(&self.game, fields), clauses, &mut |option| {
-            parts.clear();
-            first.clear();
-            for part in option.result {
-                parts.push((part.game.clone(), part.fields.len()));
-                first.extend_from_slice(&part.fields);
-            }
-            visit(&Run { parts: &parts, first: &first, step: &[], count: 1 })
-        })
+        Evaluator::for_rules(budget).each_move_of(
+            &Part::new(&self.game, fields),
+            clauses,
+            &mut |option| {
+                parts.clear();
+                first.clear();
+                for part in option.result {
+                    parts.push((part.game.clone(), part.fields.len()));
+                    first.extend_from_slice(&part.fields);
+                }
+                visit(&Run {
+                    parts: &parts,
+                    first: &first,
+                    step: &[],
+                    count: 1,
+                })
+            },
+        )
     }
 }

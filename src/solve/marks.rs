@@ -75,7 +75,8 @@ impl Marks {
 
     #[cold]
     fn widen_and_mark(&mut self, value: u32) {
-        self.stamps.resize((value as usize + 1).next_power_of_two(), 0);
+        self.stamps
+            .resize((value as usize + 1).next_power_of_two(), 0);
         self.stamps[value as usize] = self.now;
     }
 
@@ -93,7 +94,9 @@ impl Marks {
     pub fn mex<'l>(&self, lines: impl Iterator<Item = &'l Line> + Clone) -> u32 {
         let mut word = lines.clone().map(|line| line.full).max().unwrap_or(0);
         loop {
-            let mut free = !lines.clone().fold(0, |seen, line| seen | line.words.get(word).unwrap_or(&0));
+            let mut free = !lines
+                .clone()
+                .fold(0, |seen, line| seen | line.words.get(word).unwrap_or(&0));
             while free != 0 {
                 let value = word as u32 * 64 + free.trailing_zeros();
                 if !self.contains(value) {

@@ -65,12 +65,15 @@ impl Memo {
             key = key << self.field_bits | field as u64;
             all_bits |= field;
         }
-        (all_bits >> self.field_bits == 0).then_some((key >> PAGE_BITS, key as usize % (1 << PAGE_BITS)))
+        (all_bits >> self.field_bits == 0)
+            .then_some((key >> PAGE_BITS, key as usize % (1 << PAGE_BITS)))
     }
 
     #[inline]
     pub fn get(&self, fields: &[i64]) -> Entry {
-        let paged = self.locate(fields).map(|(page, place)| self.pages.get(&page).map_or(0, |page| page[place]));
+        let paged = self
+            .locate(fields)
+            .map(|(page, place)| self.pages.get(&page).map_or(0, |page| page[place]));
         match paged {
             Some(entry) if entry != ESCAPE => Entry(entry.into()),
             _ => self.loose.get(fields).copied().unwrap_or(Entry::UNKNOWN),

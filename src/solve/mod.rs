@@ -70,7 +70,9 @@ impl Space {
     #[inline]
     fn known(&self, fields: &[i64], want: Want) -> Option<u32> {
         let tabled = |want: Want| self.tables[want as usize].as_ref()?.get(fields);
-        tabled(Want::Value).or_else(|| tabled(want)).or_else(|| self.memo.get(fields).answer(want))
+        tabled(Want::Value)
+            .or_else(|| tabled(want))
+            .or_else(|| self.memo.get(fields).answer(want))
     }
 }
 
@@ -88,12 +90,20 @@ impl Solver {
         Ok(self.shapes(game, arity, budget)?.form.clone())
     }
 
-    fn space(&mut self, game: Option<&Rc<Instance>>, arity: usize, misere: bool, budget: &Budget) -> Result<usize> {
+    fn space(
+        &mut self,
+        game: Option<&Rc<Instance>>,
+        arity: usize,
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<usize> {
         let key = (game.map(|game| game.id), arity, misere);
         if let Some(&index) = self.space_index.get(&key) {
             return Ok(index);
         }
-        let rules = game.map(|game| self.shapes(game, arity, budget)).transpose()?;
+        let rules = game
+            .map(|game| self.shapes(game, arity, budget))
+            .transpose()?;
         self.spaces.push(Space {
             search_only: !rules.as_ref().is_some_and(|rules| rules.may_fit_table()),
             rules,
@@ -108,9 +118,17 @@ impl Solver {
     }
 
     /// The value of one part, or of a misère sum. With `Want::Outcome` only its outcome is right.
-    pub fn solve(&mut self, parts: &[Part], misere: bool, want: Want, budget: &Budget) -> Result<Grundy> {
+    pub fn solve(
+        &mut self,
+        parts: &[Part],
+        misere: bool,
+        want: Want,
+        budget: &Budget,
+    ) -> Result<Grundy> {
         if !self.loopy.is_empty()
-            && let Some(known) = self.loopy.known(&self.parts.state(parts, budget)?, misere, want)
+            && let Some(known) = self
+                .loopy
+                .known(&self.parts.state(parts, budget)?, misere, want)
         {
             return Ok(known);
         }
@@ -129,22 +147,38 @@ impl Solver {
             return Ok(Grundy::Finite(value.into()));
         }
         let state = self.parts.state(parts, budget)?;
-        self.loopy.solve(&mut self.parts, state, misere, want, budget)
+        self.loopy
+            .solve(&mut self.parts, state, misere, want, budget)
     }
 
     /// Whether finding this position's value met a way for play to return to a position.
     pub fn can_repeat(&mut self, parts: &[Part], misere: bool, budget: &Budget) -> Result<bool> {
-        Ok(!self.loopy.is_empty() && self.loopy.has_cycle_from(&self.parts.state(parts, budget)?, misere))
+        Ok(!self.loopy.is_empty()
+            && self
+                .loopy
+                .has_cycle_from(&self.parts.state(parts, budget)?, misere))
     }
 
     /// The outcome and the moves left with best play, from the graph of whole positions.
-    pub fn remoteness(&mut self, parts: &[Part], misere: bool, budget: &Budget) -> Result<(Outcome, u32)> {
+    pub fn remoteness(
+        &mut self,
+        parts: &[Part],
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<(Outcome, u32)> {
         let state = self.parts.state(parts, budget)?;
-        self.loopy.remoteness(&mut self.parts, state, misere, budget)
+        self.loopy
+            .remoteness(&mut self.parts, state, misere, budget)
     }
 
     /// `None` if play can return to a position.
-    fn solve_part(&mut self, index: usize, fields: &[i64], want: Want, budget: &Budget) -> Result<Option<u32>> {
+    fn solve_part(
+        &mut self,
+        index: usize,
+        fields: &[i64],
+        want: Want,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
         let space = &mut self.spaces[index];
         if let Some(known) = space.known(fields, want) {
             return Ok(Some(known));
@@ -152,22 +186,38 @@ impl Solver {
         let Some(shapes) = space.rules.clone().filter(|_| !space.search_only) else {
             return self.search(index, fields, want, budget);
         };
-        let kind = if shapes.outcomes_suffice() { want } else { Want::Value };
-        let plan = table::plan(space.tables[kind as usize].as_ref(), &shapes, fields, budget);
+        let kind = if shapes.outcomes_suffice() {
+            want
+        } else {
+            Want::Value
+        };
+        let plan = table::plan(
+            space.tables[kind as usize].as_ref(),
+            &shapes,
+            fields,
+            budget,
+        );
         let Some(plan) = plan else {
             return self.search(index, fields, want, budget);
         };
         if plan.missing > SMALL_TABLE {
             // Few of the box's positions may be reachable, so search gets a share of the cost first.
-            let cost = plan.missing.saturating_mul(shapes.steps_per_cell(fields, budget)?);
-            let share = ((cost / 16).min(1 << 24) + cost.min(HOPELESS_STEPS) / 4096).saturating_sub(space.rent);
+            let cost = plan
+                .missing
+                .saturating_mul(shapes.steps_per_cell(fields, budget)?);
+            let share = ((cost / 16).min(1 << 24) + cost.min(HOPELESS_STEPS) / 4096)
+                .saturating_sub(space.rent);
             let before = budget.steps();
-            let found = budget.attempt(share.min(1 << 27), || self.search(index, fields, want, budget));
+            let found = budget.attempt(share.min(1 << 27), || {
+                self.search(index, fields, want, budget)
+            });
             self.spaces[index].rent += budget.steps() - before;
             match found {
                 Ok(Some(found)) => return Ok(found),
                 Err(error) if error.is_stop() || error.is_fault() => return Err(error),
-                _ if cost > HOPELESS_STEPS => return Err(out_of_reach(Part::new(&shapes.form.game, fields))),
+                _ if cost > HOPELESS_STEPS => {
+                    return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
+                }
                 _ => budget.foresee(cost)?,
             }
         }
@@ -179,7 +229,9 @@ impl Solver {
         if let Some(sizes) = plan.new_box {
             *slot = Some(Table::new(shapes, &sizes, kind, space.misere));
         }
-        let table = slot.as_mut().expect("a plan without a new box extends a table");
+        let table = slot
+            .as_mut()
+            .expect("a plan without a new box extends a table");
         space.search_only = !table.fill_to(fields, budget)?;
         match space.known(fields, want) {
             None => self.search(index, fields, want, budget),
@@ -194,6 +246,9 @@ impl Solver {
 }
 
 pub fn out_of_reach(position: impl std::fmt::Display) -> Error {
-    Error::new(ErrorKind::Limit, format!("{position} is out of reach: it is too large to search"))
-        .help("ask about a smaller position")
+    Error::new(
+        ErrorKind::Limit,
+        format!("{position} is out of reach: it is too large to search"),
+    )
+    .help("ask about a smaller position")
 }

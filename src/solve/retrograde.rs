@@ -27,28 +27,56 @@ impl Loopy {
     }
 
     pub fn known(&self, state: &State, misere: bool, want: Want) -> Option<Grundy> {
-        let ending = || Some(standing_for(self.endings[usize::from(misere)].get(state).filter(|_| want == Want::Outcome)?.0));
-        self.values[usize::from(misere)].get(state).map(|(value, _)| value.clone()).or_else(ending)
+        let ending = || {
+            Some(standing_for(
+                self.endings[usize::from(misere)]
+                    .get(state)
+                    .filter(|_| want == Want::Outcome)?
+                    .0,
+            ))
+        };
+        self.values[usize::from(misere)]
+            .get(state)
+            .map(|(value, _)| value.clone())
+            .or_else(ending)
     }
 
     pub fn has_cycle_from(&self, state: &State, misere: bool) -> bool {
-        self.values[usize::from(misere)].get(state).is_some_and(|(_, cyclic)| *cyclic)
+        self.values[usize::from(misere)]
+            .get(state)
+            .is_some_and(|(_, cyclic)| *cyclic)
     }
 
-    pub fn solve(&mut self, parts: &mut PartGraph, state: State, misere: bool, want: Want, budget: &Budget) -> Result<Grundy> {
+    pub fn solve(
+        &mut self,
+        parts: &mut PartGraph,
+        state: State,
+        misere: bool,
+        want: Want,
+        budget: &Budget,
+    ) -> Result<Grundy> {
         self.has_met_cycle = true;
         if want == Want::Outcome {
-            return Ok(standing_for(self.remoteness(parts, state, misere, budget)?.0));
+            return Ok(standing_for(
+                self.remoteness(parts, state, misere, budget)?.0,
+            ));
         }
         let graph = Graph::from(parts, state, budget)?;
         let (values, cyclic) = (graph.values(misere, budget)?, graph.reaches_cycle());
         budget.reserve(graph.states.len() * 128)?;
         let first = values[0].clone();
-        self.values[usize::from(misere)].extend(graph.states.into_iter().zip(values.into_iter().zip(cyclic)));
+        self.values[usize::from(misere)]
+            .extend(graph.states.into_iter().zip(values.into_iter().zip(cyclic)));
         Ok(first)
     }
 
-    pub fn remoteness(&mut self, parts: &mut PartGraph, state: State, misere: bool, budget: &Budget) -> Result<(Outcome, u32)> {
+    pub fn remoteness(
+        &mut self,
+        parts: &mut PartGraph,
+        state: State,
+        misere: bool,
+        budget: &Budget,
+    ) -> Result<(Outcome, u32)> {
         let known = &mut self.endings[usize::from(misere)];
         if let Some(&ending) = known.get(&state) {
             return Ok(ending);
@@ -79,12 +107,16 @@ struct Lists {
 
 impl Lists {
     fn of(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
-        self.items[self.starts[node]..self.starts[node + 1]].iter().map(|&item| item as usize)
+        self.items[self.starts[node]..self.starts[node + 1]]
+            .iter()
+            .map(|&item| item as usize)
     }
 
     fn reversed(&self) -> Lists {
         let mut starts = vec![0; self.starts.len()];
-        self.items.iter().for_each(|&item| starts[item as usize] += 1);
+        self.items
+            .iter()
+            .for_each(|&item| starts[item as usize] += 1);
         for node in 1..starts.len() {
             starts[node] += starts[node - 1];
         }
@@ -109,7 +141,10 @@ struct Graph {
 impl Graph {
     fn from(parts: &mut PartGraph, first: State, budget: &Budget) -> Result<Graph> {
         let mut states = IndexSet::<State, FxBuildHasher>::from_iter([first]);
-        let mut options = Lists { starts: vec![0], items: Vec::new() };
+        let mut options = Lists {
+            starts: vec![0],
+            items: Vec::new(),
+        };
         while let Some(state) = states.get_index(options.starts.len() - 1) {
             for option in parts.options(state, budget)? {
                 budget.before_insert(states.len(), states.capacity(), size_of::<State>() + 16)?;
@@ -118,27 +153,48 @@ impl Graph {
             budget.push(&mut options.starts, options.items.len())?;
         }
         budget.reserve(options.items.len() * 4 + states.len() * 64)?;
-        Ok(Graph { states, sources: options.reversed(), options })
+        Ok(Graph {
+            states,
+            sources: options.reversed(),
+            options,
+        })
     }
 
     fn option_counts(&self) -> Vec<usize> {
-        self.options.starts.windows(2).map(|ends| ends[1] - ends[0]).collect()
+        self.options
+            .starts
+            .windows(2)
+            .map(|ends| ends[1] - ends[0])
+            .collect()
     }
 
     /// Each position's outcome, and its remoteness unless it is a draw.
     fn endings(&self, misere: bool, budget: &Budget) -> Result<Vec<(Outcome, u32)>> {
         let mut undecided = self.option_counts();
         let mut endings = vec![(Outcome::D, 0); self.states.len()];
-        let mut queue: VecDeque<usize> = (0..endings.len()).filter(|&node| undecided[node] == 0).collect();
-        queue.iter().for_each(|&node| endings[node].0 = if misere { Outcome::N } else { Outcome::P });
+        let mut queue: VecDeque<usize> = (0..endings.len())
+            .filter(|&node| undecided[node] == 0)
+            .collect();
+        queue
+            .iter()
+            .for_each(|&node| endings[node].0 = if misere { Outcome::N } else { Outcome::P });
         // Breadth first, so a winner meets the nearest end first, and a loser the farthest last.
         while let Some(node) = queue.pop_front() {
             let (outcome, remoteness) = endings[node];
             for source in self.sources.of(node) {
                 budget.spend(2)?;
                 undecided[source] -= 1;
-                if endings[source].0 == Outcome::D && (outcome == Outcome::P || undecided[source] == 0) {
-                    endings[source] = (if outcome == Outcome::P { Outcome::N } else { Outcome::P }, remoteness + 1);
+                if endings[source].0 == Outcome::D
+                    && (outcome == Outcome::P || undecided[source] == 0)
+                {
+                    endings[source] = (
+                        if outcome == Outcome::P {
+                            Outcome::N
+                        } else {
+                            Outcome::P
+                        },
+                        remoteness + 1,
+                    );
                     queue.push_back(source);
                 }
             }
@@ -169,10 +225,21 @@ impl Graph {
             }
             budget.spend((count + 3 * self.options.items.len()) as u64)?;
             // In misère play a position with no move acts as if it had one to a value of 0.
-            let mut has_option: Vec<bool> = (0..count).map(|node| misere && value == 0 && self.options.of(node).next().is_none()).collect();
+            let mut has_option: Vec<bool> = (0..count)
+                .map(|node| misere && value == 0 && self.options.of(node).next().is_none())
+                .collect();
             // Options that have no finite value yet, and from which this value cannot be restored.
-            let blocks = |node: usize, finite: &[Option<i64>], has_option: &[bool]| finite[node].is_none() && !has_option[node];
-            let mut blocking: Vec<usize> = (0..count).map(|node| self.options.of(node).filter(|&option| blocks(option, &finite, &has_option)).count()).collect();
+            let blocks = |node: usize, finite: &[Option<i64>], has_option: &[bool]| {
+                finite[node].is_none() && !has_option[node]
+            };
+            let mut blocking: Vec<usize> = (0..count)
+                .map(|node| {
+                    self.options
+                        .of(node)
+                        .filter(|&option| blocks(option, &finite, &has_option))
+                        .count()
+                })
+                .collect();
             let mut ready: Vec<usize> = (0..count).filter(|&node| blocking[node] == 0).collect();
             while let Some(node) = ready.pop() {
                 if !unlabelled[node] || has_option[node] {
@@ -192,7 +259,11 @@ impl Graph {
         }
         let generalised = |node: usize| {
             finite[node].map(Grundy::Finite).unwrap_or_else(|| {
-                let mut options: Vec<i64> = self.options.of(node).filter_map(|option| finite[option]).collect();
+                let mut options: Vec<i64> = self
+                    .options
+                    .of(node)
+                    .filter_map(|option| finite[option])
+                    .collect();
                 options.sort_unstable();
                 options.dedup();
                 Grundy::Infinite(options)

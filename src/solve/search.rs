@@ -44,9 +44,22 @@ struct Look<'l> {
 }
 
 impl Stack {
-    fn push(&mut self, space: usize, fields: &[i64], want: Want, decides: u32, budget: &Budget) -> Result<()> {
+    fn push(
+        &mut self,
+        space: usize,
+        fields: &[i64],
+        want: Want,
+        decides: u32,
+        budget: &Budget,
+    ) -> Result<()> {
         budget.grow(&mut self.numbers, fields.len())?;
-        let task = Task { start: self.numbers.len(), space: space as u32, decides, want, is_open: false };
+        let task = Task {
+            start: self.numbers.len(),
+            space: space as u32,
+            decides,
+            want,
+            is_open: false,
+        };
         budget.push(&mut self.tasks, task)?;
         self.numbers.extend_from_slice(fields);
         Ok(())
@@ -62,12 +75,22 @@ impl Stack {
 
 impl Solver {
     /// `None` if the answer depends on a position that play can return to.
-    pub(super) fn search(&mut self, space: usize, fields: &[i64], want: Want, budget: &Budget) -> Result<Option<u32>> {
+    pub(super) fn search(
+        &mut self,
+        space: usize,
+        fields: &[i64],
+        want: Want,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
         let mut stack = Stack::default();
-        let finished = stack.push(space, fields, want, u32::MAX, budget).and_then(|()| self.run(&mut stack, budget));
+        let finished = stack
+            .push(space, fields, want, u32::MAX, budget)
+            .and_then(|()| self.run(&mut stack, budget));
         for task in stack.tasks.iter().filter(|task| task.is_open) {
             let space = &mut self.spaces[task.space as usize];
-            space.memo.set(&stack.numbers[task.start..][..space.arity], Entry::UNKNOWN);
+            space
+                .memo
+                .set(&stack.numbers[task.start..][..space.arity], Entry::UNKNOWN);
         }
         match finished {
             Ok(()) => Ok(self.spaces[space].known(fields, want)),
@@ -91,7 +114,15 @@ impl Solver {
                 continue;
             }
             marks.clear();
-            let mut look = Look { stack, marks: &mut marks, budget, task: top, want, met_open: false, vast: None };
+            let mut look = Look {
+                stack,
+                marks: &mut marks,
+                budget,
+                task: top,
+                want,
+                met_open: false,
+                vast: None,
+            };
             let is_won = self.look_at_options(index, &fields, &mut look)?.is_break();
             let met_open = look.met_open;
             let space = &mut self.spaces[index];
@@ -122,7 +153,10 @@ impl Solver {
         match stack.tasks.get(decided).filter(|_| value == 0) {
             Some(winner) => {
                 let space = &mut self.spaces[winner.space as usize];
-                space.memo.set(&stack.numbers[winner.start..][..space.arity], Entry::solved(1, Want::Outcome));
+                space.memo.set(
+                    &stack.numbers[winner.start..][..space.arity],
+                    Entry::solved(1, Want::Outcome),
+                );
                 stack.truncate(decided);
             }
             None => stack.truncate(top),
@@ -141,7 +175,10 @@ impl Solver {
             }
             return GO_ON;
         };
-        look.vast = fields.iter().any(|&field| field >= VAST_PILE).then(|| Part::new(&shapes.form.game, fields));
+        look.vast = fields
+            .iter()
+            .any(|&field| field >= VAST_PILE)
+            .then(|| Part::new(&shapes.form.game, fields));
         shapes.all.each_run(fields, budget, &mut |run| {
             if run.count > LONGEST_RUN {
                 return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
@@ -152,7 +189,11 @@ impl Solver {
             let mut spaces = smallvec::SmallVec::<[usize; 4]>::new();
             for (game, arity) in run.parts {
                 let is_own = game.id == shapes.form.game.id && *arity == fields.len();
-                spaces.push(if is_own { index } else { self.space(Some(game), *arity, misere, budget)? });
+                spaces.push(if is_own {
+                    index
+                } else {
+                    self.space(Some(game), *arity, misere, budget)?
+                });
             }
             match spaces[..] {
                 [space] => run.each(|numbers| self.look_at_one(space, numbers, look)),
@@ -172,13 +213,22 @@ impl Solver {
 
     #[inline]
     fn look_at_one(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
-        let decides = if look.want == Want::Outcome { look.task as u32 } else { u32::MAX };
+        let decides = if look.want == Want::Outcome {
+            look.task as u32
+        } else {
+            u32::MAX
+        };
         let value = self.value_or_stack(space, fields, look.want, decides, look)?;
         look.mark(value)
     }
 
     /// A sum in normal play needs the value of each part, even for an outcome.
-    fn look_at_parts(&self, spaces: &[usize], mut numbers: &[i64], look: &mut Look) -> Result<Flow> {
+    fn look_at_parts(
+        &self,
+        spaces: &[usize],
+        mut numbers: &[i64],
+        look: &mut Look,
+    ) -> Result<Flow> {
         let mut sum = Some(0);
         for &space in spaces {
             let (fields, rest) = numbers.split_at(self.spaces[space].arity);
@@ -190,15 +240,27 @@ impl Solver {
     }
 
     #[inline]
-    fn value_or_stack(&self, space: usize, fields: &[i64], want: Want, decides: u32, look: &mut Look) -> Result<Option<u32>> {
+    fn value_or_stack(
+        &self,
+        space: usize,
+        fields: &[i64],
+        want: Want,
+        decides: u32,
+        look: &mut Look,
+    ) -> Result<Option<u32>> {
         look.budget.spend(LOOKUP_STEPS)?;
         let known = self.spaces[space].known(fields, want);
         if known.is_none() {
-            if let Some(part) = look.vast.as_ref().filter(|_| look.stack.tasks.len() - look.task > MOST_VAST_OPTIONS) {
+            if let Some(part) = look
+                .vast
+                .as_ref()
+                .filter(|_| look.stack.tasks.len() - look.task > MOST_VAST_OPTIONS)
+            {
                 return Err(out_of_reach(part));
             }
             let task = &look.stack.tasks[look.task];
-            let is_itself = task.space as usize == space && look.stack.numbers[task.start..][..fields.len()] == *fields;
+            let is_itself = task.space as usize == space
+                && look.stack.numbers[task.start..][..fields.len()] == *fields;
             match is_itself || self.spaces[space].memo.get(fields) == Entry::OPEN {
                 true => look.met_open = true,
                 false => look.stack.push(space, fields, want, decides, look.budget)?,

@@ -42,11 +42,24 @@ enum Shape {
 
 impl Shapes {
     pub fn of(form: Rc<Form>) -> Shapes {
-        let uncomputable = form.moves.iter().filter(|each| !is_computable(each)).map(|each| each.clause);
-        let mut opaque: Vec<usize> = form.opaque.iter().map(|opaque| opaque.clause).chain(uncomputable).collect();
+        let uncomputable = form
+            .moves
+            .iter()
+            .filter(|each| !is_computable(each))
+            .map(|each| each.clause);
+        let mut opaque: Vec<usize> = form
+            .opaque
+            .iter()
+            .map(|opaque| opaque.clause)
+            .chain(uncomputable)
+            .collect();
         opaque.sort_unstable();
         opaque.dedup();
-        let linear = || form.moves.iter().filter(|each| !opaque.contains(&each.clause));
+        let linear = || {
+            form.moves
+                .iter()
+                .filter(|each| !opaque.contains(&each.clause))
+        };
         let (mut offsets, mut rays, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for linear_move in linear() {
             match shape(&form, linear_move) {
@@ -71,7 +84,12 @@ impl Shapes {
     /// False if a table is sure to meet a move that leaves its box.
     pub fn may_fit_table(&self) -> bool {
         let rules = &self.form.game.rules;
-        let stays = self.form.moves.iter().flat_map(Move::pieces).all(|piece| self.form.is_own(piece));
+        let stays = self
+            .form
+            .moves
+            .iter()
+            .flat_map(Move::pieces)
+            .all(|piece| self.form.is_own(piece));
         stays && self.form.arity > 0 && !rules.has_last && rules.graph.is_none()
     }
 
@@ -102,7 +120,9 @@ impl Shapes {
 
 /// Illegal cells are marked in a table, so a move's legality does not affect its shape.
 fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
-    let [target] = linear_move.pieces() else { return None };
+    let [target] = linear_move.pieces() else {
+        return None;
+    };
     let var = match linear_move.vars[..] {
         _ if !form.is_own(target) => return None,
         [] => Var::MAX,
@@ -120,7 +140,11 @@ fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
         slopes.push(slope);
     }
     let (mut low, mut high, mut guards) = (None, None, Vec::new());
-    for guard in linear_move.guards.iter().filter(|guard| !follows_from_bounds(guard, &target.fields, form.arity)) {
+    for guard in linear_move
+        .guards
+        .iter()
+        .filter(|guard| !follows_from_bounds(guard, &target.fields, form.arity))
+    {
         match guard {
             _ if !guard.mentions(var) => guards.push(guard.clone()),
             Cond::AtLeastZero(Term { parts, constant }) => match parts[..] {
@@ -132,16 +156,29 @@ fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
         }
     }
     let offset = |at: i128| {
-        let delta = downward(base.iter().zip(&slopes).map(|(base, slope)| slope.checked_mul(at)?.checked_add(*base)))?;
-        Some(Offset { delta, guards: guards.clone() })
+        let delta = downward(
+            base.iter()
+                .zip(&slopes)
+                .map(|(base, slope)| slope.checked_mul(at)?.checked_add(*base)),
+        )?;
+        Some(Offset {
+            delta,
+            guards: guards.clone(),
+        })
     };
     let ray = |at: i128, sign: i128| {
         let step = downward(slopes.iter().map(|slope| Some(slope * sign)))?;
-        Some(Shape::Ray(Ray { first: offset(at)?, step }))
+        Some(Shape::Ray(Ray {
+            first: offset(at)?,
+            step,
+        }))
     };
     match (low, high) {
         _ if var == Var::MAX => Some(Shape::Offsets(vec![offset(0)?])),
-        (Some(low), Some(high)) if high - low < WIDEST_WINDOW => (low..=high).map(offset).collect::<Option<_>>().map(Shape::Offsets),
+        (Some(low), Some(high)) if high - low < WIDEST_WINDOW => (low..=high)
+            .map(offset)
+            .collect::<Option<_>>()
+            .map(Shape::Offsets),
         (Some(low), None) => ray(low, 1),
         (None, Some(high)) => ray(high, -1),
         _ => None,
@@ -150,27 +187,47 @@ fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
 
 /// `move to a for a in 0..n-1` counts what is left; this is the same move, counting what is taken.
 fn counting_taken(linear_move: &Move, var: Var) -> Option<Move> {
-    linear_move.target_terms().enumerate().find_map(|(field, term)| {
-        let (slope @ (1 | -1), rest) = term.split(var)? else { return None };
-        let needed = Term::var(field as Var) - rest;
-        let is_first_use = linear_move.target_terms().take(field).all(|earlier| !earlier.mentions(var));
-        let value = (needed.clone() - Term::var(var)) * slope;
-        (is_first_use && needed.as_constant().is_none()).then(|| linear_move.substitute(&|other| (other == var).then(|| value.clone())))
-    })
+    linear_move
+        .target_terms()
+        .enumerate()
+        .find_map(|(field, term)| {
+            let (slope @ (1 | -1), rest) = term.split(var)? else {
+                return None;
+            };
+            let needed = Term::var(field as Var) - rest;
+            let is_first_use = linear_move
+                .target_terms()
+                .take(field)
+                .all(|earlier| !earlier.mentions(var));
+            let value = (needed.clone() - Term::var(var)) * slope;
+            (is_first_use && needed.as_constant().is_none())
+                .then(|| linear_move.substitute(&|other| (other == var).then(|| value.clone())))
+        })
 }
 
 /// The vector, if it lowers some number and raises none.
 fn downward(numbers: impl Iterator<Item = Option<i128>>) -> Option<Vec<i64>> {
-    let vector: Vec<i64> = numbers.map(|number| number?.try_into().ok()).collect::<Option<_>>()?;
-    (vector.iter().all(|&number| number >= 0) && vector.iter().any(|&number| number > 0)).then_some(vector)
+    let vector: Vec<i64> = numbers
+        .map(|number| number?.try_into().ok())
+        .collect::<Option<_>>()?;
+    (vector.iter().all(|&number| number >= 0) && vector.iter().any(|&number| number > 0))
+        .then_some(vector)
 }
 
 /// Whether a guard holds wherever the position and the target have no negative number.
 fn follows_from_bounds(guard: &Cond, target: &[Term], arity: usize) -> bool {
-    let Cond::AtLeastZero(term) = guard else { return false };
+    let Cond::AtLeastZero(term) = guard else {
+        return false;
+    };
     let is_natural = |term: Term| {
         let is_field = |atom: &Atom| matches!(atom, Atom::Var(var) if (*var as usize) < arity);
-        term.constant >= 0 && term.parts.iter().all(|(atom, slope)| *slope > 0 && is_field(atom))
+        term.constant >= 0
+            && term
+                .parts
+                .iter()
+                .all(|(atom, slope)| *slope > 0 && is_field(atom))
     };
-    target.iter().any(|field| is_natural(term.clone() - field.clone()))
+    target
+        .iter()
+        .any(|field| is_natural(term.clone() - field.clone()))
 }

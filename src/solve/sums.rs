@@ -36,7 +36,11 @@ impl PartGraph {
                 Some(id) => id,
                 None => {
                     let has_move = Evaluator::for_rules(budget).has_move(part)?;
-                    budget.before_insert(self.parts.len(), self.parts.capacity(), size_of::<Part>() + 40)?;
+                    budget.before_insert(
+                        self.parts.len(),
+                        self.parts.capacity(),
+                        size_of::<Part>() + 40,
+                    )?;
                     self.has_move.push(has_move);
                     self.options.push(None);
                     self.parts.insert_full(part.clone()).0

@@ -80,7 +80,10 @@ impl Layout {
         for field in (1..sizes.len()).rev() {
             strides[field - 1] = strides[field].checked_mul(sizes[field].try_into().ok()?)?;
         }
-        Some(Layout { sizes: [&[i64::MAX], &sizes[1..]].concat(), strides })
+        Some(Layout {
+            sizes: [&[i64::MAX], &sizes[1..]].concat(),
+            strides,
+        })
     }
 
     #[inline]
@@ -104,17 +107,37 @@ pub fn plan(old: Option<&Table>, shapes: &Shapes, fields: &[i64], budget: &Budge
         && let Some(index) = old.filler.layout.index(fields)
     {
         let missing = (index + 1).saturating_sub(old.len());
-        return fits(missing).then_some(Plan { new_box: None, missing: missing as u64 });
+        return fits(missing).then_some(Plan {
+            new_box: None,
+            missing: missing as u64,
+        });
     }
     let cells = |sizes: &[i64]| Layout::new(sizes)?.index(fields)?.checked_add(1);
     let exact: Vec<i64> = fields.iter().map(|field| field.saturating_add(1)).collect();
     let least = cells(&exact).filter(|&least| fits(least))?;
     // Questions tend to creep outwards, so a box that must grow grows by half.
-    let grow = |(&needed, &size): (&i64, &i64)| if needed <= size { size } else { needed.max(size.saturating_add(size / 2)) };
-    let roomy = old.map(|old| exact.iter().zip(&old.filler.layout.sizes).map(grow).collect::<Vec<_>>());
+    let grow = |(&needed, &size): (&i64, &i64)| {
+        if needed <= size {
+            size
+        } else {
+            needed.max(size.saturating_add(size / 2))
+        }
+    };
+    let roomy = old.map(|old| {
+        exact
+            .iter()
+            .zip(&old.filler.layout.sizes)
+            .map(grow)
+            .collect::<Vec<_>>()
+    });
     let roomy = roomy.and_then(|sizes| Some((cells(&sizes)?, sizes)));
-    let (missing, sizes) = roomy.filter(|&(count, _)| fits(count) && count / 8 <= least + (1 << 18)).unwrap_or((least, exact));
-    Some(Plan { new_box: Some(sizes), missing: missing as u64 })
+    let (missing, sizes) = roomy
+        .filter(|&(count, _)| fits(count) && count / 8 <= least + (1 << 18))
+        .unwrap_or((least, exact));
+    Some(Plan {
+        new_box: Some(sizes),
+        missing: missing as u64,
+    })
 }
 
 impl Table {
@@ -130,7 +153,11 @@ impl Table {
             applies: false,
         };
         let filler = Filler {
-            offset_gaps: shapes.offsets.iter().map(|offset| gap(&offset.delta)).collect(),
+            offset_gaps: shapes
+                .offsets
+                .iter()
+                .map(|offset| gap(&offset.delta))
+                .collect(),
             rays: shapes.rays.iter().map(ray).collect(),
             at: Numbers::from_elem(0, sizes.len()),
             marks: Marks::default(),
@@ -139,7 +166,10 @@ impl Table {
             misere,
             layout,
         };
-        Table { cells: Cells::Narrow(Vec::new()), filler }
+        Table {
+            cells: Cells::Narrow(Vec::new()),
+            filler,
+        }
     }
 
     fn len(&self) -> usize {
@@ -162,7 +192,12 @@ impl Table {
 
     /// Fills the cells up to a position in the box. False if it got stuck on the way.
     pub fn fill_to(&mut self, fields: &[i64], budget: &Budget) -> Result<bool> {
-        let end = self.filler.layout.index(fields).expect("the plan's box holds the position") + 1;
+        let end = self
+            .filler
+            .layout
+            .index(fields)
+            .expect("the plan's box holds the position")
+            + 1;
         loop {
             let filled = match &mut self.cells {
                 Cells::Narrow(cells) => self.filler.fill(cells, end, budget)?,
@@ -205,16 +240,22 @@ impl Filler {
             // Updating a line twice does no harm, so a cell may be left and begun again.
             self.update_rays(&shapes, cells);
             let value = match self.is_legal(&shapes, budget) {
-                Ok(true) => self.solve_cell(&shapes, cells, budget).map(|value| value.map(Some)),
+                Ok(true) => self
+                    .solve_cell(&shapes, cells, budget)
+                    .map(|value| value.map(Some)),
                 other => other.map(|_| Some(None)),
             };
             let cell = match value {
                 Ok(Some(None)) => T::max_value(),
-                Ok(Some(Some(value))) => match T::from(value).filter(|&cell| cell != T::max_value()) {
-                    Some(cell) => cell,
-                    None => return Ok(Filled::TooNarrow),
-                },
-                Err(error) if error.is_stop() || error.kind == crate::error::ErrorKind::Memory => return Err(error),
+                Ok(Some(Some(value))) => {
+                    match T::from(value).filter(|&cell| cell != T::max_value()) {
+                        Some(cell) => cell,
+                        None => return Ok(Filled::TooNarrow),
+                    }
+                }
+                Err(error) if error.is_stop() || error.kind == crate::error::ErrorKind::Memory => {
+                    return Err(error);
+                }
                 // The question may never reach this position, so search must decide.
                 Ok(None) | Err(_) => return Ok(Filled::Stuck),
             };
@@ -227,7 +268,11 @@ impl Filler {
     #[inline]
     fn advance(&mut self) {
         for ray in &mut self.rays {
-            ray.cursor = if ray.cursor + 1 == ray.ring_size { 0 } else { ray.cursor + 1 };
+            ray.cursor = if ray.cursor + 1 == ray.ring_size {
+                0
+            } else {
+                ray.cursor + 1
+            };
         }
         for (field, size) in self.at.iter_mut().zip(&self.layout.sizes).rev() {
             *field += 1;
@@ -240,7 +285,12 @@ impl Filler {
 
     #[inline]
     fn is_legal(&self, shapes: &Shapes, budget: &Budget) -> Result<bool> {
-        match shapes.form.legal.as_ref().and_then(|legal| legal.eval(&self.at)) {
+        match shapes
+            .form
+            .legal
+            .as_ref()
+            .and_then(|legal| legal.eval(&self.at))
+        {
             Some(legal) => Ok(legal),
             None => Evaluator::for_rules(budget).is_legal(&Part::new(&shapes.form.game, &self.at)),
         }
@@ -260,55 +310,96 @@ impl Filler {
             if reaches(&self.at, &ray.first.delta)
                 && let Some(value) = value_of(cells[cells.len() - state.first_gap])
             {
-                if self.want == Want::Value { line.insert(value) } else { line.note(value) }
+                if self.want == Want::Value {
+                    line.insert(value)
+                } else {
+                    line.note(value)
+                }
             }
         }
     }
 
     /// `None` if a move leaves the filled cells.
     #[inline]
-    fn solve_cell<T: Cell>(&mut self, shapes: &Shapes, cells: &[T], budget: &Budget) -> Result<Option<u32>> {
-        let Filler { at, marks, rays, layout, .. } = self;
+    fn solve_cell<T: Cell>(
+        &mut self,
+        shapes: &Shapes,
+        cells: &[T],
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
+        let Filler {
+            at,
+            marks,
+            rays,
+            layout,
+            ..
+        } = self;
         let allows = |offset: &Offset| Cond::eval_all(&offset.guards, at);
         let (by_outcome, misere) = (self.want == Want::Outcome, self.misere);
         marks.clear();
         for (state, ray) in rays.iter_mut().zip(&shapes.rays) {
-            let Some(applies) = allows(&ray.first) else { return Ok(None) };
+            let Some(applies) = allows(&ray.first) else {
+                return Ok(None);
+            };
             state.applies = applies;
         }
-        let lines = rays.iter().filter(|ray| ray.applies).map(|ray| &ray.lines[ray.cursor]);
-        for (offset, gap) in shapes.offsets.iter().zip(&self.offset_gaps).filter(|(offset, _)| reaches(at, &offset.delta)) {
+        let lines = rays
+            .iter()
+            .filter(|ray| ray.applies)
+            .map(|ray| &ray.lines[ray.cursor]);
+        for (offset, gap) in shapes
+            .offsets
+            .iter()
+            .zip(&self.offset_gaps)
+            .filter(|(offset, _)| reaches(at, &offset.delta))
+        {
             match (allows(offset), value_of(cells[cells.len() - gap])) {
                 (None, _) => return Ok(None),
                 (Some(true), Some(value)) => marks.mark(value),
                 _ => {}
             }
         }
-        let is_won = |marks: &Marks| by_outcome && (marks.contains(0) || lines.clone().any(Line::has_zero));
+        let is_won =
+            |marks: &Marks| by_outcome && (marks.contains(0) || lines.clone().any(Line::has_zero));
         if !shapes.others.is_empty() && !is_won(marks) {
             let mut is_inside = true;
             let _ = shapes.others.each_run(at, budget, &mut |run| {
                 budget.spend(run.count.min(1 << 32))?;
-                is_inside = run.parts.iter().all(|(game, arity)| game.id == shapes.form.game.id && *arity == at.len())
+                is_inside = run
+                    .parts
+                    .iter()
+                    .all(|(game, arity)| game.id == shapes.form.game.id && *arity == at.len())
                     && (run.parts.len() <= 1 || !misere)
                     && mark_run(run, layout, cells, marks, misere).is_some();
-                if !is_inside || by_outcome && marks.contains(0) { STOP } else { GO_ON }
+                if !is_inside || by_outcome && marks.contains(0) {
+                    STOP
+                } else {
+                    GO_ON
+                }
             })?;
             if !is_inside {
                 return Ok(None);
             }
         }
-        Ok(Some(match misere && !marks.has_any() && !lines.clone().any(Line::has_any) {
-            true => 1,
-            false if by_outcome => is_won(marks).into(),
-            false => marks.mex(lines),
-        }))
+        Ok(Some(
+            match misere && !marks.has_any() && !lines.clone().any(Line::has_any) {
+                true => 1,
+                false if by_outcome => is_won(marks).into(),
+                false => marks.mex(lines),
+            },
+        ))
     }
 }
 
 /// Marks the values of a run's options. `None` if one lies outside the filled cells.
 #[inline]
-fn mark_run<T: Cell>(run: &Run, layout: &Layout, cells: &[T], marks: &mut Marks, misere: bool) -> Option<()> {
+fn mark_run<T: Cell>(
+    run: &Run,
+    layout: &Layout,
+    cells: &[T],
+    marks: &mut Marks,
+    misere: bool,
+) -> Option<()> {
     let arity = layout.sizes.len();
     let filled = |fields: &[i64]| layout.index(fields).filter(|&index| index < cells.len());
     // For each part, its first cell and the distance to the next.
@@ -319,17 +410,39 @@ fn mark_run<T: Cell>(run: &Run, layout: &Layout, cells: &[T], marks: &mut Marks,
             slices.push((start, 0));
             continue;
         }
-        let (steps, later) = (&run.step[part * arity..], i64::try_from(run.count - 1).ok()?);
-        let last: Option<Numbers> = first.iter().zip(steps).map(|(first, step)| first.checked_add(step.checked_mul(later)?)).collect();
-        slices.push((start, (filled(&last?)? as isize - start as isize) / later as isize));
+        let (steps, later) = (
+            &run.step[part * arity..],
+            i64::try_from(run.count - 1).ok()?,
+        );
+        let last: Option<Numbers> = first
+            .iter()
+            .zip(steps)
+            .map(|(first, step)| first.checked_add(step.checked_mul(later)?))
+            .collect();
+        slices.push((
+            start,
+            (filled(&last?)? as isize - start as isize) / later as isize,
+        ));
     }
-    let value = |(start, stride): (usize, isize), option: isize| cells[start.wrapping_add_signed(stride * option)].as_();
-    let options = 0..if slices.iter().all(|(_, stride)| *stride == 0) { 1 } else { run.count as isize };
+    let value = |(start, stride): (usize, isize), option: isize| {
+        cells[start.wrapping_add_signed(stride * option)].as_()
+    };
+    let options = 0..if slices.iter().all(|(_, stride)| *stride == 0) {
+        1
+    } else {
+        run.count as isize
+    };
     match slices[..] {
         [] => marks.mark(misere.into()),
         [only] => options.for_each(|option| marks.mark(value(only, option))),
         [a, b] => options.for_each(|option| marks.mark(value(a, option) ^ value(b, option))),
-        _ => options.for_each(|option| marks.mark(slices.iter().fold(0, |sum, &slice| sum ^ value(slice, option)))),
+        _ => options.for_each(|option| {
+            marks.mark(
+                slices
+                    .iter()
+                    .fold(0, |sum, &slice| sum ^ value(slice, option)),
+            )
+        }),
     }
     Some(())
 }

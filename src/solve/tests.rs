@@ -12,12 +12,20 @@ use crate::syntax::{self, ast::StatementKind};
 /// The offsets, the rays and what is left, for a game's text or a code.
 fn method(text: &str, arity: usize) -> String {
     let statement = syntax::parse("test", text, &|_| false).unwrap().remove(0);
-    let (scope, siblings) = (Scope::new(Rc::new(Catalogue::default())), Siblings::default());
+    let (scope, siblings) = (
+        Scope::new(Rc::new(Catalogue::default())),
+        Siblings::default(),
+    );
     let value = match &statement.kind {
         StatementKind::Game(game) => {
-            let (family, clauses) = (Family::new("t"), game.clauses.iter().map(|clause| (&scope, clause)));
+            let (family, clauses) = (
+                Family::new("t"),
+                game.clauses.iter().map(|clause| (&scope, clause)),
+            );
             let header = Header::of(game, &statement);
-            Compiler::new(&scope, &siblings).game(&family, header, &clauses.collect::<Vec<_>>()).unwrap();
+            Compiler::new(&scope, &siblings)
+                .game(&family, header, &clauses.collect::<Vec<_>>())
+                .unwrap();
             family.value().unwrap()
         }
         _ => scope.catalogue.code(&statement.span).unwrap(),
@@ -25,7 +33,11 @@ fn method(text: &str, arity: usize) -> String {
     let form = Form::new(&value.game().unwrap().members[0], arity, &Budget::default()).unwrap();
     let shapes = Shapes::of(Rc::new(form));
     let offsets: Vec<_> = shapes.offsets.iter().map(|offset| &offset.delta).collect();
-    let rays: Vec<_> = shapes.rays.iter().map(|ray| (&ray.first.delta, &ray.step)).collect();
+    let rays: Vec<_> = shapes
+        .rays
+        .iter()
+        .map(|ray| (&ray.first.delta, &ray.step))
+        .collect();
     let others = match (shapes.others.needs_evaluator(), shapes.others.is_empty()) {
         (true, _) => "evaluator",
         (_, true) => "none",
@@ -56,9 +68,20 @@ fn a_window_is_offsets() {
 
 #[test]
 fn any_amount_is_a_ray() {
-    let texts = ["game t { take any }", "game t { take 1..n }", "game t { take k for k in 1.. }", "game t { move to 0..n-1 }", "0.[3]"];
+    let texts = [
+        "game t { take any }",
+        "game t { take 1..n }",
+        "game t { take k for k in 1.. }",
+        "game t { move to 0..n-1 }",
+        "0.[3]",
+    ];
     assert_all(&texts, 1, "offsets [], rays [([1], [1])], others none");
-    let odd = ["game t { take odd }", "game t { take 1.. step 2 }", "game t { move to n - k for k in 1..n if k is odd }", "0.[30]"];
+    let odd = [
+        "game t { take odd }",
+        "game t { take 1.. step 2 }",
+        "game t { move to n - k for k in 1..n if k is odd }",
+        "0.[30]",
+    ];
     assert_all(&odd, 1, "offsets [], rays [([1], [2])], others none");
 }
 
@@ -70,7 +93,11 @@ fn a_queen_has_three_rays() {
                         move to (x - k, y - k) for k in 1..min(x, y) }",
         "game t(xs...) { take any from xs; take k from xs[1] and k from xs[2] for k in 1.. }",
     ];
-    assert_all(&texts, 2, "offsets [], rays [([0, 1], [0, 1]), ([1, 0], [1, 0]), ([1, 1], [1, 1])], others none");
+    assert_all(
+        &texts,
+        2,
+        "offsets [], rays [([0, 1], [0, 1]), ([1, 0], [1, 0]), ([1, 1], [1, 1])], others none",
+    );
 }
 
 #[test]
@@ -85,5 +112,9 @@ fn a_split_is_runs() {
 
 #[test]
 fn one_odd_clause_leaves_the_others_fast() {
-    assert_all(&["game t { take odd; take divisors(n) }"], 1, "offsets [], rays [([1], [2])], others evaluator");
+    assert_all(
+        &["game t { take odd; take divisors(n) }"],
+        1,
+        "offsets [], rays [([1], [2])], others evaluator",
+    );
 }

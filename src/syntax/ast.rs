@@ -199,7 +199,12 @@ impl Expr {
 
     /// Whether this expression, or one inside it, passes the test.
     pub fn contains(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        test(self) || self.kind.children().iter().any(|child| child.contains(test))
+        test(self)
+            || self
+                .kind
+                .children()
+                .iter()
+                .any(|child| child.contains(test))
     }
 }
 

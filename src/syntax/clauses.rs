@@ -34,14 +34,16 @@ impl Builder {
             _ => {
                 let word = self.span(&child(&pair, Rule::kw_ending));
                 let condition = self.span(&child(&pair, Rule::expr)).one_line();
-                return Err(Error::input(format!("`{} if` does not say who", word.text()))
-                    .at(&word)
-                    .label("the player to move, or the one who just moved?")
-                    .help(format!(
-                        "`end if {condition}` makes whoever arrives there win\n\
+                return Err(
+                    Error::input(format!("`{} if` does not say who", word.text()))
+                        .at(&word)
+                        .label("the player to move, or the one who just moved?")
+                        .help(format!(
+                            "`end if {condition}` makes whoever arrives there win\n\
                          with `misere` as well, whoever arrives there loses\n\
                          `require` forbids a position altogether"
-                    )));
+                        )),
+                );
             }
         };
         Ok(Clause { kind, span })
@@ -93,19 +95,24 @@ impl Builder {
             .windows(2)
             .find(|two| two[0].as_rule() == Rule::comma && two[1].as_rule() == Rule::term);
         if let Some(two) = bare_comma {
-            return Err(Error::input("a comma between targets could mean several things")
-                .at(&self.span(&two[0]))
-                .help(
-                    "`move to a or b` is a choice\n\
+            return Err(
+                Error::input("a comma between targets could mean several things")
+                    .at(&self.span(&two[0]))
+                    .help(
+                        "`move to a or b` is a choice\n\
                      `move to self(a, b)` leaves two piles\n\
                      `move to (a, b)` sets the fields of a game that has two",
-                ));
+                    ),
+            );
         }
         self.exprs(pair, Rule::term)
     }
 
     fn split(&mut self, pair: &Pair) -> Result<Split> {
-        let sizes = match (optional(pair, Rule::kw_equal), optional(pair, Rule::kw_unequal)) {
+        let sizes = match (
+            optional(pair, Rule::kw_equal),
+            optional(pair, Rule::kw_unequal),
+        ) {
             (Some(_), _) => Sizes::Equal,
             (_, Some(_)) => Sizes::Unequal,
             _ => Sizes::Any,
@@ -122,15 +129,21 @@ impl Builder {
         for two in amounts.windows(2) {
             if let ExprKind::Except(_, left_out) = &two[0].kind {
                 let (left_out, next) = (left_out.span.text(), two[1].span.text());
-                return Err(Error::input(format!("is `{next}` allowed, or also left out?"))
-                    .at(&two[1].span)
-                    .label("this follows an `except`")
-                    .help(format!(
-                        "to leave out both, use braces: `except {{{left_out}, {next}}}`\n\
+                return Err(
+                    Error::input(format!("is `{next}` allowed, or also left out?"))
+                        .at(&two[1].span)
+                        .label("this follows an `except`")
+                        .help(format!(
+                            "to leave out both, use braces: `except {{{left_out}, {next}}}`\n\
                          to allow it, write it before the amount that has the `except`"
-                    )));
+                        )),
+                );
             }
-            if let ExprKind::Range { high: None, step: None, .. } = &two[1].kind
+            if let ExprKind::Range {
+                high: None,
+                step: None,
+                ..
+            } = &two[1].kind
                 && two[1].span.text().ends_with('…')
             {
                 return Err(super::mistakes::trailing_ellipsis().at(&two[1].span));
@@ -161,14 +174,18 @@ impl Builder {
         let has = |rule| optional(source, rule).is_some();
         leg.from_each = has(Rule::kw_and);
         if has(Rule::kw_or) && (leg.from_each || several_legs) {
-            return Err(Error::input("this mixes `and` with `or`, which can be read in two ways")
-                .at(&self.span(source))
-                .help("write one `take` for each choice: `take 1 from x and y; take 1 from z`"));
+            return Err(
+                Error::input("this mixes `and` with `or`, which can be read in two ways")
+                    .at(&self.span(source))
+                    .help("write one `take` for each choice: `take 1 from x and y; take 1 from z`"),
+            );
         }
         if has(Rule::comma) && !leg.from_each && !has(Rule::kw_or) {
-            return Err(Error::input("a comma between piles could mean `and` or `or`")
-                .at(&self.span(source))
-                .help("write `from x or y` for one of them, `from x and y` for both"));
+            return Err(
+                Error::input("a comma between piles could mean `and` or `or`")
+                    .at(&self.span(source))
+                    .help("write `from x or y` for one of them, `from x and y` for both"),
+            );
         }
         for pile in children(source, Rule::pile) {
             leg.piles.push(Pile {

@@ -69,7 +69,10 @@ impl Builder {
             Rule::comparison => return self.comparison(pair),
             Rule::term => return self.exceptions(&pair),
             Rule::range => {
-                let mut bounds = self.exprs(&pair, Rule::arithmetic)?.into_iter().map(Box::new);
+                let mut bounds = self
+                    .exprs(&pair, Rule::arithmetic)?
+                    .into_iter()
+                    .map(Box::new);
                 let step = optional(&pair, Rule::stride)
                     .map(|stride| self.expr(child(&stride, Rule::arithmetic)));
                 ExprKind::Range {
@@ -118,7 +121,9 @@ impl Builder {
             .map_infix(|left, operator, right| {
                 let (left, right) = (left?, right?);
                 let span = left.span.to(&right.span);
-                builder.borrow().node(infix(operator.as_rule(), left, right), span)
+                builder
+                    .borrow()
+                    .node(infix(operator.as_rule(), left, right), span)
             })
             .parse(parts)
     }
@@ -225,7 +230,11 @@ fn unlabelled(items: Vec<Item>) -> Result<Vec<Expr>> {
 }
 
 fn check_chain(first: &Expr, rest: &[(Relation, Expr)], span: &Span) -> Result<()> {
-    if rest.len() > 1 && rest.iter().any(|(relation, _)| *relation == Relation::Unequal) {
+    if rest.len() > 1
+        && rest
+            .iter()
+            .any(|(relation, _)| *relation == Relation::Unequal)
+    {
         return Err(Error::input("`!=` does not chain")
             .at(span)
             .label("this would not say that all of them differ")
@@ -235,11 +244,19 @@ fn check_chain(first: &Expr, rest: &[(Relation, Expr)], span: &Span) -> Result<(
     for (relation, right) in rest {
         if let ExprKind::Arithmetic(Arithmetic::Modulo, residue, modulus) = &right.kind
             && matches!(relation, Relation::Equal | Relation::Unequal)
-            && residue.kind.children().iter().all(|inner| matches!(inner.kind, ExprKind::Number(_)))
+            && residue
+                .kind
+                .children()
+                .iter()
+                .all(|inner| matches!(inner.kind, ExprKind::Number(_)))
             && matches!(residue.kind, ExprKind::Number(_) | ExprKind::Negate(_))
             && right.span.text().to_lowercase().contains("mod")
         {
-            let sign = if *relation == Relation::Equal { "==" } else { "!=" };
+            let sign = if *relation == Relation::Equal {
+                "=="
+            } else {
+                "!="
+            };
             let subject = match left.kind {
                 ExprKind::Arithmetic(..) => format!("({})", left.span.text()),
                 _ => left.span.text().to_string(),
@@ -263,8 +280,15 @@ fn number(span: &Span) -> Result<i64> {
             .at(span)
             .help("write a thousand as `1000` or `1_000`; a code needs its point, as in `0.07`"));
     }
-    let scale = exponent.parse().ok().and_then(|power| 10i64.checked_pow(power));
-    let value = digits.parse::<i64>().ok().zip(scale).and_then(|(a, b)| a.checked_mul(b));
+    let scale = exponent
+        .parse()
+        .ok()
+        .and_then(|power| 10i64.checked_pow(power));
+    let value = digits
+        .parse::<i64>()
+        .ok()
+        .zip(scale)
+        .and_then(|(a, b)| a.checked_mul(b));
     value.ok_or_else(|| Error::overflow().at(span))
 }
 
@@ -277,18 +301,27 @@ fn property(span: &Span) -> Result<Property> {
         ("infinite", Property::Infinite),
     ];
     let word = span.text();
-    let named = PROPERTIES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    let named = PROPERTIES
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(word));
     let found = named.map(|(_, property)| *property);
-    found.or(Outcome::from_name(word).map(Property::Outcome)).ok_or_else(|| {
-        let names = PROPERTIES.iter().map(|(name, _)| *name).chain(["P", "N", "D"]);
-        let help = match closest(word, names) {
-            Some(name) => format!("did you mean `is {name}`?"),
-            None => "`is` takes odd, even, prime, square, infinite, P, N or D; \
+    found
+        .or(Outcome::from_name(word).map(Property::Outcome))
+        .ok_or_else(|| {
+            let names = PROPERTIES
+                .iter()
+                .map(|(name, _)| *name)
+                .chain(["P", "N", "D"]);
+            let help = match closest(word, names) {
+                Some(name) => format!("did you mean `is {name}`?"),
+                None => "`is` takes odd, even, prime, square, infinite, P, N or D; \
                      compare values with `==`"
-                .to_string(),
-        };
-        Error::input(format!("`is` cannot test for `{word}`")).at(span).help(help)
-    })
+                    .to_string(),
+            };
+            Error::input(format!("`is` cannot test for `{word}`"))
+                .at(span)
+                .help(help)
+        })
 }
 
 fn relation(rule: Rule) -> Relation {

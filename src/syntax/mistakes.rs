@@ -27,16 +27,25 @@ const HABITS: [(&str, &str); 14] = [
     ("&&", "write `and`"),
     ("&", "write `and`, or `bitand(a, b)` for bits"),
     ("||", "write `or`"),
-    ("|", "write `or`, `a divides b`, `abs(x)` or `{k for k in S if c}`"),
+    (
+        "|",
+        "write `or`, `a divides b`, `abs(x)` or `{k for k in S if c}`",
+    ),
     ("!", "write `not`, or `!=` for \"differs from\""),
     ("...", "a range has two dots: `1..5`"),
     ("'", "put a file name in double quotes"),
     ("/*", "start a comment with `#`"),
     ("to ", "write a range as `1..5`"),
     ("mod ", "write a congruence as `n mod 3 == 2`"),
-    ("or ", "`or` needs something on both sides; for two kinds of move, write two clauses"),
+    (
+        "or ",
+        "`or` needs something on both sides; for two kinds of move, write two clauses",
+    ),
     ("when ", "write `if`"),
-    ("where ", "write `if` for a condition, `for k in …` for a variable"),
+    (
+        "where ",
+        "write `if` for a condition, `for k in …` for a variable",
+    ),
     ("piles", "write only the number: `split into 2`"),
 ];
 
@@ -145,7 +154,8 @@ impl Stop<'_> {
         let defined = is_defined(word)
             || ["let ", "game "].iter().any(|keyword| {
                 let uses = self.code[..first.range().start].match_indices(keyword);
-                uses.into_iter().any(|(at, _)| leading_word(&self.code[at + keyword.len()..]) == word)
+                uses.into_iter()
+                    .any(|(at, _)| leading_word(&self.code[at + keyword.len()..]) == word)
             });
         if KEYWORDS.contains(&word.to_lowercase().as_str()) {
             return defined.then(|| keyword_clash(&first));
@@ -182,7 +192,8 @@ impl Stop<'_> {
     fn known_mistake(&self) -> Option<Error> {
         let token = self.token();
         let rest = self.rest();
-        let statement = self.code[self.first_word().range().start.min(self.offset)..self.offset].trim();
+        let statement =
+            self.code[self.first_word().range().start.min(self.offset)..self.offset].trim();
         let error = if rest.starts_with("...") && statement.contains(',')
             || rest.starts_with(['…', '.']) && statement.ends_with(',')
         {
@@ -190,15 +201,18 @@ impl Stop<'_> {
         } else if self.previous_word() == "take" && !rest.starts_with(is_letter) {
             Error::input("`take` needs an amount")
                 .help("say how many, as in `take 1, 2`, `take 1..3` or `take any`")
-        } else if rest.starts_with(|c: char| c.is_ascii_digit()) && token.text().contains(char::is_alphabetic) {
+        } else if rest.starts_with(|c: char| c.is_ascii_digit())
+            && token.text().contains(char::is_alphabetic)
+        {
             Error::input(format!("`{}` is neither a number nor a name", token.text()))
                 .help("write a product with `*`, as in `2*n`")
         } else if is_game_with_numbers(statement) {
             Error::input("only plain whole numbers can follow a game's name")
                 .help("for anything else use parentheses and commas: `nim(3, 4 - 1)`")
         } else if statement.to_lowercase().starts_with("take") && token.text() == "and" {
-            Error::input("`and` joins piles, not amounts")
-                .help("for a choice write `take 1 or 2`; for two piles, `take 1 from x and 2 from y`")
+            Error::input("`and` joins piles, not amounts").help(
+                "for a choice write `take 1 or 2`; for two piles, `take 1 from x and 2 from y`",
+            )
         } else if self.expects(Rule::close_block) && self.first_word().range().start == self.offset
             || self.expects(Rule::moves) && !self.expects(Rule::game)
         {
@@ -217,9 +231,12 @@ impl Stop<'_> {
             Error::input("the statement ends too soon").label(format!("expected {wanted} next"))
         } else {
             let shown: String = token.text().chars().flat_map(printable).collect();
-            Error::input(format!("`{shown}` was not expected here")).label(format!("expected {wanted}"))
+            Error::input(format!("`{shown}` was not expected here"))
+                .label(format!("expected {wanted}"))
         };
-        let habit = HABITS.iter().find(|(text, _)| self.rest().starts_with(text));
+        let habit = HABITS
+            .iter()
+            .find(|(text, _)| self.rest().starts_with(text));
         let word = token.text().to_lowercase();
         let help = match (habit, closest(&word, INNER_WORDS)) {
             _ if self.expects(Rule::name) && super::Grammar::is_reserved(&word) => {
@@ -252,14 +269,20 @@ impl super::Grammar {
 }
 
 fn printable(c: char) -> Vec<char> {
-    if c.is_control() { c.escape_unicode().collect() } else { vec![c] }
+    if c.is_control() {
+        c.escape_unicode().collect()
+    } else {
+        vec![c]
+    }
 }
 
 /// Whether the text is a name and then numbers, like `nim 3`.
 fn is_game_with_numbers(text: &str) -> bool {
     let mut words = text.split_whitespace();
     words.next().is_some_and(super::is_name)
-        && words.next().is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+        && words
+            .next()
+            .is_some_and(|word| word.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 /// What a rule stands for, with its rank: the likeliest wants come first.
@@ -278,8 +301,15 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
         Rule::arrow => (1, "`->`"),
         Rule::string => (1, "a file name in double quotes"),
         Rule::property => (1, "odd, even, prime, square, infinite, P, N or D"),
-        Rule::expr | Rule::term | Rule::item | Rule::arithmetic | Rule::amounts | Rule::comparison
-        | Rule::range | Rule::negate | Rule::code => (1, "a value"),
+        Rule::expr
+        | Rule::term
+        | Rule::item
+        | Rule::arithmetic
+        | Rule::amounts
+        | Rule::comparison
+        | Rule::range
+        | Rule::negate
+        | Rule::code => (1, "a value"),
         Rule::name | Rule::pattern | Rule::pile | Rule::declared | Rule::vertices => (2, "a name"),
         Rule::game | Rule::value => (0, "a statement"),
         Rule::separator | Rule::EOI => (0, "the end of the statement"),
@@ -294,7 +324,9 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
 
 fn usage(keyword: &str) -> &'static str {
     match keyword {
-        "take" | "first" => "examples: `take 1, 3..5`, `take any from x or y`, `take k*k for k in 1..`",
+        "take" | "first" => {
+            "examples: `take 1, 3..5`, `take any from x or y`, `take k*k for k in 1..`"
+        }
         "split" => "examples: `split into 2`, `split into 2 unequal`",
         "move" => "examples: `move to n // 2`, `move to (x - k, y) for k in 1..x`",
         "game" => "example: `game two_piles(x, y) { take any from x or y }`",
@@ -309,5 +341,8 @@ fn usage(keyword: &str) -> &'static str {
 
 pub fn first_word(statement: &Span) -> Span {
     let start = statement.range().start;
-    Span::new(&statement.source, start..start + leading_word(statement.text()).len())
+    Span::new(
+        &statement.source,
+        start..start + leading_word(statement.text()).len(),
+    )
 }

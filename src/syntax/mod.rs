@@ -65,9 +65,11 @@ pub fn is_unfinished(text: &str) -> bool {
     if fails_at(&code).is_none_or(|offset| offset < end) {
         return false;
     }
-    ["\n0", "\n{}", "\n}", "\n)", "\n]", "\ntake 1", "\nthen 0", "\nelse 0"]
-        .iter()
-        .any(|more| fails_at(&format!("{code}{more}")).is_none_or(|offset| offset > code.len() + 1))
+    [
+        "\n0", "\n{}", "\n}", "\n)", "\n]", "\ntake 1", "\nthen 0", "\nelse 0",
+    ]
+    .iter()
+    .any(|more| fails_at(&format!("{code}{more}")).is_none_or(|offset| offset > code.len() + 1))
 }
 
 pub fn has_open_bracket(text: &str) -> bool {

@@ -74,7 +74,10 @@ fn blank(text: &str, hidden: impl Fn(Region) -> bool) -> String {
 /// Calls `visit` with the offsets of the brackets that are open after each bracket.
 fn scan_brackets(code: &str, mut visit: impl FnMut(&[usize])) -> Vec<usize> {
     let mut open = Vec::new();
-    for (offset, byte) in blank(code, |region| region != Region::Code).bytes().enumerate() {
+    for (offset, byte) in blank(code, |region| region != Region::Code)
+        .bytes()
+        .enumerate()
+    {
         match byte {
             b'(' | b'[' | b'{' => open.push(offset),
             b')' | b']' | b'}' => drop(open.pop()),

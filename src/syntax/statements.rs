@@ -50,14 +50,21 @@ impl Builder {
         };
         if !matches!(
             head.kind,
-            ExprKind::Name | ExprKind::Code | ExprKind::Index(..) | ExprKind::Group(_) | ExprKind::Call(..)
+            ExprKind::Name
+                | ExprKind::Code
+                | ExprKind::Index(..)
+                | ExprKind::Group(_)
+                | ExprKind::Call(..)
         ) {
             return Err(Error::input("a number cannot follow here")
                 .at(&first.span)
                 .help("put an operator between the two, or write a position as `nim(3, 4)`"));
         }
         let items = numbers.into_iter().map(|value| Item { label: None, value });
-        self.node(ExprKind::Call(Box::new(head), items.collect()), self.span(pair))
+        self.node(
+            ExprKind::Call(Box::new(head), items.collect()),
+            self.span(pair),
+        )
     }
 
     fn game(&mut self, pair: &Pair) -> Result<Game> {

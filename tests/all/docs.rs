@@ -12,33 +12,64 @@ fn exchanges<'b>(block: &'b str, prompt: &str) -> Vec<(&'b str, Vec<&'b str>)> {
     for line in block.lines() {
         match line.strip_prefix(prompt) {
             Some(input) => exchanges.push((input, Vec::new())),
-            None => exchanges.last_mut().expect("a block starts with a prompt").1.push(line),
+            None => exchanges
+                .last_mut()
+                .expect("a block starts with a prompt")
+                .1
+                .push(line),
         }
     }
     exchanges
 }
 
 fn assert_shows(input: &str, shown: &[&str], printed: &str) {
-    let line = |line: &&str| if line.trim() == "…" { "(?:.*\n)*?".to_string() } else { regex::escape(line.trim_end()) + "\n" };
+    let line = |line: &&str| {
+        if line.trim() == "…" {
+            "(?:.*\n)*?".to_string()
+        } else {
+            regex::escape(line.trim_end()) + "\n"
+        }
+    };
     let pattern = regex::Regex::new(&format!("^{}$", shown.iter().map(line).join(""))).unwrap();
-    let printed = printed.lines().map(|line| line.trim_end().to_string() + "\n").join("");
+    let printed = printed
+        .lines()
+        .map(|line| line.trim_end().to_string() + "\n")
+        .join("");
     assert!(pattern.is_match(&printed), "`{input}` printed:\n{printed}");
 }
 
 #[test]
 fn the_examples_are_true() {
     let mut count = 0;
-    for path in files_in(&root().join("docs"), "md").into_iter().chain([root().join("README.md")]) {
+    for path in files_in(&root().join("docs"), "md")
+        .into_iter()
+        .chain([root().join("README.md")])
+    {
         let text = std::fs::read_to_string(&path).unwrap();
-        for (kind, block) in text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+        for (kind, block) in text
+            .split("```")
+            .skip(1)
+            .step_by(2)
+            .filter_map(|block| block.split_once('\n'))
+        {
             let mut session = Session::default();
             match kind {
                 "game" => assert_eq!(run(block).0, Status::Success, "{}", run(block).1),
-                "repl" => exchanges(block, "> ").iter().for_each(|(input, shown)| assert_shows(input, shown, &run_in(&mut session, input).1)),
-                "console" => exchanges(block, "$ grundy ").iter().for_each(|(input, shown)| {
-                    let output = grundy(&shlex::split(input).unwrap().iter().map(String::as_str).collect_vec());
-                    assert_shows(input, shown, &(output.stdout + &output.stderr));
+                "repl" => exchanges(block, "> ").iter().for_each(|(input, shown)| {
+                    assert_shows(input, shown, &run_in(&mut session, input).1)
                 }),
+                "console" => exchanges(block, "$ grundy ")
+                    .iter()
+                    .for_each(|(input, shown)| {
+                        let output = grundy(
+                            &shlex::split(input)
+                                .unwrap()
+                                .iter()
+                                .map(String::as_str)
+                                .collect_vec(),
+                        );
+                        assert_shows(input, shown, &(output.stdout + &output.stderr));
+                    }),
                 _ => continue,
             }
             count += 1;

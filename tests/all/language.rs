@@ -65,8 +65,12 @@ fn scope_is_lexical() {
 #[test]
 fn games_name_each_other_in_any_order() {
     assert_holds("game a { move to b(n - 1) }; check g(a(1)) == 1; game b { move to a(n - 1) }");
-    let (status, printed) = run("game a { move to b(n - 1) }; g(a(1)); let k = 2; game b { take k }");
-    assert!(status == Status::BadInput && printed.contains("not defined yet"), "{printed}");
+    let (status, printed) =
+        run("game a { move to b(n - 1) }; g(a(1)); let k = 2; game b { take k }");
+    assert!(
+        status == Status::BadInput && printed.contains("not defined yet"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -77,30 +81,57 @@ fn an_endless_for_stops_at_the_pile_whatever_its_if_says() {
 
 #[test]
 fn printed_values_read_back() {
-    let session = &mut session_with("game lose { take 1; misere }; game two[a, b...] { take a, b }; graph ring { A -> A, B; B -> 7 }");
+    let session = &mut session_with(
+        "game lose { take 1; misere }; game two[a, b...] { take a, b }; graph ring { A -> A, B; B -> 7 }",
+    );
     for value in [
-        "-7/2", "(1 - sqrt(12)) / 5", "-phi", "[(1..200), {2, 1}, []]", "{1, 5..}", "odd except 3", "g(ring(A))", "-2^62 * 2",
-        "[nim(3, 0) + wythoff(1, 2) + nim(1)]", "[fibonacci_nim(5, last: 2) + fibonacci_nim(4, 3)]", "[staircase([])]",
-        "[misere(nim(1) + kayles(2)), misere(nothing), lose(2) + misere(nim(1))]", "[ring(A, 7), 0.77(3), 4.[3](2)]",
-        "[two[1..2, 3..9, 11](4), subtraction[squares](9), subtraction[2, primes](9)]", "[misere(nim + kayles)]",
+        "-7/2",
+        "(1 - sqrt(12)) / 5",
+        "-phi",
+        "[(1..200), {2, 1}, []]",
+        "{1, 5..}",
+        "odd except 3",
+        "g(ring(A))",
+        "-2^62 * 2",
+        "[nim(3, 0) + wythoff(1, 2) + nim(1)]",
+        "[fibonacci_nim(5, last: 2) + fibonacci_nim(4, 3)]",
+        "[staircase([])]",
+        "[misere(nim(1) + kayles(2)), misere(nothing), lose(2) + misere(nim(1))]",
+        "[ring(A, 7), 0.77(3), 4.[3](2)]",
+        "[two[1..2, 3..9, 11](4), subtraction[squares](9), subtraction[2, primes](9)]",
+        "[misere(nim + kayles)]",
     ] {
         let (status, printed) = run_in(session, value);
         assert_eq!(status, Status::Success, "{value}: {printed}");
-        assert_eq!(run_in(session, &format!("({value}) == ({printed})")).1, "true", "{value} printed {printed}");
+        assert_eq!(
+            run_in(session, &format!("({value}) == ({printed})")).1,
+            "true",
+            "{value} printed {printed}"
+        );
     }
 }
 
 #[test]
 fn a_failed_line_changes_nothing() {
     let session = &mut session_with("let a = 1; game t { take 1 }");
-    assert_eq!(run_in(session, "let a = 2; game t { take 2 }; 1 // 0").0, Status::BadInput);
+    assert_eq!(
+        run_in(session, "let a = 2; game t { take 2 }; 1 // 0").0,
+        Status::BadInput
+    );
     assert_eq!(run_in(session, "[a, g(1), g(t(1))]").1, "[1, 1, 1]");
 }
 
 #[test]
 fn a_redefined_game_gets_new_tables() {
     let session = &mut session_with("game t { take 1 }; let old = t; check g(2) == 0");
-    assert_eq!(run_in(session, "game t { take 2 }; [g(2), g(old(2)), t(2) == old(2)]").1, "[1, 0, false]");
+    assert_eq!(
+        run_in(
+            session,
+            "game t { take 2 }; [g(2), g(old(2)), t(2) == old(2)]"
+        )
+        .1,
+        "[1, 0, false]"
+    );
 }
 
 #[test]
@@ -115,7 +146,12 @@ fn clauses_on_separate_lines_make_one_game() {
 
 #[test]
 fn deep_input_is_refused() {
-    for text in ["(".repeat(5000), "1 + ".repeat(5000) + "1", "-".repeat(100_000) + "1", "if true then 1 else ".repeat(20_000) + "2"] {
+    for text in [
+        "(".repeat(5000),
+        "1 + ".repeat(5000) + "1",
+        "-".repeat(100_000) + "1",
+        "if true then 1 else ".repeat(20_000) + "2",
+    ] {
         assert_eq!(run(&text).0, Status::Undecided, "{}", &text[..20]);
     }
     assert_holds("let f(k) = if k == 0 then 0 else f(k - 1) + 1; check f(15000) == 15000");

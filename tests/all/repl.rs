@@ -7,7 +7,10 @@ use rexpect::session::{PtySession, spawn_command};
 
 fn start(history: &Path) -> PtySession {
     let mut command = Command::new(env!("CARGO_BIN_EXE_grundy"));
-    command.env("GRUNDY_HISTORY", history).env("TERM", "xterm").env("NO_COLOR", "1");
+    command
+        .env("GRUNDY_HISTORY", history)
+        .env("TERM", "xterm")
+        .env("NO_COLOR", "1");
     let mut terminal = spawn_command(command, Some(60_000)).unwrap();
     terminal.exp_string("Ctrl-D leaves").unwrap();
     terminal

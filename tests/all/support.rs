@@ -12,10 +12,18 @@ pub fn root() -> &'static Path {
 
 /// The files of a folder that have an extension, by name.
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let mut paths: Vec<PathBuf> = paths.filter(|path| path.extension().is_some_and(|own| own == extension)).collect();
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut paths: Vec<PathBuf> = paths
+        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .collect();
     paths.sort();
-    assert!(!paths.is_empty(), "no .{extension} file in {}", folder.display());
+    assert!(
+        !paths.is_empty(),
+        "no .{extension} file in {}",
+        folder.display()
+    );
     paths
 }
 
@@ -65,9 +73,18 @@ pub struct Output {
 
 pub fn grundy_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_grundy"));
-    let output = command.current_dir(folder).args(arguments).write_stdin(input).output().unwrap();
+    let output = command
+        .current_dir(folder)
+        .args(arguments)
+        .write_stdin(input)
+        .output()
+        .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output { status: output.status.code().expect("it was not killed"), stdout: text(output.stdout), stderr: text(output.stderr) }
+    Output {
+        status: output.status.code().expect("it was not killed"),
+        stdout: text(output.stdout),
+        stderr: text(output.stderr),
+    }
 }
 
 pub fn grundy(arguments: &[&str]) -> Output {
@@ -80,5 +97,11 @@ pub fn transcript(cases: &str) -> String {
         let (status, printed) = run(&case.replace('⏎', "\n"));
         format!("> {case}\n{printed}\n[status {}]\n", status.code())
     };
-    cases.lines().map(str::trim).filter(|case| !case.is_empty()).map(entry).collect::<Vec<_>>().join("\n")
+    cases
+        .lines()
+        .map(str::trim)
+        .filter(|case| !case.is_empty())
+        .map(entry)
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -15,15 +15,25 @@ pub struct Given<'n> {
 }
 
 impl Builtin {
-    pub fn check_arguments<'n>(self, positional: usize, mut named: impl Iterator<Item = &'n str>) -> Result<()> {
+    pub fn check_arguments<'n>(
+        self,
+        positional: usize,
+        mut named: impl Iterator<Item = &'n str>,
+    ) -> Result<()> {
         let signature = self.signature();
         let usage = || format!("it is written `{}`", signature.usage);
         let name = signature.name();
         if matches!(self, Builtin::Ask(_)) {
             return Ok(());
         }
-        if let Some(label) = named.find(|label| !self.named_argument().is_some_and(|known| known.eq_ignore_ascii_case(label))) {
-            return Err(Error::input(format!("`{name}` has no argument named `{label}`")).help(usage()));
+        if let Some(label) = named.find(|label| {
+            !self
+                .named_argument()
+                .is_some_and(|known| known.eq_ignore_ascii_case(label))
+        }) {
+            return Err(
+                Error::input(format!("`{name}` has no argument named `{label}`")).help(usage()),
+            );
         }
         if !signature.arity.contains(&positional) {
             let given = counted(positional, "argument");
@@ -37,8 +47,11 @@ impl Evaluator<'_> {
     /// Runs one call deeper, with stack to spare.
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.call_depth >= limits::CALL_DEPTH {
-            return Err(Error::limit(format!("calls are nested more than {} deep", limits::CALL_DEPTH))
-                .help("make sure that the recursion ends, or use `sum`, `find` or a comprehension"));
+            return Err(Error::limit(format!(
+                "calls are nested more than {} deep",
+                limits::CALL_DEPTH
+            ))
+            .help("make sure that the recursion ends, or use `sum`, `find` or a comprehension"));
         }
         self.budget.spend(8)?;
         self.call_depth += 1;
@@ -47,7 +60,11 @@ impl Evaluator<'_> {
         result
     }
 
-    pub(super) fn given<'n>(&mut self, arguments: &'n Arguments, frame: &mut Frame) -> Result<Given<'n>> {
+    pub(super) fn given<'n>(
+        &mut self,
+        arguments: &'n Arguments,
+        frame: &mut Frame,
+    ) -> Result<Given<'n>> {
         let mut given = Given::default();
         for argument in &arguments.positional {
             given.positional.push(self.eval(argument, frame)?);
@@ -58,12 +75,26 @@ impl Evaluator<'_> {
         Ok(given)
     }
 
-    pub(super) fn builtin_call(&mut self, builtin: Builtin, arguments: &Arguments, frame: &mut Frame) -> Result<Value> {
+    pub(super) fn builtin_call(
+        &mut self,
+        builtin: Builtin,
+        arguments: &Arguments,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         let mut given = self.given(arguments, frame)?;
-        self.apply(builtin, &given.positional, given.named.pop().map(|(_, value)| value))
+        self.apply(
+            builtin,
+            &given.positional,
+            given.named.pop().map(|(_, value)| value),
+        )
     }
 
-    pub(super) fn call(&mut self, callee: &Expr, arguments: &Arguments, frame: &mut Frame) -> Result<Value> {
+    pub(super) fn call(
+        &mut self,
+        callee: &Expr,
+        arguments: &Arguments,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         match self.eval(callee, frame)? {
             Value::Function(function) => match &*function {
                 Function::Defined(code, captured) => {
@@ -94,12 +125,20 @@ impl Evaluator<'_> {
                     Value::Position(_) => "add positions with `+`",
                     _ => "write a product with `*`, as in `2 * (n - 1)`",
                 };
-                Err(other.mismatch("a game or a function").at(&callee.span).help(help))
+                Err(other
+                    .mismatch("a game or a function")
+                    .at(&callee.span)
+                    .help(help))
             }
         }
     }
 
-    pub(super) fn index(&mut self, base: &Expr, indices: &[Expr], frame: &mut Frame) -> Result<Value> {
+    pub(super) fn index(
+        &mut self,
+        base: &Expr,
+        indices: &[Expr],
+        frame: &mut Frame,
+    ) -> Result<Value> {
         match (self.eval(base, frame)?, indices) {
             (Value::List(items), [index]) => {
                 let position = self.eval(index, frame)?;
@@ -122,14 +161,23 @@ fn bind_parameters(code: &Rc<FunctionCode>, given: Given, frame: &mut Frame) -> 
         let names = crate::ir::joined(code.parameters.iter().map(|(name, _)| name), ", ");
         format!("it is written `{}({names})`", code.name)
     };
-    let (wanted, count) = (code.parameters.len(), given.positional.len() + given.named.len());
+    let (wanted, count) = (
+        code.parameters.len(),
+        given.positional.len() + given.named.len(),
+    );
     if count != wanted {
-        let message = format!("`{}` takes {}, but was given {count}", code.name, counted(wanted, "argument"));
+        let message = format!(
+            "`{}` takes {}, but was given {count}",
+            code.name,
+            counted(wanted, "argument")
+        );
         return Err(Error::input(message).help(usage()));
     }
     for (name, slot) in &code.parameters[given.positional.len()..] {
         let Some((_, value)) = given.named.iter().find(|(label, _)| label == name) else {
-            return Err(Error::input(format!("`{}` was not given `{name}`", code.name)).help(usage()));
+            return Err(
+                Error::input(format!("`{}` was not given `{name}`", code.name)).help(usage()),
+            );
         };
         store(frame, *slot, value.clone());
     }
@@ -144,8 +192,11 @@ pub fn list_index(index: i64, len: usize) -> Result<usize> {
     if (1..=len as i64).contains(&index) {
         return Ok(index as usize - 1);
     }
-    Err(Error::input(format!("there is no item {index} in a list of {}", counted(len, "item")))
-        .help("lists count from 1 to `len(xs)`"))
+    Err(Error::input(format!(
+        "there is no item {index} in a list of {}",
+        counted(len, "item")
+    ))
+    .help("lists count from 1 to `len(xs)`"))
 }
 
 pub fn item_or_slice(items: &[Value], position: &Value) -> Result<Value> {
@@ -155,7 +206,13 @@ pub fn item_or_slice(items: &[Value], position: &Value) -> Result<Value> {
     let Set::Range(range) = **set else {
         return Err(position.mismatch("a whole number or a range"));
     };
-    let range = crate::ir::Range::new(range.low, range.high.or(Some(items.len() as i64)), range.step);
-    let picked = range.iter().map(|index| Ok(items[list_index(index, items.len())?].clone()));
+    let range = crate::ir::Range::new(
+        range.low,
+        range.high.or(Some(items.len() as i64)),
+        range.step,
+    );
+    let picked = range
+        .iter()
+        .map(|index| Ok(items[list_index(index, items.len())?].clone()));
     picked.collect::<Result<Vec<_>>>().map(Value::from)
 }

@@ -24,7 +24,11 @@ impl Accumulator {
             Fold::All | Fold::Any => Some(Value::Bool(fold == Fold::All)),
             Fold::Sum | Fold::Min | Fold::Max => None,
         };
-        Accumulator { fold, value, counts_truths: None }
+        Accumulator {
+            fold,
+            value,
+            counts_truths: None,
+        }
     }
 
     fn add(&mut self, evaluator: &mut Evaluator, item: Value) -> Result<Flow> {
@@ -38,8 +42,10 @@ impl Accumulator {
             (Fold::Count, Some(Value::Int(count))) => {
                 let is_truth = matches!(item, Value::Bool(_));
                 if *self.counts_truths.get_or_insert(is_truth) != is_truth {
-                    return Err(Error::input("`count` was given both conditions and other values")
-                        .help("count the values that pass a test: `count(x for x in xs if c)`"));
+                    return Err(
+                        Error::input("`count` was given both conditions and other values")
+                            .help("count the values that pass a test: `count(x for x in xs if c)`"),
+                    );
                 }
                 *count += i64::from(!matches!(item, Value::Bool(false)));
             }
@@ -49,15 +55,23 @@ impl Accumulator {
                 }
             }
             (Fold::Sum, _) if matches!(item, Value::Bool(_)) => {
-                return Err(item.mismatch("a number").help("to count the true ones, write `count(…)`"));
+                return Err(item
+                    .mismatch("a number")
+                    .help("to count the true ones, write `count(…)`"));
             }
             (Fold::Sum, Some(sum)) => *sum = arithmetic(Arithmetic::Add, sum, &item, budget)?,
-            (Fold::Sum, None) if matches!(item, Value::Position(_) | Value::Game(_) | Value::List(_)) => {
+            (Fold::Sum, None)
+                if matches!(item, Value::Position(_) | Value::Game(_) | Value::List(_)) =>
+            {
                 self.value = Some(item)
             }
             (Fold::Nimsum, Some(sum)) => *sum = arithmetic(Arithmetic::Xor, sum, &item, budget)?,
             (_, Some(best)) => {
-                let better = if self.fold == Fold::Min { Relation::Less } else { Relation::Greater };
+                let better = if self.fold == Fold::Min {
+                    Relation::Less
+                } else {
+                    Relation::Greater
+                };
                 if evaluator.relates(better, &item, best)? {
                     *best = item;
                 }
@@ -79,22 +93,44 @@ impl Accumulator {
 
 impl Evaluator<'_> {
     /// A fold of several values, or of the members of one collection.
-    pub(super) fn fold(&mut self, fold: Fold, values: &[Value], default: Option<Value>) -> Result<Value> {
+    pub(super) fn fold(
+        &mut self,
+        fold: Fold,
+        values: &[Value],
+        default: Option<Value>,
+    ) -> Result<Value> {
         let mut accumulator = Accumulator::new(fold);
         match values {
-            [Value::Set(set)] if let (Fold::Count, crate::ir::Set::Range(_), Some(len)) = (fold, &**set, set.len()) => {
-                return len.try_into().map(Value::Int).map_err(|_| Error::overflow());
+            [Value::Set(set)]
+                if let (Fold::Count, crate::ir::Set::Range(_), Some(len)) =
+                    (fold, &**set, set.len()) =>
+            {
+                return len
+                    .try_into()
+                    .map(Value::Int)
+                    .map_err(|_| Error::overflow());
             }
-            [only] if only.is_collection() || matches!(fold, Fold::Count | Fold::All | Fold::Any) => {
+            [only]
+                if only.is_collection() || matches!(fold, Fold::Count | Fold::All | Fold::Any) =>
+            {
                 super::members::check_finite(only)?;
-                let _ = self.each(only, &mut |evaluator, item| accumulator.add(evaluator, item))?;
+                let _ = self.each(only, &mut |evaluator, item| {
+                    accumulator.add(evaluator, item)
+                })?;
             }
-            _ => values.iter().try_for_each(|value| accumulator.add(self, value.clone()).map(drop))?,
+            _ => values
+                .iter()
+                .try_for_each(|value| accumulator.add(self, value.clone()).map(drop))?,
         }
         accumulator.finish(default)
     }
 
-    pub(super) fn fold_comprehension(&mut self, fold: Fold, code: &Comprehension, frame: &mut Frame) -> Result<Value> {
+    pub(super) fn fold_comprehension(
+        &mut self,
+        fold: Fold,
+        code: &Comprehension,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         let mut accumulator = Accumulator::new(fold);
         let shortcut = self.scan(Some(fold), code, frame, &mut |evaluator, frame| {
             let item = evaluator.eval(&code.value, frame)?;
@@ -138,9 +174,14 @@ impl Evaluator<'_> {
         let (mut tries, mut answer) = (0, None);
         let _ = self.each(&collection, &mut |evaluator, item| {
             evaluator.bind(pattern, item, frame)?;
-            let inner = if may_ask || tries == 0 { evaluator.inner_size(rest, frame) } else { 1 };
+            let inner = if may_ask || tries == 0 {
+                evaluator.inner_size(rest, frame)
+            } else {
+                1
+            };
             let is_vast = size(&collection).saturating_mul(inner) > limits::LONGEST_LOOP;
-            let is_slow = evaluator.budget.steps() - began > STEPS_BEFORE_SHORTCUT || inner > STEPS_BEFORE_SHORTCUT;
+            let is_slow = evaluator.budget.steps() - began > STEPS_BEFORE_SHORTCUT
+                || inner > STEPS_BEFORE_SHORTCUT;
             if may_ask && (is_slow || is_vast && !may_end_early) {
                 may_ask = false;
                 answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
@@ -159,9 +200,11 @@ impl Evaluator<'_> {
     /// The length of the next loop, if it is a range. A fault is left for the walk to meet.
     fn inner_size(&mut self, steps: &[Step], frame: &mut Frame) -> u64 {
         match steps.first() {
-            Some(Step::For(_, source)) if matches!(source.kind, ExprKind::Range { .. }) => {
-                self.range(source, frame).ok().and_then(|range| range.len()).unwrap_or(1)
-            }
+            Some(Step::For(_, source)) if matches!(source.kind, ExprKind::Range { .. }) => self
+                .range(source, frame)
+                .ok()
+                .and_then(|range| range.len())
+                .unwrap_or(1),
             _ => 1,
         }
     }

@@ -25,7 +25,12 @@ fn fitting(number: Option<impl TryInto<i64>>) -> Result<Value> {
 
 impl Evaluator<'_> {
     /// Calls a built-in function whose arguments have been counted already.
-    pub fn apply(&mut self, builtin: Builtin, values: &[Value], named: Option<Value>) -> Result<Value> {
+    pub fn apply(
+        &mut self,
+        builtin: Builtin,
+        values: &[Value],
+        named: Option<Value>,
+    ) -> Result<Value> {
         let natural = |index: usize| at_least(0, &values[index], builtin);
         Ok(match builtin {
             Builtin::Fold(fold) => return self.fold(fold, values, named),
@@ -33,7 +38,11 @@ impl Evaluator<'_> {
             Builtin::Abs => values[0].exact()?.into(),
             Builtin::Floor => Value::Int(values[0].floor()?),
             Builtin::Ceil => Value::Int(values[0].ceil()?),
-            Builtin::Sqrt => self.budget.spend(64).and_then(|()| values[0].exact()?.sqrt())?.into(),
+            Builtin::Sqrt => self
+                .budget
+                .spend(64)
+                .and_then(|()| values[0].exact()?.sqrt())?
+                .into(),
             Builtin::Gcd => {
                 let sizes = self.numbers(values)?.into_iter().map(i64::unsigned_abs);
                 fitting(Some(sizes.fold(0, |a, b| a.gcd(&b))))?
@@ -48,36 +57,54 @@ impl Evaluator<'_> {
             Builtin::Bitand => Value::Int(values[0].int()? & values[1].int()?),
             Builtin::Bitor => Value::Int(values[0].int()? | values[1].int()?),
             Builtin::Fib => {
-                let pair = (0..natural(0)?).try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)));
+                let pair = (0..natural(0)?)
+                    .try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)));
                 fitting(pair.map(|(a, _)| a))?
             }
-            Builtin::Nimmul => fitting(Some(nim_product(natural(0)? as u64, natural(1)? as u64, 64)))?,
+            Builtin::Nimmul => fitting(Some(nim_product(
+                natural(0)? as u64,
+                natural(1)? as u64,
+                64,
+            )))?,
             Builtin::Divisors => self.divisors(natural(0)?)?,
             Builtin::Digits => {
                 let base = named.as_ref().or(values.get(1));
                 let base = base.map_or(Ok(10), |base| at_least(2, base, builtin))?;
-                let rests = std::iter::successors(Some(natural(0)?), |rest| Some(rest / base).filter(|&r| r > 0));
+                let rests = std::iter::successors(Some(natural(0)?), |rest| {
+                    Some(rest / base).filter(|&r| r > 0)
+                });
                 let mut digits: Vec<Value> = rests.map(|rest| Value::Int(rest % base)).collect();
                 digits.reverse();
                 digits.into()
             }
-            Builtin::Powers => Set::Sequence(Sequence::Powers(at_least(2, &values[0], builtin)?)).into(),
+            Builtin::Powers => {
+                Set::Sequence(Sequence::Powers(at_least(2, &values[0], builtin)?)).into()
+            }
             Builtin::Mex => {
                 let mut numbers = self.numbers(values)?;
                 numbers.sort_unstable();
-                Value::Int(numbers.into_iter().fold(0, |least, number| least + i64::from(number == least)))
+                Value::Int(
+                    numbers
+                        .into_iter()
+                        .fold(0, |least, number| least + i64::from(number == least)),
+                )
             }
             Builtin::Parts => {
                 let Value::Position(position) = &values[0] else {
                     return Err(values[0].mismatch("a position"));
                 };
-                let parts = position.parts.iter().map(|part| Position::single(part.clone(), position.misere).into());
+                let parts = position
+                    .parts
+                    .iter()
+                    .map(|part| Position::single(part.clone(), position.misere).into());
                 parts.collect::<Vec<Value>>().into()
             }
             Builtin::Vertices => vertices(values[0].game()?)?,
             Builtin::Misere => values[0].misere()?,
             Builtin::Period => Value::Int(self.host()?.periodicity(values[0].game()?)?.period),
-            Builtin::Preperiod => Value::Int(self.host()?.periodicity(values[0].game()?)?.preperiod),
+            Builtin::Preperiod => {
+                Value::Int(self.host()?.periodicity(values[0].game()?)?.preperiod)
+            }
             Builtin::Saltus => Value::Int(self.host()?.periodicity(values[0].game()?)?.saltus),
             _ => self.list_function(builtin, values)?,
         })
@@ -105,7 +132,9 @@ impl Evaluator<'_> {
                 rest /= factor;
                 let end = divisors.len();
                 divisors.extend_from_within(start..);
-                divisors[end..].iter_mut().for_each(|divisor| *divisor *= factor);
+                divisors[end..]
+                    .iter_mut()
+                    .for_each(|divisor| *divisor *= factor);
                 start = end;
             }
             factor = factor.saturating_add(1) | 1;
@@ -134,6 +163,7 @@ fn vertices(game: &Game) -> Result<Value> {
             .help("`positions(p)` lists what a position of any game can reach"));
     };
     let part = |index| Part::new(&game.members[0], &[index as i64]);
-    let positions = (0..graph.vertices.len()).map(|index| Position::single(part(index), game.misere).into());
+    let positions =
+        (0..graph.vertices.len()).map(|index| Position::single(part(index), game.misere).into());
     Ok(positions.collect::<Vec<Value>>().into())
 }

@@ -37,10 +37,16 @@ impl Evaluator<'_> {
     fn len(&mut self, collection: &Value) -> Result<Value> {
         let len = match collection {
             Value::Set(set) if let Some(len) = set.len() => len,
-            Value::Position(_) => return Err(collection.mismatch("a list or a set").help("write `len(parts(p))`")),
+            Value::Position(_) => {
+                return Err(collection
+                    .mismatch("a list or a set")
+                    .help("write `len(parts(p))`"));
+            }
             _ => self.items(collection)?.len() as u64,
         };
-        len.try_into().map(Value::Int).map_err(|_| Error::overflow())
+        len.try_into()
+            .map(Value::Int)
+            .map_err(|_| Error::overflow())
     }
 
     fn remove(&mut self, items: &mut Vec<Value>, unwanted: &Value) -> Result<()> {
@@ -66,7 +72,8 @@ impl Evaluator<'_> {
     fn zip(&mut self, values: &[Value]) -> Result<Value> {
         let columns: Vec<_> = values.iter().map(|value| self.items(value)).try_collect()?;
         let Ok(len) = columns.iter().map(|column| column.len()).all_equal_value() else {
-            return Err(Error::input("`zip` needs lists of the same length").help("cut the longer one with `xs[1..k]`"));
+            return Err(Error::input("`zip` needs lists of the same length")
+                .help("cut the longer one with `xs[1..k]`"));
         };
         self.listed((0..len).map(|row| columns.iter().map(|column| column[row].clone()).collect()))
     }
@@ -76,10 +83,21 @@ impl Evaluator<'_> {
             [Value::List(sets)] if sets.iter().all(Value::is_collection) => &sets[..],
             _ => values,
         };
-        let factors: Vec<_> = factors.iter().map(|factor| self.items(factor)).try_collect()?;
-        let count = factors.iter().fold(1usize, |count, factor| count.saturating_mul(factor.len()));
-        self.budget.reserve(count.saturating_mul((factors.len() + 4) * size_of::<Value>()))?;
-        self.listed(factors.iter().map(|factor| factor.iter().cloned()).multi_cartesian_product())
+        let factors: Vec<_> = factors
+            .iter()
+            .map(|factor| self.items(factor))
+            .try_collect()?;
+        let count = factors
+            .iter()
+            .fold(1usize, |count, factor| count.saturating_mul(factor.len()));
+        self.budget
+            .reserve(count.saturating_mul((factors.len() + 4) * size_of::<Value>()))?;
+        self.listed(
+            factors
+                .iter()
+                .map(|factor| factor.iter().cloned())
+                .multi_cartesian_product(),
+        )
     }
 
     fn subsets(&mut self, items: Vec<Value>, size: Option<&Value>) -> Result<Value> {

@@ -21,14 +21,19 @@ pub fn check_finite(collection: &Value) -> Result<()> {
 }
 
 fn endless(set: &Value) -> Error {
-    Error::input(format!("{} is endless, so it cannot be listed", set.brief()))
-        .help("give it an end, as in `for k in 1..100 if k in S`")
+    Error::input(format!(
+        "{} is endless, so it cannot be listed",
+        set.brief()
+    ))
+    .help("give it an end, as in `for k in 1..100 if k in S`")
 }
 
 pub fn gave_up() -> Error {
     let tries = limits::ENDLESS_TRIES;
-    Error::limit(format!("found nothing in the limit of {tries} tries of an endless set"))
-        .help("there may be no such number; give the search an end, as in `1..10^9`")
+    Error::limit(format!(
+        "found nothing in the limit of {tries} tries of an endless set"
+    ))
+    .help("there may be no such number; give the search an end, as in `1..10^9`")
 }
 
 fn is_small(set: &Set) -> bool {
@@ -58,7 +63,13 @@ impl Evaluator<'_> {
     }
 
     /// Visits the members of a set of whole numbers from `low` to `high`.
-    pub fn each_between(&mut self, set: &Set, low: i64, high: i64, visit: Visit<Self>) -> Result<Flow> {
+    pub fn each_between(
+        &mut self,
+        set: &Set,
+        low: i64,
+        high: i64,
+        visit: Visit<Self>,
+    ) -> Result<Flow> {
         let mut from = Some(low);
         while let Some(start) = from
             && let Some(member) = self.next_member(set, start, high)?
@@ -83,15 +94,29 @@ impl Evaluator<'_> {
             }
             Set::Union(sets) => {
                 let firsts = sets.iter().map(|set| self.next_member(set, low, high));
-                firsts.collect::<Result<Vec<_>>>()?.into_iter().flatten().min()
+                firsts
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .flatten()
+                    .min()
             }
-            Set::Except(kept, left_out) => self.deeper(|evaluator| evaluator.next_kept(kept, left_out, low, high))?,
-            Set::Generated(generator) => self.deeper(|evaluator| evaluator.next_generated(generator, low))?,
+            Set::Except(kept, left_out) => {
+                self.deeper(|evaluator| evaluator.next_kept(kept, left_out, low, high))?
+            }
+            Set::Generated(generator) => {
+                self.deeper(|evaluator| evaluator.next_generated(generator, low))?
+            }
         };
         Ok(next.filter(|&member| member <= high))
     }
 
-    fn next_kept(&mut self, kept: &Set, left_out: &Set, low: i64, high: i64) -> Result<Option<i64>> {
+    fn next_kept(
+        &mut self,
+        kept: &Set,
+        left_out: &Set,
+        low: i64,
+        high: i64,
+    ) -> Result<Option<i64>> {
         let (mut found, mut tries) = (None, 0);
         let _ = self.each_between(kept, low, high, &mut |evaluator, member| {
             tries += 1;
@@ -99,28 +124,48 @@ impl Evaluator<'_> {
                 found = Some(member.int()?);
                 return STOP;
             }
-            if tries > limits::ENDLESS_TRIES { Err(gave_up()) } else { GO_ON }
+            if tries > limits::ENDLESS_TRIES {
+                Err(gave_up())
+            } else {
+                GO_ON
+            }
         })?;
         Ok(found)
     }
 
     fn next_generated(&mut self, generator: &Generator, low: i64) -> Result<Option<i64>> {
         let mut tries = 0;
-        while generator.members.borrow().last().is_none_or(|&last| last < low) {
-            let Some(from) = generator.resume.get() else { break };
-            tries = if self.generate(generator, from)? { 0 } else { tries + 1 };
+        while generator
+            .members
+            .borrow()
+            .last()
+            .is_none_or(|&last| last < low)
+        {
+            let Some(from) = generator.resume.get() else {
+                break;
+            };
+            tries = if self.generate(generator, from)? {
+                0
+            } else {
+                tries + 1
+            };
             if tries > limits::ENDLESS_TRIES {
                 return Err(gave_up().at(&generator.span));
             }
         }
         let members = generator.members.borrow();
-        Ok(members.get(members.partition_point(|&member| member < low)).copied())
+        Ok(members
+            .get(members.partition_point(|&member| member < low))
+            .copied())
     }
 
     /// Runs the comprehension for the next member of its source. Returns whether the set grew.
     fn generate(&mut self, generator: &Generator, from: i64) -> Result<bool> {
         self.budget.spend(16)?;
-        let (code, source) = (&generator.code, self.next_member(&generator.source, from, i64::MAX)?);
+        let (code, source) = (
+            &generator.code,
+            self.next_member(&generator.source, from, i64::MAX)?,
+        );
         let (Some(source), [Step::For(pattern, _), rest @ ..]) = (source, &code.steps[..]) else {
             generator.resume.set(None);
             return Ok(false);
@@ -131,10 +176,15 @@ impl Evaluator<'_> {
         let mut fresh = Vec::new();
         let _ = self.walk(rest, &mut frame, &mut |evaluator, frame| {
             let member = evaluator.int(&code.value, frame)?;
-            if let Some(previous) = previous.replace(member).filter(|&previous| previous >= member) {
-                return Err(Error::input(format!("the members of an endless set must rise, but {member} follows {previous}"))
-                    .at(&generator.span)
-                    .help("start the source later, or give it an end"));
+            if let Some(previous) = previous
+                .replace(member)
+                .filter(|&previous| previous >= member)
+            {
+                return Err(Error::input(format!(
+                    "the members of an endless set must rise, but {member} follows {previous}"
+                ))
+                .at(&generator.span)
+                .help("start the source later, or give it an end"));
             }
             evaluator.budget.push(&mut fresh, member)?;
             GO_ON
@@ -159,7 +209,10 @@ impl Evaluator<'_> {
     pub fn extend(&mut self, items: &mut Vec<Value>, collection: &Value) -> Result<()> {
         check_finite(collection)?;
         if let Value::Set(set) = collection {
-            self.budget.grow(items, set.len().unwrap_or(0).try_into().unwrap_or(usize::MAX))?;
+            self.budget.grow(
+                items,
+                set.len().unwrap_or(0).try_into().unwrap_or(usize::MAX),
+            )?;
         }
         let _ = self.each(collection, &mut |evaluator, item| {
             evaluator.budget.push(items, item)?;
@@ -197,10 +250,19 @@ impl Evaluator<'_> {
             items.iter().try_for_each(|item| item.int().map(drop))?;
             large.insert(0, Rc::new(Set::of(items)));
         }
-        Ok(if large.len() == 1 { Value::Set(large.remove(0)) } else { Set::Union(large).into() })
+        Ok(if large.len() == 1 {
+            Value::Set(large.remove(0))
+        } else {
+            Set::Union(large).into()
+        })
     }
 
-    pub(super) fn set_of(&mut self, code: &Rc<Comprehension>, span: &Span, frame: &mut Frame) -> Result<Value> {
+    pub(super) fn set_of(
+        &mut self,
+        code: &Rc<Comprehension>,
+        span: &Span,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         if let Some(Step::For(_, source)) = code.steps.first()
             && let Value::Set(source) = self.eval(source, frame)?
             && source.is_endless()
@@ -253,9 +315,17 @@ impl Evaluator<'_> {
             _ => Some(Value::Int(0).kind()),
         };
         match (kind(kept), kind(left_out)) {
-            (Some(a), Some(b)) if a != b && !matches!((a, b), ("a vertex" | "an outcome", "a vertex" | "an outcome")) => {
-                Err(Error::input(format!("`except` cannot take {b} out of a set in which each member is {a}"))
-                    .help("leave out members of the same kind, in braces"))
+            (Some(a), Some(b))
+                if a != b
+                    && !matches!(
+                        (a, b),
+                        ("a vertex" | "an outcome", "a vertex" | "an outcome")
+                    ) =>
+            {
+                Err(Error::input(format!(
+                    "`except` cannot take {b} out of a set in which each member is {a}"
+                ))
+                .help("leave out members of the same kind, in braces"))
             }
             _ => Ok(()),
         }

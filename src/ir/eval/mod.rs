@@ -14,7 +14,10 @@ mod takes;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::{Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question, Range, Set, Slot, Step, Value};
+use super::{
+    Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question,
+    Range, Set, Slot, Step, Value,
+};
 use crate::budget::Budget;
 use crate::error::{At, Error, Result, counted};
 use crate::operators::{Connective, Relation};
@@ -43,7 +46,13 @@ pub trait Host {
 
     /// A fold, or with `None` a `find`, over many values; if `is_vast`, too many to try.
     /// The answer is `None` if it has no shortcut, and `Value::Unset` if nothing is found.
-    fn shortcut(&mut self, fold: Option<Fold>, code: &Comprehension, frame: &Frame, is_vast: bool) -> Result<Option<Value>>;
+    fn shortcut(
+        &mut self,
+        fold: Option<Fold>,
+        code: &Comprehension,
+        frame: &Frame,
+        is_vast: bool,
+    ) -> Result<Option<Value>>;
 }
 
 pub struct Evaluator<'a> {
@@ -69,11 +78,19 @@ pub fn question_in_rule() -> Error {
 
 impl<'a> Evaluator<'a> {
     pub fn new(budget: &'a Budget, host: Option<&'a mut dyn Host>) -> Evaluator<'a> {
-        Evaluator { budget, host, in_rule: false, call_depth: 0 }
+        Evaluator {
+            budget,
+            host,
+            in_rule: false,
+            call_depth: 0,
+        }
     }
 
     pub fn for_rules(budget: &'a Budget) -> Evaluator<'a> {
-        Evaluator { in_rule: true, ..Evaluator::new(budget, None) }
+        Evaluator {
+            in_rule: true,
+            ..Evaluator::new(budget, None)
+        }
     }
 
     pub fn is_in_rule(&self) -> bool {
@@ -114,16 +131,23 @@ impl<'a> Evaluator<'a> {
             ExprKind::Constant(_) | ExprKind::Local(_) => self.eval(expr, frame),
             ExprKind::Lazy(slot, definition) => self.lazy(*slot, definition, frame),
             ExprKind::Family(family) => family.value(),
-            ExprKind::Closure(code) => Ok(Value::Function(Rc::new(Function::Defined(code.clone(), frame.clone())))),
+            ExprKind::Closure(code) => Ok(Value::Function(Rc::new(Function::Defined(
+                code.clone(),
+                frame.clone(),
+            )))),
             ExprKind::Negate(operand) => operators::negate(&self.eval(operand, frame)?),
             ExprKind::Not(operand) => Ok(Value::Bool(!self.holds(operand, frame)?)),
             ExprKind::Arithmetic(operator, left, right) => {
                 let (left, right) = (self.eval(left, frame)?, self.eval(right, frame)?);
                 arithmetic(*operator, &left, &right, self.budget)
             }
-            ExprKind::Logic(connective, left, right) => self.logic(*connective, left, right, frame).map(Value::Bool),
+            ExprKind::Logic(connective, left, right) => {
+                self.logic(*connective, left, right, frame).map(Value::Bool)
+            }
             ExprKind::Compare(first, rest) => self.chain(first, rest, frame).map(Value::Bool),
-            ExprKind::Is(subject, property) => has_property(&self.eval(subject, frame)?, *property).map(Value::Bool),
+            ExprKind::Is(subject, property) => {
+                has_property(&self.eval(subject, frame)?, *property).map(Value::Bool)
+            }
             ExprKind::Except(kept, left_out) => {
                 let (kept, left_out) = (self.eval(kept, frame)?, self.eval(left_out, frame)?);
                 self.except(&kept, &left_out)
@@ -144,7 +168,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, frame),
             ExprKind::Find(code) => self.find(code, frame),
             ExprKind::Builtin(builtin, arguments) => self.builtin_call(*builtin, arguments, frame),
-            ExprKind::Ask(question, arguments, current) => self.ask(*question, arguments, current.as_deref(), frame),
+            ExprKind::Ask(question, arguments, current) => {
+                self.ask(*question, arguments, current.as_deref(), frame)
+            }
             ExprKind::Call(callee, arguments) => self.call(callee, arguments, frame),
             ExprKind::Index(base, indices) => self.index(base, indices, frame),
             ExprKind::Field(base, name) => positions::field(&self.eval(base, frame)?, name),
@@ -152,7 +178,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn lazy(&mut self, slot: Slot, definition: &Expr, frame: &mut Frame) -> Result<Value> {
-        if let Some(value) = frame.get(slot).filter(|value| !matches!(value, Value::Unset)) {
+        if let Some(value) = frame
+            .get(slot)
+            .filter(|value| !matches!(value, Value::Unset))
+        {
             return Ok(value.clone());
         }
         let value = self.deeper(|evaluator| evaluator.eval(definition, frame))?;
@@ -160,7 +189,13 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
-    fn logic(&mut self, connective: Connective, left: &Expr, right: &Expr, frame: &mut Frame) -> Result<bool> {
+    fn logic(
+        &mut self,
+        connective: Connective,
+        left: &Expr,
+        right: &Expr,
+        frame: &mut Frame,
+    ) -> Result<bool> {
         let left = self.holds(left, frame)?;
         Ok(match connective {
             Connective::And => left && self.holds(right, frame)?,
@@ -170,7 +205,12 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn chain(&mut self, first: &Expr, rest: &[(Relation, Expr)], frame: &mut Frame) -> Result<bool> {
+    fn chain(
+        &mut self,
+        first: &Expr,
+        rest: &[(Relation, Expr)],
+        frame: &mut Frame,
+    ) -> Result<bool> {
         let mut left = self.eval(first, frame)?;
         for (relation, side) in rest {
             let right = self.eval(side, frame)?;
@@ -196,9 +236,11 @@ impl<'a> Evaluator<'a> {
         };
         match self.int(step, frame)? {
             size @ 1.. => Ok(Range::new(low, high, size)),
-            size => Err(Error::input(format!("a step must be at least 1, but this is {size}"))
-                .at(&step.span)
-                .help("a range always rises; for falling order write `reversed(1..9)`")),
+            size => Err(
+                Error::input(format!("a step must be at least 1, but this is {size}"))
+                    .at(&step.span)
+                    .help("a range always rises; for falling order write `reversed(1..9)`"),
+            ),
         }
     }
 
@@ -241,10 +283,12 @@ impl<'a> Evaluator<'a> {
     ) -> Result<Flow> {
         match steps.split_first() {
             None => body(self, frame),
-            Some((Step::Guard(condition, wanted), rest)) => match self.holds(condition, frame)? == *wanted {
-                true => self.walk(rest, frame, body),
-                false => GO_ON,
-            },
+            Some((Step::Guard(condition, wanted), rest)) => {
+                match self.holds(condition, frame)? == *wanted {
+                    true => self.walk(rest, frame, body),
+                    false => GO_ON,
+                }
+            }
             Some((Step::For(pattern, source), rest)) => {
                 let collection = self.eval(source, frame)?;
                 members::check_finite(&collection).at(&source.span)?;

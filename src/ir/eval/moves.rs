@@ -41,7 +41,10 @@ impl Evaluator<'_> {
         }
         let mut frame = part.frame();
         for condition in requires {
-            if !self.holds(condition, &mut frame).map_err(|error| error.in_position(|| part.to_string()))? {
+            if !self
+                .holds(condition, &mut frame)
+                .map_err(|error| error.in_position(|| part.to_string()))?
+            {
                 return Ok(Some(condition));
             }
         }
@@ -59,8 +62,15 @@ impl Evaluator<'_> {
         }
         match self.broken_requirement(part)? {
             None => Ok(()),
-            Some(condition) => Err(Error::new(ErrorKind::Illegal, format!("{part} is not a legal position"))
-                .help(format!("`{}` requires `{}`", part.game.family.header(), condition.span.one_line()))),
+            Some(condition) => Err(Error::new(
+                ErrorKind::Illegal,
+                format!("{part} is not a legal position"),
+            )
+            .help(format!(
+                "`{}` requires `{}`",
+                part.game.family.header(),
+                condition.span.one_line()
+            ))),
         }
     }
 
@@ -74,17 +84,35 @@ impl Evaluator<'_> {
     }
 
     /// Visits the moves that some of the clauses give.
-    pub fn each_move_of(&mut self, part: &Part, clauses: impl Iterator<Item = usize>, visit: Visit) -> Result<Flow> {
-        self.run_clauses(part, clauses, visit).map_err(|error| error.in_position(|| part.to_string()))
+    pub fn each_move_of(
+        &mut self,
+        part: &Part,
+        clauses: impl Iterator<Item = usize>,
+        visit: Visit,
+    ) -> Result<Flow> {
+        self.run_clauses(part, clauses, visit)
+            .map_err(|error| error.in_position(|| part.to_string()))
     }
 
-    fn run_clauses(&mut self, part: &Part, clauses: impl Iterator<Item = usize>, visit: Visit) -> Result<Flow> {
+    fn run_clauses(
+        &mut self,
+        part: &Part,
+        clauses: impl Iterator<Item = usize>,
+        visit: Visit,
+    ) -> Result<Flow> {
         let rules = &part.game.rules;
         self.budget.spend(16)?;
         if let Some(graph) = &rules.graph {
             for &vertex in &graph.arrows[part.fields[0] as usize] {
                 let result = &[Part::new(&part.game, &[vertex as i64])];
-                if visit(&Move { clause: None, frame: &[], transfers: &[], result })?.is_break() {
+                if visit(&Move {
+                    clause: None,
+                    frame: &[],
+                    transfers: &[],
+                    result,
+                })?
+                .is_break()
+                {
                     return STOP;
                 }
             }
@@ -96,22 +124,39 @@ impl Evaluator<'_> {
                 return GO_ON;
             }
         }
-        let wrong_time = if part.last() == Some(0) { Timing::Later } else { Timing::First };
-        for clause in clauses.map(|index| &rules.clauses[index]).filter(|clause| clause.timing != wrong_time) {
-            let turn = &mut Turn { part, clause, visit };
+        let wrong_time = if part.last() == Some(0) {
+            Timing::Later
+        } else {
+            Timing::First
+        };
+        for clause in clauses
+            .map(|index| &rules.clauses[index])
+            .filter(|clause| clause.timing != wrong_time)
+        {
+            let turn = &mut Turn {
+                part,
+                clause,
+                visit,
+            };
             let flow = match &clause.action {
                 Action::Take(legs, split) => self.take(turn, legs, split.as_ref(), frame),
                 Action::Split(split) => self.walk(&clause.steps, frame, &mut |evaluator, frame| {
                     evaluator.split(turn, split, &[], part.fields[0], frame)
                 }),
-                Action::MoveTo(targets) => self.walk(&clause.steps, frame, &mut |evaluator, frame| {
-                    for target in targets {
-                        if evaluator.move_to(turn, target, frame).at(&target.span)?.is_break() {
-                            return STOP;
+                Action::MoveTo(targets) => {
+                    self.walk(&clause.steps, frame, &mut |evaluator, frame| {
+                        for target in targets {
+                            if evaluator
+                                .move_to(turn, target, frame)
+                                .at(&target.span)?
+                                .is_break()
+                            {
+                                return STOP;
+                            }
                         }
-                    }
-                    GO_ON
-                }),
+                        GO_ON
+                    })
+                }
             };
             if flow.at(&clause.span)?.is_break() {
                 return STOP;
@@ -121,14 +166,25 @@ impl Evaluator<'_> {
     }
 
     /// Passes a move on, unless it leads to an illegal position.
-    pub(super) fn offer(&mut self, turn: &mut Turn, transfers: &[Transfer], result: &[Part], frame: &Frame) -> Result<Flow> {
+    pub(super) fn offer(
+        &mut self,
+        turn: &mut Turn,
+        transfers: &[Transfer],
+        result: &[Part],
+        frame: &Frame,
+    ) -> Result<Flow> {
         self.budget.spend(4)?;
         for part in result {
             if !self.is_legal(part)? {
                 return GO_ON;
             }
         }
-        (turn.visit)(&Move { clause: Some(turn.clause), frame, transfers, result })
+        (turn.visit)(&Move {
+            clause: Some(turn.clause),
+            frame,
+            transfers,
+            result,
+        })
     }
 
     fn move_to(&mut self, turn: &mut Turn, target: &Expr, frame: &mut Frame) -> Result<Flow> {
@@ -140,18 +196,26 @@ impl Evaluator<'_> {
             Value::List(items) if items.iter().any(|item| matches!(item, Value::Position(_))) => {
                 self.move_to_position(turn, &sum_of(items)?, frame)
             }
-            Value::List(items) if items.is_empty() && rules.scalar_count() > 0 => self.offer(turn, &[], &[], frame),
+            Value::List(items) if items.is_empty() && rules.scalar_count() > 0 => {
+                self.offer(turn, &[], &[], frame)
+            }
             Value::List(items) => self.move_to_fields(turn, items, frame),
             Value::Set(_) if rules.is_one_pile() => {
                 super::members::check_finite(&value)?;
                 self.each(&value, &mut |evaluator, pile| {
-                    let pile = pile.int().map_err(|error| error.help("choose among positions with `or` or `for`"))?;
+                    let pile = pile
+                        .int()
+                        .map_err(|error| error.help("choose among positions with `or` or `for`"))?;
                     evaluator.move_to_fields(turn, &[Value::Int(pile)], frame)
                 })
             }
-            Value::Set(_) => Err(Error::input("a set is a target only in a game with one pile")
-                .help("choose with `for`, as in `move to (a, y) for a in 0..x-1`")),
-            Value::Game(_) | Value::Family(..) => Err(value.mismatch("a position or a whole number")),
+            Value::Set(_) => Err(
+                Error::input("a set is a target only in a game with one pile")
+                    .help("choose with `for`, as in `move to (a, y) for a in 0..x-1`"),
+            ),
+            Value::Game(_) | Value::Family(..) => {
+                Err(value.mismatch("a position or a whole number"))
+            }
             number => self.move_to_fields(turn, std::slice::from_ref(number), frame),
         }
     }
@@ -165,26 +229,46 @@ impl Evaluator<'_> {
         let mut fields = Fields::with_capacity(items.len());
         for item in items {
             match item {
-                Value::List(list) if rules.has_list() && !items.iter().all(Value::is_collection) => {
+                Value::List(list)
+                    if rules.has_list() && !items.iter().all(Value::is_collection) =>
+                {
                     fields.extend(list.iter().map(Value::int).collect::<Result<Fields>>()?)
                 }
                 _ => fields.push(item.int()?),
             }
         }
         if rules.is_one_pile() && fields.len() > 1 {
-            return Err(Error::input("a list of several numbers could mean a choice or several piles")
-                .help("`move to a or b` is a choice; `move to self(a, b)` leaves two piles"));
+            return Err(Error::input(
+                "a list of several numbers could mean a choice or several piles",
+            )
+            .help("`move to a or b` is a choice; `move to self(a, b)` leaves two piles"));
         }
-        if fields.len() < rules.scalar_count() || fields.len() > rules.fields.len() && !rules.has_list() {
+        if fields.len() < rules.scalar_count()
+            || fields.len() > rules.fields.len() && !rules.has_list()
+        {
             let (given, header) = (counted(fields.len(), "number"), game.family.header());
-            return Err(Error::input(format!("this target gives {given}, but the game is `{header}`"))
-                .help("give every new field, as in `move to (x - 1, y)`"));
+            return Err(Error::input(format!(
+                "this target gives {given}, but the game is `{header}`"
+            ))
+            .help("give every new field, as in `move to (x - 1, y)`"));
         }
-        let part = Part { game: game.clone(), fields };
-        if part.is_negative() { GO_ON } else { self.offer(turn, &[], &[part], frame) }
+        let part = Part {
+            game: game.clone(),
+            fields,
+        };
+        if part.is_negative() {
+            GO_ON
+        } else {
+            self.offer(turn, &[], &[part], frame)
+        }
     }
 
-    fn move_to_position(&mut self, turn: &mut Turn, target: &Position, frame: &Frame) -> Result<Flow> {
+    fn move_to_position(
+        &mut self,
+        turn: &mut Turn,
+        target: &Position,
+        frame: &Frame,
+    ) -> Result<Flow> {
         if target.misere != turn.part.game.rules.misere && !target.is_neutral() {
             return Err(Error::input("a move cannot switch between normal and misère play")
                 .help("give both games a `misere` clause or neither; `misere(G)` also switches every game that G leads to"));
@@ -192,24 +276,29 @@ impl Evaluator<'_> {
         match target.parts.iter().find(|part| part.is_negative()) {
             None => self.offer(turn, &[], &target.parts, frame),
             Some(_) if target.parts.len() == 1 => GO_ON,
-            Some(part) => Err(Error::input(format!("one part of this sum is {part}, which is negative"))
-                .help("write `max(0, …)` if that part should be empty, or guard the move with `if`")),
+            Some(part) => Err(Error::input(format!(
+                "one part of this sum is {part}, which is negative"
+            ))
+            .help("write `max(0, …)` if that part should be empty, or guard the move with `if`")),
         }
     }
 }
 
 impl Error {
     pub fn missing_last() -> Error {
-        Error::input("in a game that uses the previous move, `move to` must say what `last` becomes")
-            .help("write the target as `self(n // 2, last: 1)`")
+        Error::input(
+            "in a game that uses the previous move, `move to` must say what `last` becomes",
+        )
+        .help("write the target as `self(n // 2, last: 1)`")
     }
 }
 
 fn check_circled_plus(target: &Expr, value: &Value) -> Result<()> {
     match (&target.kind, value) {
-        (ExprKind::List(elements), Value::List(items)) if elements.len() == items.len() => {
-            elements.iter().zip(items.iter()).try_for_each(|(element, item)| check_circled_plus(&element.value, item))
-        }
+        (ExprKind::List(elements), Value::List(items)) if elements.len() == items.len() => elements
+            .iter()
+            .zip(items.iter())
+            .try_for_each(|(element, item)| check_circled_plus(&element.value, item)),
         _ if target.is_circled_plus() && value.is_number() => Err(ambiguous_circled_plus()
             .at(&target.span)
             .help("write `self(a, b)` for two piles, or `xor` for the nim-sum")),

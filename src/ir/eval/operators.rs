@@ -10,13 +10,21 @@ use crate::operators::{Arithmetic, Property, Relation};
 
 pub fn negate(value: &Value) -> Result<Value> {
     match value {
-        Value::Int(number) => number.checked_neg().map(Value::Int).ok_or_else(Error::overflow),
+        Value::Int(number) => number
+            .checked_neg()
+            .map(Value::Int)
+            .ok_or_else(Error::overflow),
         _ => Ok(value.exact()?.negate().into()),
     }
 }
 
 #[inline]
-pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -> Result<Value> {
+pub fn arithmetic(
+    operator: Arithmetic,
+    left: &Value,
+    right: &Value,
+    budget: &Budget,
+) -> Result<Value> {
     if let (Value::Int(a), Value::Int(b)) = (left, right)
         && let Some(result) = whole(operator, *a, *b)
     {
@@ -48,27 +56,33 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
             budget.spend((a.len() + b.len()) as u64)?;
             Ok([&a[..], &b[..]].concat().into())
         }
-        (Add, Value::List(_), other) | (Add, other, Value::List(_)) => Err(other
-            .mismatch("a second list")
-            .help("`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set")),
+        (Add, Value::List(_), other) | (Add, other, Value::List(_)) => {
+            Err(other.mismatch("a second list").help(
+                "`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set",
+            ))
+        }
         (Add | CircledPlus, Value::Position(a), Value::Position(b)) => {
             let mut sum = (**a).clone();
             budget.spend((a.parts.len() + b.parts.len()) as u64)?;
             sum.add(b)?;
             Ok(sum.into())
         }
-        (Add | CircledPlus, Value::Position(_), other) | (Add | CircledPlus, other, Value::Position(_)) => {
-            Err(other.mismatch("a second position").help("a sum adds positions, as in `nim(3) + kayles(4)`"))
-        }
-        (Add | CircledPlus, Value::Game(_) | Value::Family(..), Value::Game(_) | Value::Family(..)) => {
-            add_games(left.game()?, right.game()?)
-        }
-        (Multiply, Value::Position(position), count) | (Multiply, count, Value::Position(position)) => {
-            copies(position, count.int()?, budget)
-        }
+        (Add | CircledPlus, Value::Position(_), other)
+        | (Add | CircledPlus, other, Value::Position(_)) => Err(other
+            .mismatch("a second position")
+            .help("a sum adds positions, as in `nim(3) + kayles(4)`")),
+        (
+            Add | CircledPlus,
+            Value::Game(_) | Value::Family(..),
+            Value::Game(_) | Value::Family(..),
+        ) => add_games(left.game()?, right.game()?),
+        (Multiply, Value::Position(position), count)
+        | (Multiply, count, Value::Position(position)) => copies(position, count.int()?, budget),
         (Xor | CircledPlus, ..) => nim_sum(left, right),
         (Power, ..) => {
-            let exponent = right.int().map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
+            let exponent = right
+                .int()
+                .map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
             let power = left.exact()?.power(exponent).map_err(|error| match left {
                 Value::Int(0) => error,
                 _ => error.help("`^` is a power; for the nim-sum write `xor`"),
@@ -95,7 +109,9 @@ fn exact(operator: Arithmetic, a: &Exact, b: &Exact) -> Result<Exact> {
 fn nim_sum(left: &Value, right: &Value) -> Result<Value> {
     let grundy = |value: &Value| match value {
         Value::Infinite(options) => Ok(crate::ir::Grundy::Infinite(options.to_vec())),
-        Value::Bool(_) => Err(value.mismatch("a whole number").help("for \"one but not both\", write `!=`")),
+        Value::Bool(_) => Err(value
+            .mismatch("a whole number")
+            .help("for \"one but not both\", write `!=`")),
         _ => value.int().map(crate::ir::Grundy::Finite),
     };
     Ok(grundy(left)?.plus(&grundy(right)?).into())
@@ -106,12 +122,17 @@ fn add_games(a: &Game, b: &Game) -> Result<Value> {
         return Err(Position::mixed_play());
     }
     let members = a.members.iter().chain(&b.members).cloned().collect();
-    Ok(Game { members, misere: a.misere }.into())
+    Ok(Game {
+        members,
+        misere: a.misere,
+    }
+    .into())
 }
 
 fn copies(position: &Position, count: i64, budget: &Budget) -> Result<Value> {
-    let count = usize::try_from(count)
-        .map_err(|_| Error::input("the number of copies is negative").help("write `3 * p` for p + p + p"))?;
+    let count = usize::try_from(count).map_err(|_| {
+        Error::input("the number of copies is negative").help("write `3 * p` for p + p + p")
+    })?;
     let parts = count.saturating_mul(position.parts.len());
     budget.reserve(parts.saturating_mul(size_of::<crate::ir::Part>()))?;
     Ok(Position {
@@ -164,11 +185,15 @@ fn clash<'v>(a: &'v Value, b: &'v Value) -> Option<(&'v Value, &'v Value)> {
 
 /// Members may be of mixed kinds, so this looks for one that matches nothing on the other side.
 fn members_clash<'v>(a: &'v Value, b: &'v Value) -> Option<(&'v Value, &'v Value)> {
-    samples(a)?.first().and_then(|member| member_clash(member, b))
+    samples(a)?
+        .first()
+        .and_then(|member| member_clash(member, b))
 }
 
 fn member_clash<'v>(item: &'v Value, collection: &'v Value) -> Option<(&'v Value, &'v Value)> {
-    let mut clashes = samples(collection)?.iter().map(|member| clash(item, member));
+    let mut clashes = samples(collection)?
+        .iter()
+        .map(|member| clash(item, member));
     let first = clashes.next()??;
     clashes.all(|found| found.is_some()).then_some(first)
 }
@@ -179,11 +204,15 @@ fn comparable(clash: Option<(&Value, &Value)>) -> Result<()> {
         (Value::Position(_), Value::List(_)) | (Value::List(_), Value::Position(_)) => {
             "write the position with its game, as in `nim(1, 1)`"
         }
-        (Value::Position(_), Value::Outcome(_)) | (Value::Outcome(_), Value::Position(_)) => "write `p is P`",
+        (Value::Position(_), Value::Outcome(_)) | (Value::Outcome(_), Value::Position(_)) => {
+            "write `p is P`"
+        }
         (Value::Position(_), _) | (_, Value::Position(_)) => {
             "write a position with its game, as in `nim(3)`; its value is `g(p)`, and a field is `p.n`"
         }
-        (Value::Outcome(_), _) | (_, Value::Outcome(_)) => "`P`, `N` and `D` are outcomes; a pile is `n`",
+        (Value::Outcome(_), _) | (_, Value::Outcome(_)) => {
+            "`P`, `N` and `D` are outcomes; a pile is `n`"
+        }
         _ => "only values of one kind can be compared",
     };
     let message = format!("cannot compare {} with {}", a.kind(), b.kind());
@@ -216,9 +245,13 @@ impl Evaluator<'_> {
     fn equal(&mut self, left: &Value, right: &Value) -> Result<bool> {
         match (left, right) {
             (Value::Int(a), Value::Int(b)) => Ok(a == b),
-            (Value::List(items), Value::Set(_)) => self.equal(&Set::of(items.to_vec()).into(), right),
+            (Value::List(items), Value::Set(_)) => {
+                self.equal(&Set::of(items.to_vec()).into(), right)
+            }
             (Value::Set(_), Value::List(_)) => self.equal(right, left),
-            (Value::Set(a), Value::Set(b)) if (a.len().is_none() || b.len().is_none()) && left != right => {
+            (Value::Set(a), Value::Set(b))
+                if (a.len().is_none() || b.len().is_none()) && left != right =>
+            {
                 comparable(clash(left, right))?;
                 // An "endless" set may turn out finite, so sizes settle nothing.
                 Ok(self.items(left)? == self.items(right)?)
@@ -230,9 +263,14 @@ impl Evaluator<'_> {
     fn is_member(&mut self, item: &Value, collection: &Value) -> Result<bool> {
         comparable(member_clash(item, collection))?;
         match collection {
-            Value::List(items) => self.budget.spend(items.len() as u64).map(|()| items.contains(item)),
+            Value::List(items) => self
+                .budget
+                .spend(items.len() as u64)
+                .map(|()| items.contains(item)),
             Value::Set(set) => self.contains(set, item),
-            _ => Err(collection.mismatch("a set or a list").help("write a set in braces: `n in {1, 2}`")),
+            _ => Err(collection
+                .mismatch("a set or a list")
+                .help("write a set in braces: `n in {1, 2}`")),
         }
     }
 }

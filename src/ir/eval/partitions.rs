@@ -27,7 +27,8 @@ pub fn each_partition(
         return GO_ON;
     }
     budget.reserve((count as usize).saturating_mul(64))?;
-    let mut piles: smallvec::SmallVec<[i64; 8]> = smallvec::smallvec![total / count; count as usize];
+    let mut piles: smallvec::SmallVec<[i64; 8]> =
+        smallvec::smallvec![total / count; count as usize];
     if sizes == Sizes::Equal {
         return budget.spend(count as u64).and_then(|()| visit(&piles));
     }
@@ -47,7 +48,9 @@ pub fn each_partition(
         // Raise the latest pile that leaves enough for those after it.
         from = last;
         loop {
-            let Some(earlier) = from.checked_sub(1) else { return GO_ON };
+            let Some(earlier) = from.checked_sub(1) else {
+                return GO_ON;
+            };
             from = earlier;
             rest += piles[from];
             size = piles[from] + 1;

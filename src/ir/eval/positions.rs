@@ -20,13 +20,19 @@ pub fn field(value: &Value, name: &str) -> Result<Value> {
         Value::Position(position) if position.parts.len() == 1 => &position.parts[0],
         Value::Position(position) => {
             let parts = counted(position.parts.len(), "part");
-            return Err(Error::input(format!("{} has {parts}, so it has no one `{name}`", value.brief()))
-                .help(format!("pick a part first: `parts(p)[1].{name}`")));
+            return Err(Error::input(format!(
+                "{} has {parts}, so it has no one `{name}`",
+                value.brief()
+            ))
+            .help(format!("pick a part first: `parts(p)[1].{name}`")));
         }
         other => return Err(other.mismatch("a position")),
     };
     let rules = &part.game.rules;
-    match (rules.fields.iter().position(|field| field.name == name), part.last()) {
+    match (
+        rules.fields.iter().position(|field| field.name == name),
+        part.last(),
+    ) {
         (Some(index), _) => Ok(part.field(index)),
         (None, Some(last)) if name.eq_ignore_ascii_case("last") => Ok(Value::Int(last)),
         _ => Err(no_such_field(&part.game, name)),
@@ -42,7 +48,12 @@ fn written(game: &Instance) -> String {
 }
 
 impl Evaluator<'_> {
-    pub fn instantiate(&mut self, family: &Rc<Family>, misere: bool, values: Vec<Value>) -> Result<Value> {
+    pub fn instantiate(
+        &mut self,
+        family: &Rc<Family>,
+        misere: bool,
+        values: Vec<Value>,
+    ) -> Result<Value> {
         let rules = family.rules()?;
         let (given, mut values) = (values.len(), values.into_iter());
         let mut frame = Frame::new();
@@ -62,10 +73,17 @@ impl Evaluator<'_> {
         }
         if parameters.len() < rules.parameters.len() || values.next().is_some() {
             let wanted = counted(rules.parameters.len(), "parameter");
-            return Err(Error::input(format!("`{}` takes {wanted}, but was given {given}", family.name))
-                .help(format!("it is written `{}`", family.header())));
+            return Err(Error::input(format!(
+                "`{}` takes {wanted}, but was given {given}",
+                family.name
+            ))
+            .help(format!("it is written `{}`", family.header())));
         }
-        Ok(Game { misere, ..Game::of(family.instance(parameters)?) }.into())
+        Ok(Game {
+            misere,
+            ..Game::of(family.instance(parameters)?)
+        }
+        .into())
     }
 
     fn spread_parameter(&mut self, values: Vec<Value>) -> Result<Value> {
@@ -74,8 +92,12 @@ impl Evaluator<'_> {
         for value in &values {
             match value {
                 _ if stays_whole(value) && values.len() == 1 => return Ok(value.clone()),
-                Value::List(list) if list.iter().any(Value::is_collection) && values.len() > 1 => items.push(value.clone()),
-                _ if value.is_collection() && !stays_whole(value) => self.extend(&mut items, value)?,
+                Value::List(list) if list.iter().any(Value::is_collection) && values.len() > 1 => {
+                    items.push(value.clone())
+                }
+                _ if value.is_collection() && !stays_whole(value) => {
+                    self.extend(&mut items, value)?
+                }
                 _ => items.push(value.clone()),
             }
         }
@@ -83,15 +105,30 @@ impl Evaluator<'_> {
     }
 
     /// The arguments of a game or a question, where `5 ⊕ 10` is two piles.
-    pub(super) fn piles_given<'n>(&mut self, arguments: &'n Arguments, frame: &mut Frame) -> Result<Given<'n>> {
+    pub(super) fn piles_given<'n>(
+        &mut self,
+        arguments: &'n Arguments,
+        frame: &mut Frame,
+    ) -> Result<Given<'n>> {
         let mut given = self.given(arguments, frame)?;
-        let written = arguments.positional.iter().chain(arguments.named.iter().map(|(_, value)| value));
-        let values = given.positional.iter().chain(given.named.iter().map(|(_, value)| value));
-        let Some((joined, _)) = written.zip(values).find(|(expr, value)| expr.is_circled_plus() && value.is_number()) else {
+        let written = arguments
+            .positional
+            .iter()
+            .chain(arguments.named.iter().map(|(_, value)| value));
+        let values = given
+            .positional
+            .iter()
+            .chain(given.named.iter().map(|(_, value)| value));
+        let Some((joined, _)) = written
+            .zip(values)
+            .find(|(expr, value)| expr.is_circled_plus() && value.is_number())
+        else {
             return Ok(given);
         };
         match joined.literal_piles() {
-            Some(piles) if given.positional.len() == 1 && given.named.is_empty() => given.positional = piles.into(),
+            Some(piles) if given.positional.len() == 1 && given.named.is_empty() => {
+                given.positional = piles.into()
+            }
             _ => return Err(ambiguous_circled_plus().at(&joined.span)),
         }
         Ok(given)
@@ -113,7 +150,9 @@ impl Evaluator<'_> {
                     position.parts.push(self.part(instance, value, &[])?);
                 }
             }
-            Some(instance) => position.parts.push(self.part(instance, &values, &given.named)?),
+            Some(instance) => position
+                .parts
+                .push(self.part(instance, &values, &given.named)?),
             None => {
                 check_dealing(game, values.len(), &given.named)?;
                 let mut rest = &values[..];
@@ -129,21 +168,34 @@ impl Evaluator<'_> {
 
     /// `game(values…)`.
     pub fn position_of(&mut self, game: &Game, values: Vec<Value>) -> Result<Position> {
-        self.position(game, Given { positional: values.into(), named: Vec::new() })
+        self.position(
+            game,
+            Given {
+                positional: values.into(),
+                named: Vec::new(),
+            },
+        )
     }
 
     fn start(&mut self, instance: &Rc<Instance>) -> Result<Position> {
         let Some(start) = &instance.rules.start else {
-            return Err(Error::input(format!("`{instance}` has no `start`, so a position needs its numbers"))
-                .help(written(instance)));
+            return Err(Error::input(format!(
+                "`{instance}` has no `start`, so a position needs its numbers"
+            ))
+            .help(written(instance)));
         };
         self.deeper(|evaluator| {
             let given = evaluator.piles_given(start, &mut instance.frame())?;
-            evaluator.position(&Game::of(instance.clone()), given).at(&start.positional[0].span)
+            evaluator
+                .position(&Game::of(instance.clone()), given)
+                .at(&start.positional[0].span)
         })
     }
 
-    fn spread(&mut self, values: smallvec::SmallVec<[Value; 4]>) -> Result<smallvec::SmallVec<[Value; 4]>> {
+    fn spread(
+        &mut self,
+        values: smallvec::SmallVec<[Value; 4]>,
+    ) -> Result<smallvec::SmallVec<[Value; 4]>> {
         if !values.iter().any(Value::is_collection) {
             return Ok(values);
         }
@@ -161,28 +213,47 @@ impl Evaluator<'_> {
         Ok(items.into())
     }
 
-    fn part(&mut self, game: &Rc<Instance>, values: &[Value], named: &[(&str, Value)]) -> Result<Part> {
+    fn part(
+        &mut self,
+        game: &Rc<Instance>,
+        values: &[Value],
+        named: &[(&str, Value)],
+    ) -> Result<Part> {
         let rules = &game.rules;
         let is_field = |name: &str| rules.fields.iter().any(|field| field.name == name);
-        let is_last = |name: &str| rules.has_last && name.eq_ignore_ascii_case("last") && !is_field(name);
-        if let Some((name, _)) = named.iter().find(|(name, _)| !is_field(name) && !is_last(name)) {
+        let is_last =
+            |name: &str| rules.has_last && name.eq_ignore_ascii_case("last") && !is_field(name);
+        if let Some((name, _)) = named
+            .iter()
+            .find(|(name, _)| !is_field(name) && !is_last(name))
+        {
             return Err(no_such_field(game, name));
         }
         let miscount = || {
             let wanted = counted(rules.scalar_count(), "number");
-            Error::input(format!("`{game}` takes {wanted}, but was given {}", values.len())).help(written(game))
+            Error::input(format!(
+                "`{game}` takes {wanted}, but was given {}",
+                values.len()
+            ))
+            .help(written(game))
         };
         if values.len() > rules.fields.len() && !rules.has_list() {
             return Err(miscount());
         }
         let mut fields = Fields::new();
         for (index, field) in rules.fields.iter().enumerate() {
-            let by_name = named.iter().find(|(name, _)| *name == field.name).map(|(_, value)| value);
+            let by_name = named
+                .iter()
+                .find(|(name, _)| *name == field.name)
+                .map(|(_, value)| value);
             match (values.get(index), by_name, &field.default) {
                 (Some(_), Some(_), _) => {
-                    return Err(Error::input(format!("`{}` is given twice", field.name)).help(written(game)));
+                    return Err(Error::input(format!("`{}` is given twice", field.name))
+                        .help(written(game)));
                 }
-                (None, Some(list), _) if field.takes_rest => fields.extend(self.whole_numbers(list)?),
+                (None, Some(list), _) if field.takes_rest => {
+                    fields.extend(self.whole_numbers(list)?)
+                }
                 _ if field.takes_rest => {
                     for value in values.iter().skip(index) {
                         fields.push(value.int()?);
@@ -196,26 +267,39 @@ impl Evaluator<'_> {
                     }
                     fields.push(self.deeper(|evaluator| evaluator.int(default, &mut frame))?);
                 }
-                (None, None, None) => return Err(miscount().label(format!("`{}` is missing", field.name))),
+                (None, None, None) => {
+                    return Err(miscount().label(format!("`{}` is missing", field.name)));
+                }
             }
         }
         if rules.has_last {
             let last = named.iter().find(|(name, _)| is_last(name));
             fields.push(last.map_or(Ok(0), |(_, value)| value.int())?);
         }
-        let part = Part { game: game.clone(), fields };
+        let part = Part {
+            game: game.clone(),
+            fields,
+        };
         if part.is_negative() && !self.in_rule {
             return Err(negative(&part));
         }
         Ok(part)
     }
 
-    pub fn ask(&mut self, question: Question, arguments: &Arguments, current: Option<&Expr>, frame: &mut Frame) -> Result<Value> {
+    pub fn ask(
+        &mut self,
+        question: Question,
+        arguments: &Arguments,
+        current: Option<&Expr>,
+        frame: &mut Frame,
+    ) -> Result<Value> {
         if let (Question::Is(_), [subject]) = (question, &arguments.positional[..])
             && subject.is_circled_plus()
             && self.eval(subject, frame)?.is_number()
         {
-            return Err(ambiguous_circled_plus().at(&subject.span).help("write piles as `(5, 10) is P`, and the nim-sum with `xor`"));
+            return Err(ambiguous_circled_plus()
+                .at(&subject.span)
+                .help("write piles as `(5, 10) is P`, and the nim-sum with `xor`"));
         }
         let given = self.piles_given(arguments, frame)?;
         let current = current.map(|game| self.eval(game, frame)).transpose()?;
@@ -224,13 +308,23 @@ impl Evaluator<'_> {
 
     /// The value of one part in normal play.
     pub fn grundy(&mut self, part: Part) -> Result<Value> {
-        self.host()?.ask(Question::Grundy, &Position::single(part, false))
+        self.host()?
+            .ask(Question::Grundy, &Position::single(part, false))
     }
 
-    pub(super) fn answer(&mut self, question: Question, given: Given, current: Option<&Value>) -> Result<Value> {
+    pub(super) fn answer(
+        &mut self,
+        question: Question,
+        given: Given,
+        current: Option<&Value>,
+    ) -> Result<Value> {
         match (question, &given.positional[..]) {
-            (_, [Value::Position(position)]) if given.named.is_empty() => self.host()?.ask(question, position),
-            (Question::Is(wanted), [subject @ Value::Outcome(outcome)]) if !is_vertex_of(current, subject) => {
+            (_, [Value::Position(position)]) if given.named.is_empty() => {
+                self.host()?.ask(question, position)
+            }
+            (Question::Is(wanted), [subject @ Value::Outcome(outcome)])
+                if !is_vertex_of(current, subject) =>
+            {
                 Ok(Value::Bool(*outcome == wanted))
             }
             _ => {
@@ -263,7 +357,11 @@ pub fn sum_of(values: &[Value]) -> Result<Position> {
     for value in values {
         match value {
             Value::Position(position) => sum.add(position)?,
-            other => return Err(other.mismatch("a position").help("in a sum, write every part with its game")),
+            other => {
+                return Err(other
+                    .mismatch("a position")
+                    .help("in a sum, write every part with its game"));
+            }
         }
     }
     Ok(sum)
@@ -295,18 +393,37 @@ fn field_number(game: &Instance, value: &Value) -> Result<i64> {
 
 fn check_dealing(game: &Game, count: usize, named: &[(&str, Value)]) -> Result<()> {
     let add_positions = "add positions instead, as in `nim(3) + staircase(1, 2)`";
-    let is_open = |member: &&Rc<Instance>| member.rules.fields.iter().any(|field| field.takes_rest || field.default.is_some());
+    let is_open = |member: &&Rc<Instance>| {
+        member
+            .rules
+            .fields
+            .iter()
+            .any(|field| field.takes_rest || field.default.is_some())
+    };
     if let Some(member) = game.members.iter().find(is_open) {
-        return Err(Error::input(format!("`{member}` takes a varying count of numbers, so they cannot be dealt out")).help(add_positions));
+        return Err(Error::input(format!(
+            "`{member}` takes a varying count of numbers, so they cannot be dealt out"
+        ))
+        .help(add_positions));
     }
     if !named.is_empty() {
         return Err(Error::input("a sum of games takes no named arguments").help(add_positions));
     }
-    let wanted: usize = game.members.iter().map(|member| member.rules.fields.len()).sum();
+    let wanted: usize = game
+        .members
+        .iter()
+        .map(|member| member.rules.fields.len())
+        .sum();
     if count != wanted {
-        let headers = crate::ir::joined(game.members.iter().map(|member| member.family.header()), " + ");
-        return Err(Error::input(format!("`{game}` takes {}, but was given {count}", counted(wanted, "number")))
-            .help(format!("they are dealt out in order: `{headers}`")));
+        let headers = crate::ir::joined(
+            game.members.iter().map(|member| member.family.header()),
+            " + ",
+        );
+        return Err(Error::input(format!(
+            "`{game}` takes {}, but was given {count}",
+            counted(wanted, "number")
+        ))
+        .help(format!("they are dealt out in order: `{headers}`")));
     }
     Ok(())
 }

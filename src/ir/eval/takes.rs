@@ -41,13 +41,35 @@ struct Taking<'a, 't> {
 }
 
 impl Evaluator<'_> {
-    pub(super) fn take(&mut self, turn: &mut Turn, legs: &[Leg], split: Option<&Split>, frame: &mut Frame) -> Result<Flow> {
+    pub(super) fn take(
+        &mut self,
+        turn: &mut Turn,
+        legs: &[Leg],
+        split: Option<&Split>,
+        frame: &mut Frame,
+    ) -> Result<Flow> {
         let steps = &turn.clause.steps;
-        self.take_steps(&mut Taking { turn, legs, split, reach: None }, steps, true, frame)
+        self.take_steps(
+            &mut Taking {
+                turn,
+                legs,
+                split,
+                reach: None,
+            },
+            steps,
+            true,
+            frame,
+        )
     }
 
     /// With `allowed` false an `if` has failed, and the walk goes on only to learn the reach.
-    fn take_steps(&mut self, taking: &mut Taking, steps: &[Step], allowed: bool, frame: &mut Frame) -> Result<Flow> {
+    fn take_steps(
+        &mut self,
+        taking: &mut Taking,
+        steps: &[Step],
+        allowed: bool,
+        frame: &mut Frame,
+    ) -> Result<Flow> {
         let flow = match steps.split_first() {
             None => self.choose_piles(taking, &mut Transfers::new(), (0, 0), allowed, frame),
             Some((Step::Guard(condition, wanted), rest)) => {
@@ -57,16 +79,20 @@ impl Evaluator<'_> {
                     false => GO_ON,
                 }
             }
-            Some((Step::For(pattern, source), rest)) => self.eval(source, frame).and_then(|collection| {
-                if collection.is_endless() {
-                    return self.take_endless(taking, (pattern, &collection), rest, allowed, frame).at(&source.span);
-                }
-                super::members::check_finite(&collection).at(&source.span)?;
-                self.each(&collection, &mut |evaluator, item| {
-                    evaluator.bind(pattern, item, frame)?;
-                    evaluator.take_steps(taking, rest, allowed, frame)
+            Some((Step::For(pattern, source), rest)) => {
+                self.eval(source, frame).and_then(|collection| {
+                    if collection.is_endless() {
+                        return self
+                            .take_endless(taking, (pattern, &collection), rest, allowed, frame)
+                            .at(&source.span);
+                    }
+                    super::members::check_finite(&collection).at(&source.span)?;
+                    self.each(&collection, &mut |evaluator, item| {
+                        evaluator.bind(pattern, item, frame)?;
+                        evaluator.take_steps(taking, rest, allowed, frame)
+                    })
                 })
-            }),
+            }
         };
         match flow {
             Err(error) if error.is_fault() && !allowed => GO_ON,
@@ -108,18 +134,32 @@ impl Evaluator<'_> {
     }
 
     /// The fields that a pile's name may mean.
-    fn candidates(&mut self, part: &Part, pile: &Pile, frame: &mut Frame) -> Result<std::ops::Range<usize>> {
+    fn candidates(
+        &mut self,
+        part: &Part,
+        pile: &Pile,
+        frame: &mut Frame,
+    ) -> Result<std::ops::Range<usize>> {
         let list = part.game.rules.scalar_count()..part.declared().len();
         let index = match pile {
             Pile::AnyItem => return Ok(list),
             Pile::Field(index) => *index,
-            Pile::Item(index) => list.start + list_index(self.int(index, frame)?, list.len()).at(&index.span)?,
+            Pile::Item(index) => {
+                list.start + list_index(self.int(index, frame)?, list.len()).at(&index.span)?
+            }
         };
         Ok(index..index + 1)
     }
 
     /// Picks a field for each source of each leg, from the one that `next` points at.
-    fn choose_piles(&mut self, taking: &mut Taking, chosen: &mut Transfers, next: (usize, usize), allowed: bool, frame: &mut Frame) -> Result<Flow> {
+    fn choose_piles(
+        &mut self,
+        taking: &mut Taking,
+        chosen: &mut Transfers,
+        next: (usize, usize),
+        allowed: bool,
+        frame: &mut Frame,
+    ) -> Result<Flow> {
         let Some(leg) = taking.legs.get(next.0) else {
             if let Some(mut reach) = taking.reach {
                 reach.merge(self.reach(taking, chosen, frame)?);
@@ -139,13 +179,20 @@ impl Evaluator<'_> {
             for field in self.candidates(taking.turn.part, pile, frame)? {
                 self.budget.spend(2)?;
                 let flow = if is_source {
-                    chosen.push(Transfer { from: field, amount: 0, onto: None });
-                    let flow = self.choose_piles(taking, chosen, (next.0, next.1 + 1), allowed, frame);
+                    chosen.push(Transfer {
+                        from: field,
+                        amount: 0,
+                        onto: None,
+                    });
+                    let flow =
+                        self.choose_piles(taking, chosen, (next.0, next.1 + 1), allowed, frame);
                     chosen.pop();
                     flow
                 } else {
                     let own = chosen.len() - leg.sources.len();
-                    chosen[own..].iter_mut().for_each(|transfer| transfer.onto = Some(field));
+                    chosen[own..]
+                        .iter_mut()
+                        .for_each(|transfer| transfer.onto = Some(field));
                     self.choose_piles(taking, chosen, (next.0 + 1, 0), allowed, frame)
                 };
                 if flow?.is_break() {
@@ -165,12 +212,17 @@ impl Evaluator<'_> {
                 let amounts = self.eval(amounts, frame)?;
                 least = least.into_iter().chain(self.least_amount(&amounts)?).min();
             }
-            let Some(least) = least else { return Ok(Reach::default()) };
+            let Some(least) = least else {
+                return Ok(Reach::default());
+            };
             total += least as i128;
             fits &= least <= smallest_pile(taking.turn.part, own);
             rest = later;
         }
-        Ok(Reach { least: Some(total), fits })
+        Ok(Reach {
+            least: Some(total),
+            fits,
+        })
     }
 
     fn least_amount(&mut self, amounts: &Value) -> Result<Option<i64>> {
@@ -178,21 +230,37 @@ impl Evaluator<'_> {
             Value::Set(set) => self.next_member(set, i64::MIN, i64::MAX),
             Value::List(items) => {
                 let each = items.iter().map(|item| self.least_amount(item));
-                Ok(each.collect::<Result<Vec<_>>>()?.into_iter().flatten().min())
+                Ok(each
+                    .collect::<Result<Vec<_>>>()?
+                    .into_iter()
+                    .flatten()
+                    .min())
             }
             number => number.ceil().map(Some),
         }
     }
 
     /// Picks an amount for each leg from `leg` on, whose transfers start at `start`.
-    fn choose_amounts(&mut self, taking: &mut Taking, chosen: &mut Transfers, leg: usize, start: usize, frame: &mut Frame) -> Result<Flow> {
-        let Some(Leg { amounts, sources, .. }) = taking.legs.get(leg) else {
+    fn choose_amounts(
+        &mut self,
+        taking: &mut Taking,
+        chosen: &mut Transfers,
+        leg: usize,
+        start: usize,
+        frame: &mut Frame,
+    ) -> Result<Flow> {
+        let Some(Leg {
+            amounts, sources, ..
+        }) = taking.legs.get(leg)
+        else {
             return self.transfer(taking, chosen, frame);
         };
         let end = start + sources.len();
         let most = smallest_pile(taking.turn.part, &chosen[start..end]);
         self.each_listed(amounts, 1..=most, frame, &mut |evaluator, amount, frame| {
-            chosen[start..end].iter_mut().for_each(|transfer| transfer.amount = amount);
+            chosen[start..end]
+                .iter_mut()
+                .for_each(|transfer| transfer.amount = amount);
             evaluator.choose_amounts(taking, chosen, leg + 1, end, frame)
         })
     }
@@ -207,7 +275,9 @@ impl Evaluator<'_> {
     ) -> Result<Flow> {
         for expr in listed {
             let value = self.eval(expr, frame)?;
-            let flow = self.each_within(&value, &bounds, &mut |evaluator, number| visit(evaluator, number, frame));
+            let flow = self.each_within(&value, &bounds, &mut |evaluator, number| {
+                visit(evaluator, number, frame)
+            });
             if flow.at(&expr.span)?.is_break() {
                 return STOP;
             }
@@ -222,21 +292,33 @@ impl Evaluator<'_> {
         visit: &mut dyn FnMut(&mut Self, i64) -> Result<Flow>,
     ) -> Result<Flow> {
         match value {
-            Value::Set(set) if !matches!(**set, Set::Items(_)) => {
-                self.each_between(set, *bounds.start(), *bounds.end(), &mut |evaluator, number| visit(evaluator, number.int()?))
-            }
-            Value::Set(_) | Value::List(_) => self.each(value, &mut |evaluator, item| evaluator.each_within(&item, bounds, visit)),
+            Value::Set(set) if !matches!(**set, Set::Items(_)) => self.each_between(
+                set,
+                *bounds.start(),
+                *bounds.end(),
+                &mut |evaluator, number| visit(evaluator, number.int()?),
+            ),
+            Value::Set(_) | Value::List(_) => self.each(value, &mut |evaluator, item| {
+                evaluator.each_within(&item, bounds, visit)
+            }),
             _ if bounds.contains(&value.int()?) => visit(self, value.int()?),
             _ => GO_ON,
         }
     }
 
-    fn transfer(&mut self, taking: &mut Taking, transfers: &[Transfer], frame: &mut Frame) -> Result<Flow> {
+    fn transfer(
+        &mut self,
+        taking: &mut Taking,
+        transfers: &[Transfer],
+        frame: &mut Frame,
+    ) -> Result<Flow> {
         let mut result = taking.turn.part.clone();
         for transfer in transfers {
             result.fields[transfer.from] -= transfer.amount;
             if let Some(onto) = transfer.onto {
-                result.fields[onto] = result.fields[onto].checked_add(transfer.amount).ok_or_else(Error::overflow)?;
+                result.fields[onto] = result.fields[onto]
+                    .checked_add(transfer.amount)
+                    .ok_or_else(Error::overflow)?;
             }
         }
         if let Some(split) = taking.split {
@@ -250,26 +332,50 @@ impl Evaluator<'_> {
         self.offer(taking.turn, transfers, &[result], frame)
     }
 
-    pub(super) fn split(&mut self, turn: &mut Turn, split: &Split, transfers: &[Transfer], rest: i64, frame: &mut Frame) -> Result<Flow> {
+    pub(super) fn split(
+        &mut self,
+        turn: &mut Turn,
+        split: &Split,
+        transfers: &[Transfer],
+        rest: i64,
+        frame: &mut Frame,
+    ) -> Result<Flow> {
         let fewest = if transfers.is_empty() { 2 } else { 0 };
         let mut parts: SmallVec<[Part; 3]> = SmallVec::new();
-        self.each_listed(&split.counts, fewest..=rest, frame, &mut |evaluator, count, frame| {
-            each_partition(rest, count, split.sizes, evaluator.budget, &mut |sizes| {
-                parts.clear();
-                parts.extend(sizes.iter().map(|&size| Part::new(&turn.part.game, &[size])));
-                evaluator.offer(turn, transfers, &parts, frame)
-            })
-        })
+        self.each_listed(
+            &split.counts,
+            fewest..=rest,
+            frame,
+            &mut |evaluator, count, frame| {
+                each_partition(rest, count, split.sizes, evaluator.budget, &mut |sizes| {
+                    parts.clear();
+                    parts.extend(
+                        sizes
+                            .iter()
+                            .map(|&size| Part::new(&turn.part.game, &[size])),
+                    );
+                    evaluator.offer(turn, transfers, &parts, frame)
+                })
+            },
+        )
     }
 }
 
 fn smallest_pile(part: &Part, transfers: &[Transfer]) -> i64 {
-    transfers.iter().map(|transfer| part.fields[transfer.from]).min().unwrap_or(0)
+    transfers
+        .iter()
+        .map(|transfer| part.fields[transfer.from])
+        .min()
+        .unwrap_or(0)
 }
 
 fn names_a_pile_twice(transfers: &[Transfer]) -> bool {
     transfers.iter().enumerate().any(|(index, transfer)| {
-        transfers[..index].iter().any(|earlier| earlier.from == transfer.from)
-            || transfers.iter().any(|other| other.onto == Some(transfer.from))
+        transfers[..index]
+            .iter()
+            .any(|earlier| earlier.from == transfer.from)
+            || transfers
+                .iter()
+                .any(|other| other.onto == Some(transfer.from))
     })
 }

@@ -43,7 +43,12 @@ pub struct Diagrams {
 
 impl Diagrams {
     pub fn new(radix: usize) -> Diagrams {
-        Diagrams { radix, tracks: Vec::new(), children: Vec::new(), unique: HashTable::new() }
+        Diagrams {
+            radix,
+            tracks: Vec::new(),
+            children: Vec::new(),
+            unique: HashTable::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -69,7 +74,11 @@ impl Diagrams {
     /// Where a node goes on one digit of a track that is not after its own.
     #[inline]
     pub fn follow(&self, node: Node, track: Track, digit: usize) -> Node {
-        if self.track(node) == track { self.children(node)[digit] } else { node }
+        if self.track(node) == track {
+            self.children(node)[digit]
+        } else {
+            node
+        }
     }
 
     /// The state that a node reaches on a whole letter.
@@ -88,8 +97,18 @@ impl Diagrams {
         if children.iter().all(|&child| child == children[0]) {
             return children[0];
         }
-        let Diagrams { radix, tracks, children: stored, unique } = self;
-        let key_of = |&index: &u32| (tracks[index as usize], &stored[index as usize * *radix..][..*radix]);
+        let Diagrams {
+            radix,
+            tracks,
+            children: stored,
+            unique,
+        } = self;
+        let key_of = |&index: &u32| {
+            (
+                tracks[index as usize],
+                &stored[index as usize * *radix..][..*radix],
+            )
+        };
         let entry = unique.entry(
             FxBuildHasher.hash_one((track, children)),
             |index| key_of(index) == (track, children),
@@ -108,9 +127,18 @@ impl Diagrams {
         let mut result = Diagrams::new(self.radix);
         result.unique.reserve(self.len(), |_| 0);
         let mut new_nodes: Vec<Node> = Vec::with_capacity(self.len());
-        let renamed = |node: Node, new_nodes: &[Node]| node.state().map_or_else(|| new_nodes[node.index()], |state| Node::leaf(state_for[state]));
+        let renamed = |node: Node, new_nodes: &[Node]| {
+            node.state().map_or_else(
+                || new_nodes[node.index()],
+                |state| Node::leaf(state_for[state]),
+            )
+        };
         for node in self.nodes() {
-            let children: Children = self.children(node).iter().map(|&child| renamed(child, &new_nodes)).collect();
+            let children: Children = self
+                .children(node)
+                .iter()
+                .map(|&child| renamed(child, &new_nodes))
+                .collect();
             new_nodes.push(result.make(self.track(node), &children));
         }
         (result, move |node| renamed(node, &new_nodes))

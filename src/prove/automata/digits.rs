@@ -44,7 +44,11 @@ pub(super) struct Digit {
 /// `sqrt(radicand) = multiple * α + whole`, for the `α` that its digits are built on.
 pub fn root_in_terms_of_alpha(radicand: i64) -> (i128, i128) {
     let root = i128::from(radicand.isqrt());
-    if radicand % 4 == 1 { (2, root - (1 - root % 2)) } else { (1, root) }
+    if radicand % 4 == 1 {
+        (2, root - (1 - root % 2))
+    } else {
+        (1, root)
+    }
 }
 
 /// One period of the continued fraction of `α`, which has no part before its period.
@@ -71,8 +75,19 @@ impl Digits {
         match numeration {
             Numeration::Base(base) if (2..=LARGEST_RADIX as i64).contains(&base) => {
                 let base = i128::from(base);
-                let digit = |digit| Digit { worth: [digit, digit * base], scaled: [0, 0], is_full: false, may_follow_full: true };
-                Some(Digits { numeration, low_first, trace: base, determinant: 0, digits: (0..base).map(digit).collect() })
+                let digit = |digit| Digit {
+                    worth: [digit, digit * base],
+                    scaled: [0, 0],
+                    is_full: false,
+                    may_follow_full: true,
+                };
+                Some(Digits {
+                    numeration,
+                    low_first,
+                    trace: base,
+                    determinant: 0,
+                    digits: (0..base).map(digit).collect(),
+                })
             }
             Numeration::Ostrowski(radicand) if !low_first => Digits::ostrowski(radicand),
             _ => None,
@@ -84,23 +99,47 @@ impl Digits {
         let period = terms.len();
         // Index `i + 1` holds the convergent `i`.
         let convergents = |start: [i128; 2]| {
-            terms.iter().cycle().take(2 * period).fold(start.to_vec(), |mut list, term| {
-                list.push(term * list[list.len() - 1] + list[list.len() - 2]);
-                list
-            })
+            terms
+                .iter()
+                .cycle()
+                .take(2 * period)
+                .fold(start.to_vec(), |mut list, term| {
+                    list.push(term * list[list.len() - 1] + list[list.len() - 2]);
+                    list
+                })
         };
         let (numerators, denominators) = (convergents([1, 0]), convergents([0, 1]));
         if denominators[period + 1] > LARGEST_RADIX as i128 {
             return None;
         }
-        let blocks = terms.iter().rev().map(|&term| 0..=term).multi_cartesian_product().map(|mut block| {
-            block.reverse();
-            block
-        });
-        let is_valid = |block: &Vec<i128>| (1..period).all(|place| block[place] < terms[place] || block[place - 1] == 0);
+        let blocks = terms
+            .iter()
+            .rev()
+            .map(|&term| 0..=term)
+            .multi_cartesian_product()
+            .map(|mut block| {
+                block.reverse();
+                block
+            });
+        let is_valid = |block: &Vec<i128>| {
+            (1..period).all(|place| block[place] < terms[place] || block[place - 1] == 0)
+        };
         let digit = |block: Vec<i128>| {
-            let worth = |list: &[i128]| [1, 1 + period].map(|start| block.iter().zip(&list[start..]).map(|(digit, place)| digit * place).sum());
-            Digit { worth: worth(&denominators), scaled: worth(&numerators), is_full: block[0] == terms[0], may_follow_full: block[period - 1] == 0 }
+            let worth = |list: &[i128]| {
+                [1, 1 + period].map(|start| {
+                    block
+                        .iter()
+                        .zip(&list[start..])
+                        .map(|(digit, place)| digit * place)
+                        .sum()
+                })
+            };
+            Digit {
+                worth: worth(&denominators),
+                scaled: worth(&numerators),
+                is_full: block[0] == terms[0],
+                may_follow_full: block[period - 1] == 0,
+            }
         };
         Some(Digits {
             numeration: Numeration::Ostrowski(radicand),
@@ -125,32 +164,49 @@ impl Digits {
     }
 
     pub fn root_in_terms_of_alpha(&self, radicand: i64) -> Option<(i128, i128)> {
-        (self.numeration == Numeration::Ostrowski(radicand)).then(|| root_in_terms_of_alpha(radicand))
+        (self.numeration == Numeration::Ostrowski(radicand))
+            .then(|| root_in_terms_of_alpha(radicand))
     }
 
     /// A worth, and that of one place up, both moved one place up.
     pub(super) fn shifted(&self, [here, above]: [i128; 2]) -> Option<[i128; 2]> {
-        Some([above, above.checked_mul(self.trace)?.checked_sub(here * self.determinant)?])
+        Some([
+            above,
+            above
+                .checked_mul(self.trace)?
+                .checked_sub(here * self.determinant)?,
+        ])
     }
 
     /// The least number that needs more than `length` digits.
     pub fn capacity(&self, length: usize) -> i128 {
         let unit = self.digits[1].worth;
-        (0..length).try_fold(unit, |worth, _| self.shifted(worth)).map_or(i128::MAX, |worth| worth[0] / unit[0])
+        (0..length)
+            .try_fold(unit, |worth, _| self.shifted(worth))
+            .map_or(i128::MAX, |worth| worth[0] / unit[0])
     }
 
     pub fn length_of(&self, number: i128) -> usize {
-        (0..).find(|&length| self.capacity(length) > number).unwrap_or_default()
+        (0..)
+            .find(|&length| self.capacity(length) > number)
+            .unwrap_or_default()
     }
 
     /// The digits of a number that fits in `length`, in the order in which they are read.
     pub fn write(&self, mut number: i128, length: usize) -> Vec<usize> {
-        let worths = |digit: &Digit| std::iter::successors(Some(digit.worth), |&worth| self.shifted(worth)).take(length).collect_vec();
+        let worths = |digit: &Digit| {
+            std::iter::successors(Some(digit.worth), |&worth| self.shifted(worth))
+                .take(length)
+                .collect_vec()
+        };
         let worths = self.digits.iter().map(worths).collect_vec();
         let mut word = Vec::with_capacity(length);
         for place in (0..length).rev() {
             let worth = |digit: usize| worths[digit].get(place).map(|worth| worth[0]);
-            let fits = |&digit: &usize| worth(digit).is_some_and(|worth| worth <= number) && (place > 0 || !self.digits[digit].is_full);
+            let fits = |&digit: &usize| {
+                worth(digit).is_some_and(|worth| worth <= number)
+                    && (place > 0 || !self.digits[digit].is_full)
+            };
             let digit = (1..self.radix()).rfind(fits).unwrap_or(0);
             number -= worth(digit).unwrap_or(0);
             word.push(digit);

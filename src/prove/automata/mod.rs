@@ -55,11 +55,20 @@ impl<S: Hash + Eq + Clone> States<S> {
 
 impl Automaton {
     fn empty(radix: usize, tracks: Vec<Track>) -> Automaton {
-        Automaton { diagrams: Diagrams::new(radix), transitions: Vec::new(), accepting: Vec::new(), tracks }
+        Automaton {
+            diagrams: Diagrams::new(radix),
+            transitions: Vec::new(),
+            accepting: Vec::new(),
+            tracks,
+        }
     }
 
     pub fn constant(digits: &Digits, truth: bool) -> Automaton {
-        Automaton { transitions: vec![Node::leaf(0)], accepting: vec![truth], ..Automaton::empty(digits.radix(), Vec::new()) }
+        Automaton {
+            transitions: vec![Node::leaf(0)],
+            accepting: vec![truth],
+            ..Automaton::empty(digits.radix(), Vec::new())
+        }
     }
 
     pub fn state_count(&self) -> usize {
@@ -76,7 +85,12 @@ impl Automaton {
     }
 
     /// The automaton of a machine that sums up each letter, track by track, and then steps.
-    pub fn of_machine<M: Machine>(machine: &M, tracks: &[Track], digits: &Digits, budget: &Budget) -> Result<Automaton> {
+    pub fn of_machine<M: Machine>(
+        machine: &M,
+        tracks: &[Track],
+        digits: &Digits,
+        budget: &Budget,
+    ) -> Result<Automaton> {
         debug_assert!(tracks.is_sorted_by(|a, b| a < b));
         let mut builder = MachineBuilder {
             machine,

@@ -24,9 +24,14 @@ impl Automaton {
         let mut layers = vec![FxHashMap::from_iter([(0, (0, 0))])];
         for place in 0..length {
             let mut next = FxHashMap::default();
-            for (&state, digit) in layers[place].keys().cartesian_product(0..self.diagrams.radix) {
-                let digit_of = |track: Track| given.get(track as usize).map_or(digit, |word| word[place]);
-                next.entry(self.diagrams.reach(self.transitions[state], digit_of)).or_insert((state, digit));
+            for (&state, digit) in layers[place]
+                .keys()
+                .cartesian_product(0..self.diagrams.radix)
+            {
+                let digit_of =
+                    |track: Track| given.get(track as usize).map_or(digit, |word| word[place]);
+                next.entry(self.diagrams.reach(self.transitions[state], digit_of))
+                    .or_insert((state, digit));
             }
             layers.push(next);
         }
@@ -36,17 +41,29 @@ impl Automaton {
     /// Whether it accepts these numbers on the tracks 0, 1 and so on.
     pub fn accepts(&self, numbers: &[i64], digits: &Digits) -> bool {
         let length = digits.length_of(numbers.iter().copied().max().unwrap_or(0).into());
-        let words = numbers.iter().map(|&number| digits.write(number.into(), length)).collect_vec();
-        let step = |state: usize, place: usize| self.diagrams.reach(self.transitions[state], |track| words[track as usize][place]);
+        let words = numbers
+            .iter()
+            .map(|&number| digits.write(number.into(), length))
+            .collect_vec();
+        let step = |state: usize, place: usize| {
+            self.diagrams.reach(self.transitions[state], |track| {
+                words[track as usize][place]
+            })
+        };
         self.accepting[(0..length).fold(0, step)]
     }
 
     /// A number below 2^64 that it accepts on the track after those of the given ones.
     pub fn completion(&self, numbers: &[i64], digits: &Digits) -> Option<i128> {
         let length = digits.length_of(1 << 64);
-        let words = numbers.iter().map(|&number| digits.write(number.into(), length)).collect_vec();
+        let words = numbers
+            .iter()
+            .map(|&number| digits.write(number.into(), length))
+            .collect_vec();
         let layers = self.layers(&words, length);
-        let mut state = *layers[length].keys().find(|&&state| self.accepting[state])?;
+        let mut state = *layers[length]
+            .keys()
+            .find(|&&state| self.accepting[state])?;
         let mut word = Vec::new();
         for layer in layers[1..].iter().rev() {
             word.push(layer[&state].1);
@@ -58,17 +75,25 @@ impl Automaton {
 
     /// The least length at which it accepts something.
     pub fn shortest(&self) -> Option<usize> {
-        let (mut seen, mut seen_nodes) = (vec![false; self.state_count()], vec![false; self.diagrams.len()]);
+        let (mut seen, mut seen_nodes) = (
+            vec![false; self.state_count()],
+            vec![false; self.diagrams.len()],
+        );
         let mut layer = vec![0];
         for length in 0.. {
             if layer.is_empty() || layer.iter().any(|&state| self.accepting[state]) {
                 return (!layer.is_empty()).then_some(length);
             }
-            let mut nodes = layer.drain(..).map(|state| self.transitions[state]).collect_vec();
+            let mut nodes = layer
+                .drain(..)
+                .map(|state| self.transitions[state])
+                .collect_vec();
             while let Some(node) = nodes.pop() {
                 match node.state() {
                     Some(state) if !std::mem::replace(&mut seen[state], true) => layer.push(state),
-                    None if !std::mem::replace(&mut seen_nodes[node.index()], true) => nodes.extend(self.diagrams.children(node)),
+                    None if !std::mem::replace(&mut seen_nodes[node.index()], true) => {
+                        nodes.extend(self.diagrams.children(node))
+                    }
                     _ => {}
                 }
             }
@@ -77,19 +102,44 @@ impl Automaton {
     }
 
     /// The automaton must reject what is no number's own digits on every one of the tracks.
-    pub fn words<'w>(&'w self, tracks: &[Track], length: usize, digits: &'w Digits, budget: &Budget) -> Result<Words<'w>> {
-        let mut words = Words { automaton: self, digits, tracks: tracks.iter().copied().sorted().collect(), ways: Vec::new() };
-        let mut by_state = self.accepting.iter().map(|&accepts| u128::from(accepts)).collect_vec();
+    pub fn words<'w>(
+        &'w self,
+        tracks: &[Track],
+        length: usize,
+        digits: &'w Digits,
+        budget: &Budget,
+    ) -> Result<Words<'w>> {
+        let mut words = Words {
+            automaton: self,
+            digits,
+            tracks: tracks.iter().copied().sorted().collect(),
+            ways: Vec::new(),
+        };
+        let mut by_state = self
+            .accepting
+            .iter()
+            .map(|&accepts| u128::from(accepts))
+            .collect_vec();
         for left in 0..=length {
             budget.spend((self.diagrams.len() + self.state_count()) as u64 * NODE_STEPS / 2)?;
-            words.ways.push((Vec::with_capacity(self.diagrams.len()), by_state));
+            words
+                .ways
+                .push((Vec::with_capacity(self.diagrams.len()), by_state));
             for node in self.diagrams.nodes() {
                 let below = words.level(node) + 1;
-                let ways = self.diagrams.children(node).iter().map(|&child| words.ways_from(left, below, child));
+                let ways = self
+                    .diagrams
+                    .children(node)
+                    .iter()
+                    .map(|&child| words.ways_from(left, below, child));
                 let total = ways.fold(0, u128::saturating_add);
                 words.ways[left].0.push(total);
             }
-            by_state = self.transitions.iter().map(|&node| words.ways_from(left, 0, node)).collect();
+            by_state = self
+                .transitions
+                .iter()
+                .map(|&node| words.ways_from(left, 0, node))
+                .collect();
         }
         Ok(words)
     }
@@ -97,14 +147,19 @@ impl Automaton {
 
 impl Words<'_> {
     fn level(&self, node: Node) -> usize {
-        self.tracks.partition_point(|&track| track < self.automaton.diagrams.track(node))
+        self.tracks
+            .partition_point(|&track| track < self.automaton.diagrams.track(node))
     }
 
     /// The ways on from a node reached at `level`, with `left` letters after this one.
     fn ways_from(&self, left: usize, level: usize, node: Node) -> u128 {
         let (by_node, by_state) = &self.ways[left];
-        let own = node.state().map_or_else(|| by_node[node.index()], |state| by_state[state]);
-        own.saturating_mul((self.digits.radix() as u128).saturating_pow((self.level(node) - level) as u32))
+        let own = node
+            .state()
+            .map_or_else(|| by_node[node.index()], |state| by_state[state]);
+        own.saturating_mul(
+            (self.digits.radix() as u128).saturating_pow((self.level(node) - level) as u32),
+        )
     }
 
     /// It stops at `u128::MAX`.
@@ -124,7 +179,11 @@ impl Words<'_> {
             let mut node = self.automaton.transitions[state];
             for (level, &track) in self.tracks.iter().enumerate() {
                 let mut digit = 0;
-                while let Some(rest) = rank.checked_sub(self.ways_from(left, level + 1, diagrams.follow(node, track, digit))) {
+                while let Some(rest) = rank.checked_sub(self.ways_from(
+                    left,
+                    level + 1,
+                    diagrams.follow(node, track, digit),
+                )) {
                     (rank, digit) = (rest, digit + 1);
                 }
                 words[level].push(digit);
@@ -133,6 +192,9 @@ impl Words<'_> {
             state = node.state()?;
         }
         let word_of = |track: &Track| Some(words[self.tracks.binary_search(track).ok()?].clone());
-        tracks.iter().map(|track| self.digits.read(word_of(track)?)).collect()
+        tracks
+            .iter()
+            .map(|track| self.digits.read(word_of(track)?))
+            .collect()
     }
 }

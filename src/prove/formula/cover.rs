@@ -26,8 +26,17 @@ struct Conjunction {
 }
 
 /// The conjunction that covers most of `wanted` and none of `unwanted`, as far as a beam can tell.
-fn best_case(atoms: &Atoms, wanted: &FixedBitSet, unwanted: &FixedBitSet, budget: &Budget) -> Result<Option<Conjunction>> {
-    let mut beam = vec![Conjunction { atoms: Vec::new(), right: wanted.clone(), wrong: unwanted.clone() }];
+fn best_case(
+    atoms: &Atoms,
+    wanted: &FixedBitSet,
+    unwanted: &FixedBitSet,
+    budget: &Budget,
+) -> Result<Option<Conjunction>> {
+    let mut beam = vec![Conjunction {
+        atoms: Vec::new(),
+        right: wanted.clone(),
+        wrong: unwanted.clone(),
+    }];
     let (mut best, mut most) = (beam.iter().find(|empty| empty.wrong.is_clear()).cloned(), 0);
     for _ in 0..if best.is_some() { 0 } else { LONGEST_CASE } {
         let mut steps = Vec::new();
@@ -39,37 +48,89 @@ fn best_case(atoms: &Atoms, wanted: &FixedBitSet, unwanted: &FixedBitSet, budget
                 let right = holds.intersection_count(&from.right);
                 if right > most {
                     let wrong = holds.intersection_count(&from.wrong);
-                    steps.push((right as f64 * (purity(right, wrong) - before), right, wrong, parent, atom));
+                    steps.push((
+                        right as f64 * (purity(right, wrong) - before),
+                        right,
+                        wrong,
+                        parent,
+                        atom,
+                    ));
                 }
             }
         }
         let extended = |&(.., parent, atom): &(f64, usize, usize, usize, usize)| {
-            let (from, holds): (&Conjunction, _) = (&beam[parent], atoms.conds.get_index(atom).map(|(holds, _)| holds).expect("it is an atom's index"));
-            Conjunction { atoms: [&from.atoms[..], &[atom]].concat(), right: &from.right & holds, wrong: &from.wrong & holds }
+            let (from, holds): (&Conjunction, _) = (
+                &beam[parent],
+                atoms
+                    .conds
+                    .get_index(atom)
+                    .map(|(holds, _)| holds)
+                    .expect("it is an atom's index"),
+            );
+            Conjunction {
+                atoms: [&from.atoms[..], &[atom]].concat(),
+                right: &from.right & holds,
+                wrong: &from.wrong & holds,
+            }
         };
-        if let Some(step) = steps.iter().filter(|step| step.2 == 0).min_by_key(|step| std::cmp::Reverse(step.1)) {
+        if let Some(step) = steps
+            .iter()
+            .filter(|step| step.2 == 0)
+            .min_by_key(|step| std::cmp::Reverse(step.1))
+        {
             (best, most) = (Some(extended(step)), step.1);
         }
-        let promising = steps.iter().filter(|step| step.1 > most && step.0 > 0.0).sorted_by(|a, b| b.0.total_cmp(&a.0));
-        beam = promising.unique_by(|step| (step.1, step.2)).take(BEAM).map(extended).collect();
+        let promising = steps
+            .iter()
+            .filter(|step| step.1 > most && step.0 > 0.0)
+            .sorted_by(|a, b| b.0.total_cmp(&a.0));
+        beam = promising
+            .unique_by(|step| (step.1, step.2))
+            .take(BEAM)
+            .map(extended)
+            .collect();
     }
     Ok(best)
 }
 
-fn cover(atoms: &Atoms, mut wanted: FixedBitSet, unwanted: &FixedBitSet, budget: &Budget) -> Result<Option<Cond>> {
+fn cover(
+    atoms: &Atoms,
+    mut wanted: FixedBitSet,
+    unwanted: &FixedBitSet,
+    budget: &Budget,
+) -> Result<Option<Cond>> {
     let mut cases = Vec::new();
     while !wanted.is_clear() {
-        let case = if cases.len() < MOST_CASES { best_case(atoms, &wanted, unwanted, budget)? } else { None };
-        let Some(mut case) = case else { return Ok(None) };
+        let case = if cases.len() < MOST_CASES {
+            best_case(atoms, &wanted, unwanted, budget)?
+        } else {
+            None
+        };
+        let Some(mut case) = case else {
+            return Ok(None);
+        };
         // An early choice may have been made needless by the later ones.
         for place in (0..case.atoms.len()).rev() {
-            let others = case.atoms.iter().enumerate().filter(|(other, _)| *other != place).filter_map(|(_, &atom)| atoms.conds.get_index(atom));
-            if others.fold(unwanted.clone(), |wrong, (holds, _)| &wrong & holds).is_clear() {
+            let others = case
+                .atoms
+                .iter()
+                .enumerate()
+                .filter(|(other, _)| *other != place)
+                .filter_map(|(_, &atom)| atoms.conds.get_index(atom));
+            if others
+                .fold(unwanted.clone(), |wrong, (holds, _)| &wrong & holds)
+                .is_clear()
+            {
                 case.atoms.remove(place);
             }
         }
         wanted.difference_with(&case.right);
-        cases.push(Cond::all(case.atoms.into_iter().sorted().map(|atom| atoms.conds[atom].clone())));
+        cases.push(Cond::all(
+            case.atoms
+                .into_iter()
+                .sorted()
+                .map(|atom| atoms.conds[atom].clone()),
+        ));
     }
     Ok(Some(Cond::any(cases)))
 }
@@ -80,24 +141,56 @@ pub fn formulas(sample: &Sample, budget: &Budget) -> Result<Vec<Cond>> {
     if sample.positions.len() > MOST_POSITIONS || sample.reach() == 0 {
         return Ok(Vec::new());
     }
-    let (atoms, rim) = (Atoms::of(sample, budget)?, sample.reach() - sample.reach() / 4);
+    let (atoms, rim) = (
+        Atoms::of(sample, budget)?,
+        sample.reach() - sample.reach() / 4,
+    );
     let mut formulas = Vec::new();
-    for (core, covers_p) in [0, sample.reach() / 4].into_iter().dedup().cartesian_product([true, false]) {
+    for (core, covers_p) in [0, sample.reach() / 4]
+        .into_iter()
+        .dedup()
+        .cartesian_product([true, false])
+    {
         let with_outcome = |is_p: bool| {
-            let fitted = |&index: &usize| (core..rim).contains(&sample.size_of(&sample.positions[index])) && (sample.values[index] == 0) == is_p;
+            let fitted = |&index: &usize| {
+                (core..rim).contains(&sample.size_of(&sample.positions[index]))
+                    && (sample.values[index] == 0) == is_p
+            };
             let mut set = FixedBitSet::with_capacity(sample.positions.len());
             set.extend((0..sample.positions.len()).filter(fitted));
             set
         };
-        let Some(cond) = cover(&atoms, with_outcome(covers_p), &with_outcome(!covers_p), budget)? else { continue };
+        let Some(cond) = cover(
+            &atoms,
+            with_outcome(covers_p),
+            &with_outcome(!covers_p),
+            budget,
+        )?
+        else {
+            continue;
+        };
         let cond = Cond::iff(cond, Cond::Const(covers_p));
         budget.spend(32 * sample.positions.len() as u64)?;
         let cases = sample.positions.iter().zip(&sample.values);
-        let exceptions = cases.filter(|(position, value)| cond.eval(position) != Some(**value == 0)).take(MOST_EXCEPTIONS + 1).collect_vec();
-        if exceptions.len() > MOST_EXCEPTIONS || exceptions.iter().any(|(position, _)| sample.size_of(position) >= core) {
+        let exceptions = cases
+            .filter(|(position, value)| cond.eval(position) != Some(**value == 0))
+            .take(MOST_EXCEPTIONS + 1)
+            .collect_vec();
+        if exceptions.len() > MOST_EXCEPTIONS
+            || exceptions
+                .iter()
+                .any(|(position, _)| sample.size_of(position) >= core)
+        {
             continue;
         }
-        let listed = |is_p: bool| Cond::any(exceptions.iter().filter(|(_, value)| (**value == 0) == is_p).map(|(position, _)| is_at(position, 0..sample.arity() as Var)));
+        let listed = |is_p: bool| {
+            Cond::any(
+                exceptions
+                    .iter()
+                    .filter(|(_, value)| (**value == 0) == is_p)
+                    .map(|(position, _)| is_at(position, 0..sample.arity() as Var)),
+            )
+        };
         let is_simple = exceptions.is_empty() && !matches!(cond, Cond::Any(_)) && covers_p;
         formulas.push(Cond::any([Cond::all([cond, !listed(false)]), listed(true)]));
         if is_simple {

@@ -66,16 +66,29 @@ impl Problem {
     /// The subject, if the names are just its numbers.
     fn whole_subject(&self) -> Option<Subject> {
         let subject = Subject::of(&self.pieces, self.misere);
-        ((self.misere || self.pieces.len() == 1) && subject.pieces() == self.pieces && subject.arity() == self.names.len()).then_some(subject)
+        ((self.misere || self.pieces.len() == 1)
+            && subject.pieces() == self.pieces
+            && subject.arity() == self.names.len())
+        .then_some(subject)
     }
 
     fn domain(&self) -> Cond {
-        let natural = self.vars().into_iter().map(|var| Cond::at_least_zero(Term::var(var)));
-        Cond::all(natural.chain(self.pieces.iter().map(Piece::is_natural)).chain(self.legal.clone()))
+        let natural = self
+            .vars()
+            .into_iter()
+            .map(|var| Cond::at_least_zero(Term::var(var)));
+        Cond::all(
+            natural
+                .chain(self.pieces.iter().map(Piece::is_natural))
+                .chain(self.legal.clone()),
+        )
     }
 
     fn set(&self, cond: Cond) -> Formula {
-        Formula { text: cond.text(&self.names), description: Description::Set(cond) }
+        Formula {
+            text: cond.text(&self.names),
+            description: Description::Set(cond),
+        }
     }
 }
 
@@ -85,39 +98,76 @@ impl Inquiry<'_> {
         let extents = self.extents_of(&problem.domain(), &problem.vars())?;
         self.find_p(problem, &extents, findings)?;
         if findings.is_proved() {
-            findings.g = unless_beyond(self.budget.attempt(VALUES_EFFORT, || self.find_g(problem, &extents)))?.flatten().flatten();
+            findings.g = unless_beyond(
+                self.budget
+                    .attempt(VALUES_EFFORT, || self.find_g(problem, &extents)),
+            )?
+            .flatten()
+            .flatten();
         }
         Ok(())
     }
 
-    fn find_p(&mut self, problem: &Problem, extents: &[Option<i128>], findings: &mut Findings) -> Result<()> {
+    fn find_p(
+        &mut self,
+        problem: &Problem,
+        extents: &[Option<i128>],
+        findings: &mut Findings,
+    ) -> Result<()> {
         let (mut refuted, mut rounds_after_proof, mut may_prove) = (Vec::new(), 0, true);
         let budget = self.budget;
         for (round, sides) in sample::boxes(extents).enumerate() {
             let effort = 1 << (24 + round.min(6));
-            let Some(sample) = budget.attempt(4 * effort, || self.sample(problem, &sides, extents, false))? else { break };
+            let Some(sample) =
+                budget.attempt(4 * effort, || self.sample(problem, &sides, extents, false))?
+            else {
+                break;
+            };
             findings.looked_below = sides.iter().copied().max().unwrap_or(0);
             findings.first_p_positions = sample.first_p_positions(FIRST_POSITIONS);
-            let mut formulas = rows::formula(&sample).map(|cond| problem.set(cond)).into_iter().collect_vec();
-            if formulas.iter().all(|formula| formula.text.len() > SHORT_TEXT) {
-                formulas.extend(cover::formulas(&sample, budget)?.into_iter().map(|cond| problem.set(cond)));
+            let mut formulas = rows::formula(&sample)
+                .map(|cond| problem.set(cond))
+                .into_iter()
+                .collect_vec();
+            if formulas
+                .iter()
+                .all(|formula| formula.text.len() > SHORT_TEXT)
+            {
+                formulas.extend(
+                    cover::formulas(&sample, budget)?
+                        .into_iter()
+                        .map(|cond| problem.set(cond)),
+                );
             }
-            formulas.retain(|formula| formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text));
+            formulas.retain(|formula| {
+                formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text)
+            });
             findings.guess = None;
-            for formula in formulas.into_iter().sorted_by_key(|formula| formula.text.len()).unique_by(|formula| formula.text.clone()).take(3) {
+            for formula in formulas
+                .into_iter()
+                .sorted_by_key(|formula| formula.text.len())
+                .unique_by(|formula| formula.text.clone())
+                .take(3)
+            {
                 let earlier = findings.guess.clone();
                 findings.guess.get_or_insert_with(|| formula.text.clone());
                 match budget.attempt(16 * effort, || self.check(problem, &formula)) {
                     Ok(Some(())) => {
-                        (findings.p, findings.automaton, findings.guess) = (Some(formula.text), None, None);
+                        (findings.p, findings.automaton, findings.guess) =
+                            (Some(formula.text), None, None);
                         return Ok(());
                     }
-                    Ok(None) => findings.obstacle = Some("the automata that would prove it grow too large".to_string()),
+                    Ok(None) => {
+                        findings.obstacle =
+                            Some("the automata that would prove it grow too large".to_string())
+                    }
                     Err(error) if error.message == DISPROVED => {
                         findings.guess = earlier;
                         refuted.push(formula.text);
                     }
-                    Err(error) if is_beyond(&error) => findings.obstacle = Some(error.message.clone()),
+                    Err(error) if is_beyond(&error) => {
+                        findings.obstacle = Some(error.message.clone())
+                    }
                     Err(error) => return Err(error),
                 }
             }
@@ -136,10 +186,19 @@ impl Inquiry<'_> {
     }
 
     /// Gives whether more effort might yet prove one.
-    fn find_automaton(&mut self, problem: &Problem, effort: u64, findings: &mut Findings) -> Result<bool> {
-        match self.budget.attempt(effort, || self.facts_about(problem, false)) {
+    fn find_automaton(
+        &mut self,
+        problem: &Problem,
+        effort: u64,
+        findings: &mut Findings,
+    ) -> Result<bool> {
+        match self
+            .budget
+            .attempt(effort, || self.facts_about(problem, false))
+        {
             Ok(facts) => {
-                let in_words = |fact: &Rc<Fact>| format!("for {}, {}", fact.subject, argument::summary(fact));
+                let in_words =
+                    |fact: &Rc<Fact>| format!("for {}, {}", fact.subject, argument::summary(fact));
                 findings.automaton = facts.map(|facts| facts.0.iter().map(in_words).join("; "));
                 Ok(true)
             }
@@ -156,7 +215,11 @@ impl Inquiry<'_> {
         for sides in sample::boxes(extents).take(if extents.len() == 1 { 4 } else { 2 }) {
             let sample = self.sample(problem, &sides, extents, true)?;
             let formula = values::formula(&sample, &problem.names, self.budget)?;
-            let Some(formula) = formula.filter(|formula| formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text)) else { continue };
+            let Some(formula) = formula.filter(|formula| {
+                formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text)
+            }) else {
+                continue;
+            };
             match self.check(problem, &formula) {
                 Err(error) if error.message == DISPROVED => refuted.push(formula.text),
                 checked => return checked.map(|()| Some(formula.text)),
@@ -166,29 +229,57 @@ impl Inquiry<'_> {
     }
 
     fn facts_about(&mut self, problem: &Problem, values: bool) -> Result<Facts> {
-        let question = if values { Cond::zero(Term::grundy(&problem.pieces, problem.misere)) } else { Cond::is_p(&problem.pieces, problem.misere) };
+        let question = if values {
+            Cond::zero(Term::grundy(&problem.pieces, problem.misere))
+        } else {
+            Cond::is_p(&problem.pieces, problem.misere)
+        };
         let asked = vec![(problem.pieces.clone(), problem.misere)];
-        self.facts_for(&Lowered { content: (), illegal: Cond::Const(false), fault: Cond::Const(false), asked }, &[question])
+        self.facts_for(
+            &Lowered {
+                content: (),
+                illegal: Cond::Const(false),
+                fault: Cond::Const(false),
+                asked,
+            },
+            &[question],
+        )
     }
 
     /// Proves a formula as a claim is proved: against what is known, or else by its own induction.
     fn check(&mut self, problem: &Problem, formula: &Formula) -> Result<()> {
         let (holds, values) = match &formula.description {
-            Description::Value(term) => (Cond::equal(Term::grundy(&problem.pieces, problem.misere), term.clone()), true),
-            Description::Set(cond) => (Cond::iff(Cond::is_p(&problem.pieces, problem.misere), cond.clone()), false),
+            Description::Value(term) => (
+                Cond::equal(Term::grundy(&problem.pieces, problem.misere), term.clone()),
+                true,
+            ),
+            Description::Set(cond) => (
+                Cond::iff(Cond::is_p(&problem.pieces, problem.misere), cond.clone()),
+                false,
+            ),
             _ => unreachable!("a formula is a condition or a term"),
         };
         if let Some(subject) = problem.whole_subject() {
             let system = self.system(&subject)?;
             let known = self.prover.known(&subject, values, None);
             let has_theorem = super::theorems::Theorem::by_shape(&system).is_some();
-            if !has_theorem && (values || !system.needs_values()) && known.is_none_or(|fact| matches!(fact.description, Description::Learned(..))) {
-                return self.verify(&system, formula.description.clone(), None).map(drop);
+            if !has_theorem
+                && (values || !system.needs_values())
+                && known.is_none_or(|fact| matches!(fact.description, Description::Learned(..)))
+            {
+                return self
+                    .verify(&system, formula.description.clone(), None)
+                    .map(drop);
             }
         }
         let facts = self.facts_about(problem, values)?;
         let fails = Cond::all([problem.domain(), !holds]);
-        match with_digits(std::slice::from_ref(&fails), &facts, self.budget, |translator| translator.is_possible([fails.clone()]))? {
+        match with_digits(
+            std::slice::from_ref(&fails),
+            &facts,
+            self.budget,
+            |translator| translator.is_possible([fails.clone()]),
+        )? {
             true => Err(beyond(DISPROVED)),
             false => Ok(()),
         }

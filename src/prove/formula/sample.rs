@@ -22,12 +22,17 @@ pub struct Sample {
 }
 
 fn small_bound(extent: &Option<i128>) -> Option<i64> {
-    extent.filter(|&extent| extent <= LARGEST_BOUND).map(|extent| extent as i64)
+    extent
+        .filter(|&extent| extent <= LARGEST_BOUND)
+        .map(|extent| extent as i64)
 }
 
 /// The sides of ever larger boxes.
 pub fn boxes(extents: &[Option<i128>]) -> impl Iterator<Item = Vec<i64>> {
-    let open = extents.iter().filter(|extent| small_bound(extent).is_none()).count();
+    let open = extents
+        .iter()
+        .filter(|extent| small_bound(extent).is_none())
+        .count();
     let (first, growth) = match open {
         0 | 1 => (72.0, 3.0),
         2 => (24.0, 1.8),
@@ -35,17 +40,41 @@ pub fn boxes(extents: &[Option<i128>]) -> impl Iterator<Item = Vec<i64>> {
         4 => (6.0, 1.4),
         _ => (4.0, 1.3),
     };
-    let sides = move |side: f64| extents.iter().map(|extent| small_bound(extent).unwrap_or(side as i64)).collect_vec();
-    let all = std::iter::successors(Some(first), move |side| (open > 0).then_some(side * growth)).map(sides);
+    let sides = move |side: f64| {
+        extents
+            .iter()
+            .map(|extent| small_bound(extent).unwrap_or(side as i64))
+            .collect_vec()
+    };
+    let all = std::iter::successors(Some(first), move |side| (open > 0).then_some(side * growth))
+        .map(sides);
     all.take_while(|sides| sides.iter().map(|&side| side as f64).product::<f64>() <= MOST_CELLS)
 }
 
 impl Inquiry<'_> {
-    pub(super) fn sample(&mut self, problem: &Problem, sides: &[i64], extents: &[Option<i128>], values: bool) -> Result<Sample> {
-        let is_open = extents.iter().map(|extent| small_bound(extent).is_none()).collect();
-        let mut sample = Sample { sides: sides.to_vec(), is_open, positions: Vec::new(), values: Vec::new() };
+    pub(super) fn sample(
+        &mut self,
+        problem: &Problem,
+        sides: &[i64],
+        extents: &[Option<i128>],
+        values: bool,
+    ) -> Result<Sample> {
+        let is_open = extents
+            .iter()
+            .map(|extent| small_bound(extent).is_none())
+            .collect();
+        let mut sample = Sample {
+            sides: sides.to_vec(),
+            is_open,
+            positions: Vec::new(),
+            values: Vec::new(),
+        };
         // The far corner comes first, so that one table serves the whole box.
-        self.value_at(problem, &sides.iter().map(|side| (side - 1).max(0)).collect_vec(), values)?;
+        self.value_at(
+            problem,
+            &sides.iter().map(|side| (side - 1).max(0)).collect_vec(),
+            values,
+        )?;
         for numbers in sides.iter().map(|&side| 0..side).multi_cartesian_product() {
             if let Some(value) = self.value_at(problem, &numbers, values)? {
                 self.budget.push(&mut sample.positions, numbers)?;
@@ -55,18 +84,36 @@ impl Inquiry<'_> {
         Ok(sample)
     }
 
-    fn value_at(&mut self, problem: &Problem, numbers: &[i64], values: bool) -> Result<Option<i64>> {
+    fn value_at(
+        &mut self,
+        problem: &Problem,
+        numbers: &[i64],
+        values: bool,
+    ) -> Result<Option<i64>> {
         self.budget.spend(48)?;
         let part = |piece: &crate::linear::Piece| {
-            let fields = piece.fields.iter().map(|field| field.eval(numbers).filter(|&field| field >= 0));
-            Some(crate::ir::Part { game: piece.game.clone(), fields: fields.collect::<Option<_>>()? })
+            let fields = piece
+                .fields
+                .iter()
+                .map(|field| field.eval(numbers).filter(|&field| field >= 0));
+            Some(crate::ir::Part {
+                game: piece.game.clone(),
+                fields: fields.collect::<Option<_>>()?,
+            })
         };
-        let Some(parts) = problem.pieces.iter().map(part).collect::<Option<Vec<_>>>() else { return Ok(None) };
+        let Some(parts) = problem.pieces.iter().map(part).collect::<Option<Vec<_>>>() else {
+            return Ok(None);
+        };
         if problem.misere || parts.len() == 1 {
             return self.samples.value(&parts, problem.misere, values);
         }
-        let each = parts.chunks(1).map(|part| self.samples.value(part, false, true)).collect::<Result<Option<Vec<_>>>>()?;
-        Ok(each.map(|each| each.into_iter().fold(0, |sum, value| sum ^ value)).map(|sum| if values { sum } else { sum.min(1) }))
+        let each = parts
+            .chunks(1)
+            .map(|part| self.samples.value(part, false, true))
+            .collect::<Result<Option<Vec<_>>>>()?;
+        Ok(each
+            .map(|each| each.into_iter().fold(0, |sum, value| sum ^ value))
+            .map(|sum| if values { sum } else { sum.min(1) }))
     }
 }
 
@@ -82,19 +129,35 @@ impl Sample {
 
     /// The largest of a position's numbers among the fields that go on.
     pub fn size_of(&self, position: &[i64]) -> i64 {
-        position.iter().zip(&self.is_open).filter(|(_, is_open)| **is_open).map(|(number, _)| *number).max().unwrap_or(0)
+        position
+            .iter()
+            .zip(&self.is_open)
+            .filter(|(_, is_open)| **is_open)
+            .map(|(number, _)| *number)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn p_positions(&self) -> impl Iterator<Item = &Vec<i64>> {
-        self.positions.iter().zip(&self.values).filter(|(_, value)| **value == 0).map(|(position, _)| position)
+        self.positions
+            .iter()
+            .zip(&self.values)
+            .filter(|(_, value)| **value == 0)
+            .map(|(position, _)| position)
     }
 
     pub fn first_p_positions(&self, count: usize) -> Vec<Vec<i64>> {
-        self.p_positions().k_smallest_by_key(count, |position| (position.iter().max(), *position)).cloned().collect()
+        self.p_positions()
+            .k_smallest_by_key(count, |position| (position.iter().max(), *position))
+            .cloned()
+            .collect()
     }
 
     /// A term's value at each position.
     pub fn column(&self, term: &Term) -> Vec<i64> {
-        self.positions.iter().map(|position| term.eval(position).unwrap_or(i64::MIN)).collect()
+        self.positions
+            .iter()
+            .map(|position| term.eval(position).unwrap_or(i64::MIN))
+            .collect()
     }
 }
