@@ -150,8 +150,20 @@ impl Atom {
             Atom::Binary(Binary::Max, a, b) if (**a).clone() + (**b).clone() == Term::default() => {
                 (format!("abs({})", b.text(names)), Grip::Single)
             }
-            Atom::Binary(Binary::Max, a, b) => call("max", a, b),
-            Atom::Binary(Binary::Min, a, b) => call("min", a, b),
+            Atom::Binary(which @ (Binary::Max | Binary::Min), ..) => {
+                let name = if *which == Binary::Max { "max" } else { "min" };
+                let operands = Term::from(self.clone())
+                    .operands(*which)
+                    .into_iter()
+                    .sorted();
+                (
+                    format!(
+                        "{name}({})",
+                        operands.map(|term| term.text(names)).join(", ")
+                    ),
+                    Grip::Single,
+                )
+            }
             Atom::Binary(Binary::BitAnd, a, b) => call("bitand", a, b),
             Atom::Binary(Binary::BitOr, a, b) => call("bitor", a, b),
             Atom::If(cond, then, otherwise) => (
@@ -241,12 +253,13 @@ fn pinned(cond: &Cond) -> Option<(Vec<Term>, Vec<i128>)> {
         Cond::Zero(term) => Some((term.clone() - term.constant, -term.constant)),
         _ => None,
     };
-    let pairs: Vec<(Term, i128)> = cond
+    let mut pairs: Vec<(Term, i128)> = cond
         .clone()
         .conjuncts()
         .iter()
         .map(pair)
         .collect::<Option<_>>()?;
+    pairs.sort();
     (pairs.len() == 1 || pairs.iter().all(|(term, _)| term.as_var().is_some()))
         .then(|| pairs.into_iter().unzip())
 }

@@ -205,8 +205,14 @@ impl Term {
 
     /// The terms of a nim-sum, however it was bracketed.
     pub fn xor_operands(&self) -> Vec<Term> {
+        self.operands(Binary::Xor)
+    }
+
+    pub(super) fn operands(&self, operator: Binary) -> Vec<Term> {
         match self.as_atom() {
-            Some(Atom::Binary(Binary::Xor, a, b)) => [a.xor_operands(), b.xor_operands()].concat(),
+            Some(Atom::Binary(own, a, b)) if *own == operator => {
+                [a.operands(operator), b.operands(operator)].concat()
+            }
             _ => vec![self.clone()],
         }
     }

@@ -5,6 +5,7 @@ mod conformance;
 mod diagnostics;
 mod docs;
 mod files;
+mod formulas;
 mod language;
 mod proofs;
 mod reference;

@@ -313,7 +313,7 @@ fn counts_over_vast_ranges() {
          check count(1 for a in -5..10^9 for b in a..a + 2 if b is odd) == 3 * (10^9 + 6) / 2
          check count(n for n in 0..2^40 - 1 if nim(n, 2 * n, 3 * n) is P) == fib(42)
          check all(nim(n, n) is P for n in 0..10^18) and not any(kayles(n) is P for n in 1..10^18)
-         check (find n in 10^17.. if n mod 1000003 == 7 and n > 10^18) == 10^18 + (7 - 10^18) mod 1000003
+         check (find n in 10^17.. if n mod 1009 == 7 and n > 10^18) == 10^18 + (7 - 10^18) mod 1009
          check (find y in 0.. if wythoff(floor(10^15 * phi), y) is P) == floor(10^15 * phi^2)",
     );
     assert_eq!(

@@ -121,7 +121,7 @@ fn depth_costs_no_stack() {
 #[test]
 fn a_fault_counts_only_where_play_can_reach() {
     assert_holds("game t { take 2 + 0 // (n - 7) }; check g(10000) == 0 and g(6) == 1");
-    assert_holds("game t { take 2; take n / 2 if n < 9 }; check g(2) == 2");
+    assert_holds("game t { take 2; take n / 2 if n in 3..4 }; check g(1000) == 0");
     assert_eq!(
         crate::support::run("game t { take 2 + 0 // (n - 7) }; g(10001)").0,
         Status::BadInput

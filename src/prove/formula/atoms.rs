@@ -10,7 +10,7 @@ use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::Sequence;
-use crate::linear::{Binary, Cond, Term, Var};
+use crate::linear::{Atom, Binary, Cond, Term, Var};
 
 const LARGEST_MODULUS: i64 = 32;
 const LARGEST_CONSTANT: i64 = 12;
@@ -18,8 +18,22 @@ const LARGEST_CONSTANT: i64 = 12;
 const FEW_FIELDS: usize = 4;
 const RADICANDS: [i64; 9] = [5, 2, 3, 13, 17, 29, 10, 6, 21];
 
+/// The fields that vary; one that is always 0 would only clutter a formula.
 fn fields(sample: &Sample) -> Vec<Term> {
-    (0..sample.arity() as Var).map(Term::var).collect()
+    let varying = sample.sides.iter().positions(|&side| side > 1);
+    varying.map(|field| Term::var(field as Var)).collect()
+}
+
+/// How hard a condition is to read: its length, and more for a remainder of a mixture of fields.
+pub fn weight(cond: &Cond) -> usize {
+    let mut penalty = 0;
+    cond.any_atom(&mut |atom| {
+        if matches!(atom, Atom::Mod(inner, 3..) if inner.parts.len() > 1) {
+            penalty += 8;
+        }
+        false
+    });
+    cond.text(&[]).len() + penalty.min(24)
 }
 
 fn extreme(which: Binary, terms: &[Term]) -> Option<Term> {
@@ -44,6 +58,7 @@ pub fn plain_terms(sample: &Sample) -> Vec<Term> {
             .into_iter()
             .filter_map(|which| extreme(which, &fields)),
     );
+    terms.extend(halves.iter().filter(|_| fields.len() <= 2).cloned());
     let views = if fields.len() <= FEW_FIELDS {
         vec![&fields, &halves]
     } else {
@@ -117,8 +132,15 @@ pub fn nim_sums(sample: &Sample) -> Vec<Term> {
         .into_iter()
         .cartesian_product(2..=LARGEST_MODULUS.min(sample.reach()))
         .map(|(view, modulus)| {
-            itertools::izip!(view, &sample.sides, &sample.is_open)
-                .map(|(term, &side, &is_open)| remainder(term, side, is_open, modulus))
+            view.iter()
+                .zip(
+                    sample
+                        .sides
+                        .iter()
+                        .zip(&sample.is_open)
+                        .filter(|(side, _)| **side > 1),
+                )
+                .map(|(term, (&side, &is_open))| remainder(term, side, is_open, modulus))
                 .collect_vec()
         });
     [fields.clone()]

@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
-use super::atoms::Atoms;
+use super::atoms::{Atoms, weight};
 use super::rows::is_at;
 use super::sample::Sample;
 use crate::budget::Budget;
@@ -12,7 +12,8 @@ use crate::linear::{Cond, Var};
 
 const MOST_POSITIONS: usize = 40_000;
 const MOST_CASES: usize = 8;
-const LONGEST_CASE: usize = 4;
+/// Long cases can fit a few positions by luck, so short ones are tried on their own too.
+const CASE_LENGTHS: [usize; 3] = [1, 2, 4];
 const MOST_EXCEPTIONS: usize = 12;
 /// How many partial conjunctions are followed up at each length.
 const BEAM: usize = 4;
@@ -30,6 +31,7 @@ fn best_case(
     atoms: &Atoms,
     wanted: &FixedBitSet,
     unwanted: &FixedBitSet,
+    longest: usize,
     budget: &Budget,
 ) -> Result<Option<Conjunction>> {
     let mut beam = vec![Conjunction {
@@ -38,7 +40,7 @@ fn best_case(
         wrong: unwanted.clone(),
     }];
     let (mut best, mut most) = (beam.iter().find(|empty| empty.wrong.is_clear()).cloned(), 0);
-    for _ in 0..if best.is_some() { 0 } else { LONGEST_CASE } {
+    for _ in 0..if best.is_some() { 0 } else { longest } {
         let mut steps = Vec::new();
         for (parent, from) in beam.iter().enumerate() {
             budget.spend((atoms.conds.len() * (8 + wanted.len() / 32)) as u64)?;
@@ -93,37 +95,54 @@ fn best_case(
     Ok(best)
 }
 
+/// Drops each atom that the others make needless, or swaps it for a plainer one that does as well.
+fn simplify(
+    case: &mut Conjunction,
+    atoms: &Atoms,
+    unwanted: &FixedBitSet,
+    budget: &Budget,
+) -> Result<()> {
+    let holds = |atom: usize| atoms.conds.get_index(atom).map(|(holds, _)| holds);
+    for _ in 0..2 {
+        for place in (0..case.atoms.len()).rev() {
+            budget.spend((atoms.conds.len() * (4 + unwanted.len() / 128)) as u64)?;
+            let own = case.atoms.remove(place);
+            let others = case.atoms.iter().filter_map(|&atom| holds(atom));
+            let wrong = others.fold(unwanted.clone(), |wrong, holds| &wrong & holds);
+            if !wrong.is_clear() {
+                let serves = |holds: &FixedBitSet| {
+                    holds.is_disjoint(&wrong) && holds.is_superset(&case.right)
+                };
+                let plainest = atoms
+                    .conds
+                    .keys()
+                    .positions(serves)
+                    .min_by_key(|&atom| weight(&atoms.conds[atom]));
+                case.atoms.insert(place, plainest.unwrap_or(own));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Cases of at most `longest` atoms each, which together cover `wanted` and none of `unwanted`.
 fn cover(
     atoms: &Atoms,
     mut wanted: FixedBitSet,
     unwanted: &FixedBitSet,
+    longest: usize,
     budget: &Budget,
 ) -> Result<Option<Cond>> {
     let mut cases = Vec::new();
     while !wanted.is_clear() {
-        let case = if cases.len() < MOST_CASES {
-            best_case(atoms, &wanted, unwanted, budget)?
-        } else {
-            None
+        let case = match cases.len() < MOST_CASES {
+            true => best_case(atoms, &wanted, unwanted, longest, budget)?,
+            false => None,
         };
         let Some(mut case) = case else {
             return Ok(None);
         };
-        // An early choice may have been made needless by the later ones.
-        for place in (0..case.atoms.len()).rev() {
-            let others = case
-                .atoms
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != place)
-                .filter_map(|(_, &atom)| atoms.conds.get_index(atom));
-            if others
-                .fold(unwanted.clone(), |wrong, (holds, _)| &wrong & holds)
-                .is_clear()
-            {
-                case.atoms.remove(place);
-            }
-        }
+        simplify(&mut case, atoms, unwanted, budget)?;
         wanted.difference_with(&case.right);
         cases.push(Cond::all(
             case.atoms
@@ -146,11 +165,8 @@ pub fn formulas(sample: &Sample, budget: &Budget) -> Result<Vec<Cond>> {
         sample.reach() - sample.reach() / 4,
     );
     let mut formulas = Vec::new();
-    for (core, covers_p) in [0, sample.reach() / 4]
-        .into_iter()
-        .dedup()
-        .cartesian_product([true, false])
-    {
+    let cores = [0, sample.reach() / 4].into_iter().dedup();
+    for (core, covers_p, longest) in itertools::iproduct!(cores, [true, false], CASE_LENGTHS) {
         let with_outcome = |is_p: bool| {
             let fitted = |&index: &usize| {
                 (core..rim).contains(&sample.size_of(&sample.positions[index]))
@@ -164,6 +180,7 @@ pub fn formulas(sample: &Sample, budget: &Budget) -> Result<Vec<Cond>> {
             &atoms,
             with_outcome(covers_p),
             &with_outcome(!covers_p),
+            longest,
             budget,
         )?
         else {

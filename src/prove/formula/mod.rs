@@ -18,7 +18,7 @@ use crate::linear::{Cond, Lowered, Piece, Term, Var};
 /// A formula that is longer than this helps nobody.
 const LONGEST_TEXT: usize = 600;
 /// One this short needs no rival.
-const SHORT_TEXT: usize = 24;
+const SHORT_TEXT: usize = 25;
 const FIRST_POSITIONS: usize = 12;
 const VALUES_EFFORT: u64 = 1 << 27;
 
@@ -116,36 +116,45 @@ impl Inquiry<'_> {
     ) -> Result<()> {
         let (mut refuted, mut rounds_after_proof, mut may_prove) = (Vec::new(), 0, true);
         let budget = self.budget;
-        for (round, sides) in sample::boxes(extents).enumerate() {
+        let (boxes, mut next) = (sample::boxes(extents).collect_vec(), None);
+        for (round, sides) in boxes.iter().enumerate() {
             let effort = 1 << (24 + round.min(6));
-            let Some(sample) =
-                budget.attempt(4 * effort, || self.sample(problem, &sides, extents, false))?
+            let mut sample_of = |sides: &[i64]| {
+                budget.attempt(8 * effort, || self.sample(problem, sides, extents, false))
+            };
+            let Some(sample) = next
+                .take()
+                .map_or_else(|| sample_of(sides), |known| Ok(Some(known)))?
             else {
                 break;
             };
             findings.looked_below = sides.iter().copied().max().unwrap_or(0);
             findings.first_p_positions = sample.first_p_positions(FIRST_POSITIONS);
-            let mut formulas = rows::formula(&sample)
-                .map(|cond| problem.set(cond))
-                .into_iter()
-                .collect_vec();
-            if formulas
-                .iter()
-                .all(|formula| formula.text.len() > SHORT_TEXT)
-            {
-                formulas.extend(
-                    cover::formulas(&sample, budget)?
-                        .into_iter()
-                        .map(|cond| problem.set(cond)),
-                );
+            let mut conds = rows::formula(&sample).into_iter().collect_vec();
+            if conds.iter().all(|cond| atoms::weight(cond) > SHORT_TEXT) {
+                conds.extend(cover::formulas(&sample, budget)?);
+                // A lucky fit is far cheaper to catch in a larger table than in a proof.
+                next = boxes
+                    .get(round + 1)
+                    .map(|sides| sample_of(sides))
+                    .transpose()?
+                    .flatten();
+                if let Some(larger) = &next {
+                    budget.spend((8 * conds.len() * larger.positions.len()) as u64)?;
+                    conds.retain(|cond| larger.fits(cond));
+                }
             }
+            conds.sort_by_cached_key(atoms::weight);
+            let mut formulas = conds
+                .into_iter()
+                .map(|cond| problem.set(cond))
+                .collect_vec();
             formulas.retain(|formula| {
                 formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text)
             });
             findings.guess = None;
             for formula in formulas
                 .into_iter()
-                .sorted_by_key(|formula| formula.text.len())
                 .unique_by(|formula| formula.text.clone())
                 .take(3)
             {

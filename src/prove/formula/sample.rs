@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::Problem;
 use crate::error::Result;
-use crate::linear::Term;
+use crate::linear::{Cond, Term};
 use crate::prove::Inquiry;
 
 const MOST_CELLS: f64 = 3e6;
@@ -151,6 +151,12 @@ impl Sample {
             .k_smallest_by_key(count, |position| (position.iter().max(), *position))
             .cloned()
             .collect()
+    }
+
+    /// Whether a condition holds at just the P-positions.
+    pub fn fits(&self, cond: &Cond) -> bool {
+        let mut cases = self.positions.iter().zip(&self.values);
+        cases.all(|(position, value)| cond.eval(position) == Some(*value == 0))
     }
 
     /// A term's value at each position.

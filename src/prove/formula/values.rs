@@ -60,12 +60,17 @@ fn periodic(sample: &Sample, names: &[String]) -> Option<Written> {
         .iter()
         .zip(&sample.values)
         .for_each(|(position, &value)| table[position[0] as usize] = value);
-    let (column, n) = (Column::guess(&table)?, Term::var(0));
-    let (mut text, mut term) = pattern(&column, names).min_by_key(|(text, _)| text.len())?;
-    let exceptions = column
-        .exceptions()
-        .into_iter()
-        .into_group_map_by(|&pile| column.values[pile as usize]);
+    let n = Term::var(0);
+    let (mut text, mut term) = match Column::guess(&table) {
+        Some(column) => pattern(&column, names).min_by_key(|(text, _)| text.len())?,
+        None => lines(&table).map(|term| (term.text(names), term))?,
+    };
+    let breaks = |&pile: &i64| {
+        table[pile as usize] != ILLEGAL && term.eval(&[pile]) != Some(table[pile as usize])
+    };
+    let exceptions = (0..table.len() as i64)
+        .filter(breaks)
+        .into_group_map_by(|&pile| table[pile as usize]);
     for (value, piles) in exceptions.into_iter().sorted_by_key(|(_, piles)| -piles[0]) {
         let cond = among(&n, piles);
         let rest = text
@@ -104,23 +109,13 @@ fn pattern<'p>(column: &Column, names: &'p [String]) -> impl Iterator<Item = Wri
             .map(|shift| (n.clone() * saltus.into() + i128::from(shift)).div_floor(period.into()))
             .collect_vec(),
     };
-    // Remainders whose values lie on one line share a case.
-    let mut cases: IndexMap<Term, Vec<i64>> = IndexMap::new();
-    for remainder in (0..period).filter(is_legal) {
-        let level = values[remainder as usize] * period - saltus * remainder;
-        cases
-            .entry((n.clone() * saltus.into() + i128::from(level)).div_floor(period.into()))
-            .or_default()
-            .push(remainder);
-    }
-    let mut cases = cases
-        .into_iter()
-        .sorted_by_key(|(_, remainders)| remainders.len())
-        .rev();
-    let commonest = cases.next().map(|(term, _)| term).unwrap_or_default();
-    let by_cases = cases.fold(commonest, |rest, (term, remainders)| {
-        Term::choose(remainder_among(&n, period, &remainders), term, rest)
-    });
+
+    let by_cases = by_remainder(
+        period,
+        (0..period)
+            .filter(is_legal)
+            .map(|remainder| (remainder, values[remainder as usize], saltus)),
+    );
     let list = format!(
         "[{}][{} mod {period} + 1]",
         values.iter().map(|value| value.max(&0)).format(", "),
@@ -135,4 +130,44 @@ fn pattern<'p>(column: &Column, names: &'p [String]) -> impl Iterator<Item = Wri
         .chain([by_cases])
         .map(|term| (term.text(names), term))
         .chain(listed)
+}
+
+/// Values that rise along each remainder at a rate of its own, in the last two thirds of a table.
+fn lines(table: &[i64]) -> Option<Term> {
+    let start = table.len() / 3;
+    (2..=table.len() / 8).find_map(|period| {
+        let line = |pile: usize| {
+            let values = table[pile..].iter().step_by(period);
+            let rise = values
+                .tuple_windows()
+                .map(|(a, b)| b - a)
+                .all_equal_value()
+                .ok()?;
+            Some((pile as i64, table[pile], rise))
+        };
+        let lines: Vec<_> = (start..start + period).map(line).collect::<Option<_>>()?;
+        let legal = lines.into_iter().filter(|(_, value, _)| *value != ILLEGAL);
+        Some(by_remainder(period as i64, legal))
+    })
+}
+
+/// Each line is a pile, its value, and the rise in one period. Remainders on one line share a case.
+fn by_remainder(period: i64, lines: impl Iterator<Item = (i64, i64, i64)>) -> Term {
+    let n = Term::var(0);
+    let mut cases: IndexMap<Term, Vec<i64>> = IndexMap::new();
+    for (pile, value, rise) in lines {
+        let scaled = n.clone() * rise.into() + i128::from(value * period - rise * pile);
+        cases
+            .entry(scaled.div_floor(period.into()))
+            .or_default()
+            .push(pile % period);
+    }
+    let mut cases = cases
+        .into_iter()
+        .sorted_by_key(|(_, remainders)| remainders.len())
+        .rev();
+    let commonest = cases.next().map(|(term, _)| term).unwrap_or_default();
+    cases.fold(commonest, |rest, (term, remainders)| {
+        Term::choose(remainder_among(&n, period, &remainders), term, rest)
+    })
 }
