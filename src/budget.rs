@@ -2,34 +2,77 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
 const STEPS_BETWEEN_CHECKS: u64 = 2048;
+const SMALLEST_TASK: u64 = 16;
 const RUNNING: u8 = 0;
 const INTERRUPTED: u8 = 1;
 const TIMED_OUT: u8 = 2;
 
 /// Stops a session's computation from another thread or a signal handler.
 #[derive(Clone, Debug, Default)]
-pub struct Stopper(Arc<AtomicU8>);
+pub struct Stopper(Arc<Shared>);
+
+/// What a computation shares with the thread that watches it.
+#[derive(Debug, Default)]
+struct Shared {
+    state: AtomicU8,
+    done: AtomicU64,
+    /// 0 while no task knows its size.
+    total: AtomicU64,
+}
+
+/// A loop of known length. Only the outermost one shows as progress.
+pub struct Task<'t>(Option<&'t Shared>);
+
+impl Task<'_> {
+    #[inline]
+    pub fn reach(&self, done: u64) {
+        if let Some(shared) = self.0 {
+            shared.done.store(done, Ordering::Relaxed);
+        }
+    }
+}
+
+impl Drop for Task<'_> {
+    fn drop(&mut self) {
+        if let Some(shared) = self.0 {
+            shared.total.store(0, Ordering::Relaxed);
+        }
+    }
+}
 
 impl Stopper {
     /// Stops as Ctrl-C does.
     pub fn interrupt(&self) {
-        self.0.store(INTERRUPTED, Ordering::Relaxed);
+        self.0.state.store(INTERRUPTED, Ordering::Relaxed);
     }
 
     /// Stops because the time is up.
     pub fn time_out(&self) {
-        self.0.store(TIMED_OUT, Ordering::Relaxed);
+        self.0.state.store(TIMED_OUT, Ordering::Relaxed);
+    }
+
+    /// How much of the present task is done, and its size.
+    #[cfg(feature = "cli")]
+    pub(crate) fn progress(&self) -> Option<(u64, u64)> {
+        let [done, total] =
+            [&self.0.done, &self.0.total].map(|count| count.load(Ordering::Relaxed));
+        (total > 0).then_some((done, total))
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_interrupted(&self) -> bool {
+        self.0.state.load(Ordering::Relaxed) == INTERRUPTED
     }
 
     /// Lets the session compute again.
     pub fn reset(&self) {
-        self.0.store(RUNNING, Ordering::Relaxed);
+        self.0.state.store(RUNNING, Ordering::Relaxed);
     }
 }
 
@@ -73,6 +116,17 @@ impl Budget {
         }
     }
 
+    pub fn task(&self, total: u64) -> Task<'_> {
+        let shared = &*self.stopper.0;
+        // A few long steps say less than the progress within each.
+        if total < SMALLEST_TASK || shared.total.load(Ordering::Relaxed) > 0 {
+            return Task(None);
+        }
+        shared.done.store(0, Ordering::Relaxed);
+        shared.total.store(total, Ordering::Relaxed);
+        Task(Some(shared))
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps.get()
     }
@@ -92,7 +146,7 @@ impl Budget {
 
     #[cold]
     pub fn check(&self) -> Result<()> {
-        match self.stopper.0.load(Ordering::Relaxed) {
+        match self.stopper.0.state.load(Ordering::Relaxed) {
             INTERRUPTED => return Err(Error::new(ErrorKind::Interrupted, "interrupted")),
             TIMED_OUT => {
                 return Err(Error::new(ErrorKind::Timeout, "the time limit was reached")

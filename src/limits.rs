@@ -10,6 +10,9 @@ pub const IMPORT_DEPTH: usize = 64;
 pub const ENDLESS_TRIES: u64 = 50_000_000;
 /// Cases that a loop may have, unless a proof can stand in for it or it may end early.
 pub const LONGEST_LOOP: u64 = 100_000_000_000;
+/// Laying out a larger graph takes long, and gives a picture that nobody can read.
+pub const PLOTTED_POSITIONS: usize = 150;
+pub const PLOTTED_ARROWS: usize = 600;
 pub const DEFAULT_MEMORY: usize = 2 << 30;
 
 /// Runs `work` with enough stack for an expression of the greatest depth.

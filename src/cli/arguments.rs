@@ -1,18 +1,21 @@
 //! The commands and options.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::error::closest;
+use crate::report::Format;
 
 const EXAMPLES: &str = "\
 Examples:
   grundy                              start the REPL
   grundy solve nim 3 4 5              who wins, and how
   grundy solve 'take 1, 3, 4' 100     the same for your own rules
+  grundy explain nim 3 4 5            the working
+  grundy play fifteen                 a match against the solver
   grundy table wythoff 0..10          values and P-positions
   grundy homework.game                run a worksheet
 
@@ -42,6 +45,18 @@ pub struct Options {
     /// Print one JSON object a line
     #[arg(long, global = true)]
     pub json: bool,
+    /// How to write answers; csv and bfile are for tables
+    #[arg(
+        long,
+        global = true,
+        value_enum,
+        default_value_t,
+        conflicts_with = "json"
+    )]
+    pub format: Format,
+    /// Save a plot as this picture
+    #[arg(short, long, global = true, value_name = "FILE.svg", value_parser = picture)]
+    pub output: Option<PathBuf>,
     /// Give up after this long; in the REPL, for each line
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -53,6 +68,9 @@ pub struct Options {
 #[derive(Subcommand)]
 pub enum Command {
     /// Report a position's value, who wins, and every winning move
+    #[command(
+        after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve 'take 1, 3, 4' 10^18\n  grundy solve new.game 100 --misere"
+    )]
     Solve {
         game: String,
         /// The piles; left out, the game's start
@@ -60,6 +78,9 @@ pub enum Command {
         numbers: Vec<String>,
     },
     /// Run statements
+    #[command(
+        after_help = "Examples:\n  grundy eval 'take 1, 2, 6; g(100)'\n  grundy eval 'period' -f new.game"
+    )]
     Eval {
         #[arg(required = true)]
         statements: Vec<String>,
@@ -68,16 +89,24 @@ pub enum Command {
         files: Vec<String>,
     },
     /// Run files; `-` is standard input
+    #[command(
+        after_help = "Examples:\n  grundy run homework.game --format latex\n  grundy run --watch homework.game"
+    )]
     Run {
+        /// Run again whenever a file, or one that it imports, is saved
+        #[arg(long)]
+        watch: bool,
         #[arg(required = true, value_name = "FILE")]
         files: Vec<String>,
     },
-    /// Run only the checks, claims and proofs of files, and count them
+    /// Run only the checks, claims and proofs of files or folders, and count them
+    #[command(after_help = "Examples:\n  grundy check homework.game\n  grundy check submissions/")]
     Check {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<String>,
     },
     /// Prove or refute a statement for all whole numbers
+    #[command(after_help = "Examples:\n  grundy prove 'fifteen(n) is P iff n mod 3 == 0'")]
     Prove {
         claim: String,
         /// Import this file first
@@ -85,6 +114,9 @@ pub enum Command {
         files: Vec<String>,
     },
     /// Print a game's values and P-positions
+    #[command(
+        after_help = "Examples:\n  grundy table kayles\n  grundy table wythoff 0..10 --format md\n  grundy table 0.6 10^6 --format bfile"
+    )]
     Table {
         game: String,
         /// One range such as 0..20, or one for each field
@@ -92,14 +124,61 @@ pub enum Command {
         ranges: Vec<String>,
     },
     /// Find and prove the period of a one-pile game
+    #[command(after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137")]
     Period { game: String },
     /// Find and prove a formula for the P-positions and the values
+    #[command(after_help = "Examples:\n  grundy formula wythoff\n  grundy formula nim a b c")]
     Formula {
         game: String,
         /// Names for the piles, as in `grundy formula nim a b c`
         names: Vec<String>,
     },
+    /// Show the working behind a position's report
+    #[command(
+        after_help = "Examples:\n  grundy explain 'take 1, 2, 6' 6\n  grundy explain nim 12 19 27 --format latex"
+    )]
+    Explain {
+        /// A name, a code, rules in quotes, or a file
+        game: String,
+        /// The piles; left out, the game's start
+        #[arg(allow_negative_numbers = true)]
+        numbers: Vec<String>,
+        /// Leave nothing out
+        #[arg(long)]
+        all: bool,
+    },
+    /// Draw a game's values, or a position's graph
+    #[command(
+        after_help = "Examples:\n  grundy plot kayles 0..100\n  grundy plot wythoff 0..100 --output wythoff.svg\n  grundy plot 'nim(1, 2)'"
+    )]
+    Plot {
+        /// A name, a code, rules in quotes, a file, or a position
+        game: String,
+        /// One range such as 0..20, or one for each field
+        #[arg(value_name = "RANGE", allow_negative_numbers = true)]
+        ranges: Vec<String>,
+    },
+    /// Play a position against the solver
+    #[command(after_help = "Examples:\n  grundy play nim 3 4 5\n  grundy play fifteen --second")]
+    Play {
+        /// A name, a code, rules in quotes, or a file
+        game: String,
+        /// The piles; left out, the game's start
+        #[arg(allow_negative_numbers = true)]
+        numbers: Vec<String>,
+        /// Let the solver move first
+        #[arg(long, visible_alias = "solver-first")]
+        second: bool,
+    },
+    /// Print a script that completes commands in your shell
+    #[command(
+        after_help = "Examples:\n  grundy completions bash > ~/.local/share/bash-completion/completions/grundy"
+    )]
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
     /// Print a game's rules
+    #[command(after_help = "Examples:\n  grundy show kayles\n  grundy show 0.137")]
     Show { game: String },
     /// List the built-in games
     Games,
@@ -145,7 +224,13 @@ pub fn parse() -> (Option<Command>, Options) {
             )
             .exit();
     }
-    (Some(Command::Run { files }), options)
+    (
+        Some(Command::Run {
+            files,
+            watch: false,
+        }),
+        options,
+    )
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -168,4 +253,50 @@ fn size(text: &str) -> Result<usize, String> {
     bytes
         .filter(|&bytes| bytes >= 1 << 20)
         .ok_or_else(|| "write a size of at least 1M, such as 512M or 8G".to_string())
+}
+
+fn picture(text: &str) -> Result<PathBuf, String> {
+    match text.to_lowercase().ends_with(".svg") {
+        true => Ok(text.into()),
+        false => Err(
+            "a picture's name must end in .svg; to save other answers, write `> FILE`".to_string(),
+        ),
+    }
+}
+
+pub fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "grundy", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
+/// One page, with a section for each command.
+pub fn manual_page() -> std::io::Result<String> {
+    let (mut page, mut command) = (
+        Vec::new(),
+        Arguments::command().disable_help_subcommand(true),
+    );
+    let commands: Vec<clap::Command> = command.get_subcommands().cloned().collect();
+    command.build();
+    let whole = clap_mangen::Man::new(command);
+    whole.render_title(&mut page)?;
+    whole.render_name_section(&mut page)?;
+    whole.render_synopsis_section(&mut page)?;
+    whole.render_options_section(&mut page)?;
+    whole.render_extra_section(&mut page)?;
+    let mut page = String::from_utf8_lossy(&page).replace(".SH EXTRA", ".SH EXAMPLES\n.nf")
+        + ".fi\n.SH COMMANDS\n";
+    for command in commands {
+        let name = command.get_name().to_string();
+        let help = command
+            .bin_name(format!("grundy {name}"))
+            .disable_help_flag(true)
+            .render_help()
+            .to_string();
+        page += &format!(
+            ".SS {name}\n.nf\n{}.fi\n",
+            help.replace('\\', "\\e").replace('-', "\\-")
+        );
+    }
+    Ok(page)
 }

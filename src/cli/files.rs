@@ -1,7 +1,7 @@
 //! Reading rule files.
 
-use std::io::{self, Read};
-use std::path::Path;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -41,36 +41,116 @@ fn reason(error: io::Error) -> String {
 /// The name and text of a file, or of standard input for `-`.
 pub fn read_argument(path: &str, stopper: &Stopper) -> Result<(String, String)> {
     let (name, text) = match path {
-        "-" => ("<input>", read_input(stopper)?),
+        "-" => ("<input>", awaited(stopper, || read(io::stdin().lock()))?),
         _ => (path, read_path(Path::new(path))),
     };
     let text = text.map_err(|reason| Error::input(format!("cannot read `{name}`: {reason}")))?;
     Ok((name.to_string(), text))
 }
 
-/// Reads on another thread, so that Ctrl-C and the time limit work while input is awaited.
-fn read_input(stopper: &Stopper) -> Result<std::result::Result<String, String>> {
+/// Waits on another thread, so that Ctrl-C and the time limit work while input is awaited.
+pub fn awaited<T: Send + 'static>(
+    stopper: &Stopper,
+    read: impl FnOnce() -> T + Send + 'static,
+) -> Result<T> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(read(io::stdin().lock())));
+    std::thread::spawn(move || sender.send(read()));
     let budget = Budget::new(stopper.clone(), usize::MAX, || 0);
     loop {
         match receiver.recv_timeout(Duration::from_millis(50)) {
             Err(RecvTimeoutError::Timeout) => budget.check()?,
-            other => return Ok(other.unwrap_or_else(|error| Err(error.to_string()))),
+            other => {
+                return other
+                    .map_err(|error| Error::input(format!("cannot read the input: {error}")));
+            }
         }
     }
 }
 
-pub fn import(importer: &str, path: &str) -> std::result::Result<Import, String> {
-    let path = Path::new(importer)
+/// The path itself, or for a folder, every rule file in it and below it.
+pub fn rule_files(path: &str) -> Result<Vec<String>> {
+    if !Path::new(path).is_dir() {
+        return Ok(vec![path.to_string()]);
+    }
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    };
+    let mut found = Vec::new();
+    for entry in walkdir::WalkDir::new(path)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_visible)
+    {
+        let entry =
+            entry.map_err(|error| Error::input(format!("cannot read `{path}`: {error}")))?;
+        let name = entry.path().display().to_string();
+        if entry.path().is_file()
+            && [".game", ".game.txt"]
+                .iter()
+                .any(|ending| name.to_lowercase().ends_with(ending))
+        {
+            found.push(name);
+        }
+    }
+    match found.is_empty() {
+        true => Err(
+            Error::input(format!("the folder `{path}` holds no .game file"))
+                .help("name the files themselves if they end otherwise"),
+        ),
+        false => Ok(found),
+    }
+}
+
+/// Writes a file so that it is either wholly new or as it was.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || {
+        // A link keeps pointing at the file, and the file keeps its permissions.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
+        let old = std::fs::metadata(&target).ok();
+        if old
+            .as_ref()
+            .is_some_and(|old| !old.is_file() || old.permissions().readonly())
+        {
+            return Err(io::Error::other("it is read-only, or not a plain file"));
+        }
+        let folder = target
+            .parent()
+            .filter(|folder| *folder != Path::new(""))
+            .unwrap_or(Path::new("."));
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
+        file.as_file_mut().write_all(bytes)?;
+        old.into_iter()
+            .try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+        file.as_file().sync_all()?;
+        file.persist(&target)
+            .map(drop)
+            .map_err(|failure| failure.error)
+    };
+    write().map_err(|error: io::Error| {
+        let why = if error.kind() == io::ErrorKind::NotFound {
+            "there is no such folder".to_string()
+        } else {
+            reason(error)
+        };
+        Error::input(format!("cannot write `{}`: {why}", path.display()))
+            .help("any older file of that name is as it was")
+    })
+}
+
+pub fn beside(importer: &str, path: &str) -> PathBuf {
+    Path::new(importer)
         .parent()
         .unwrap_or(Path::new(""))
-        .join(path);
+        .join(path)
+}
+
+pub fn import(path: &Path) -> std::result::Result<Import, String> {
     Ok(Import {
-        text: read_path(&path)?,
+        text: read_path(path)?,
         identity: path
             .canonicalize()
-            .unwrap_or_else(|_| path.clone())
+            .unwrap_or_else(|_| path.to_path_buf())
             .display()
             .to_string(),
         name: path.display().to_string(),

@@ -84,3 +84,12 @@ pub fn after_keyword(game: &str) -> &str {
         .filter(|inner| !inner.contains('('))
         .unwrap_or(game)
 }
+
+/// What follows `explain` or `play`, which take a game, a position or a nim-sum alone.
+pub fn subject(game: &str, numbers: &[String]) -> String {
+    match numbers {
+        [] => game.to_string(),
+        _ if game.parse::<u64>().is_ok() => format!("{game} {}", numbers.join(" ")),
+        _ => position(game, numbers),
+    }
+}

@@ -1,11 +1,16 @@
 //! The command line: arguments, files, signals and the terminal. Nothing else touches them.
 
 mod arguments;
+mod console;
+mod editing;
 mod files;
 mod game_argument;
+mod history;
 mod printer;
+mod progress;
 mod repl;
 mod timer;
+mod watch;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
@@ -33,7 +38,8 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
         .stack_size(STACK_BYTES)
         .spawn(move || {
             let mut program = Program {
-                printer: Printer::new(options.json),
+                printer: Printer::new(&options, progress::Progress::new(&stopper)),
+                watched: watch::Watched::default(),
                 options,
                 stopper,
                 memory_meter,
@@ -54,19 +60,32 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
 struct Program {
     options: Options,
     printer: Printer,
+    watched: watch::Watched,
     stopper: Stopper,
     memory_meter: fn() -> usize,
 }
 
 impl Program {
     fn session(&self) -> Session {
-        Session::new(Settings {
+        let watched = self.watched.clone();
+        let import = move |importer: &str, path: &str| {
+            let path = files::beside(importer, path);
+            watched.add(path.clone());
+            files::import(&path)
+        };
+        let mut session = Session::new(Settings {
             misere: self.options.misere,
             memory_limit: self.options.memory.unwrap_or(crate::limits::DEFAULT_MEMORY),
             memory_meter: Some(self.memory_meter),
-            loader: Some(Box::new(files::import)),
+            loader: Some(Box::new(import)),
             stopper: self.stopper.clone(),
-        })
+        });
+        session.streams = true;
+        session.console = Some(console::standard_input(
+            self.stopper.clone(),
+            self.printer.progress.clone(),
+        ));
+        session
     }
 
     fn timer(&self) -> Option<Timer> {
@@ -81,14 +100,27 @@ impl Program {
             None if std::io::stdin().is_terminal() => return self.repl(),
             None => Command::Run {
                 files: vec!["-".to_string()],
+                watch: false,
             },
         };
+        self.printer.progress.start();
+        if let Command::Run { files, watch: true } = &command {
+            return self.watch(files);
+        }
         let _timer = self.timer();
         let result = match command {
-            Command::Run { files } => return self.run_files(&files, false).status,
+            Command::Run { files, .. } => return self.run_files(&files, false).status,
             Command::Check { files } => {
+                let files = match files
+                    .iter()
+                    .map(|path| files::rule_files(path))
+                    .collect::<Result<Vec<_>, _>>()
+                {
+                    Ok(files) => files.concat(),
+                    Err(error) => return self.printer.complain(error),
+                };
                 let summary = self.run_files(&files, true);
-                self.printer.tally(summary);
+                self.printer.tally(None, summary);
                 return summary.status;
             }
             Command::Eval { statements, files } => self.eval(&files, &statements.join("\n")),
@@ -109,6 +141,39 @@ impl Program {
             Command::Formula { game, names } => self.about_game(&game, |game| {
                 format!("formula {}", game_argument::position(game, &names))
             }),
+            Command::Plot { game, ranges } => {
+                self.about_game(&game, |game| format!("plot {game} {}", ranges.join(" ")))
+            }
+            Command::Explain { game, numbers, all } => self.about_game(&game, |game| {
+                format!(
+                    "explain {}{}",
+                    if all { "all " } else { "" },
+                    game_argument::subject(game, &numbers)
+                )
+            }),
+            Command::Play {
+                game,
+                numbers,
+                second,
+            } => self.about_game(&game, |game| {
+                format!(
+                    "play {}{}",
+                    game_argument::subject(game, &numbers),
+                    if second { " second" } else { "" }
+                )
+            }),
+            Command::Completions { shell } => {
+                self.printer.line(arguments::completions(shell).trim_end());
+                Ok(Status::Success)
+            }
+            Command::Man => {
+                self.printer.line(
+                    arguments::manual_page()
+                        .expect("memory takes any text")
+                        .trim_end(),
+                );
+                Ok(Status::Success)
+            }
             Command::Show { game } => self.about_game(&game, |game| format!("show {game}")),
         };
         result.unwrap_or_else(|status| status)
@@ -116,18 +181,29 @@ impl Program {
 
     fn run_files(&mut self, paths: &[String], only_checks: bool) -> Summary {
         let mut total = Summary::default();
-        self.printer.hide_proofs(only_checks);
+        self.printer.hides_proofs = only_checks;
         for path in paths {
-            match files::read_argument(path, &self.stopper) {
+            let mut session = self.session();
+            let summary = match self
+                .printer
+                .progress
+                .hidden(|| files::read_argument(path, &self.stopper))
+            {
                 Ok((name, text)) if only_checks => {
-                    total += self.session().check(&name, &text, self.printer.listener())
+                    session.check(&name, &text, self.printer.listener())
                 }
-                Ok((name, text)) => {
-                    total += self.session().run(&name, &text, self.printer.listener())
-                }
-                Err(error) => total.status = total.status.max(self.printer.complain(error)),
+                Ok((name, text)) if path == "-" => self.run_piped(&mut session, &name, &text),
+                Ok((name, text)) => session.run(&name, &text, self.printer.listener()),
+                Err(error) => Summary {
+                    status: self.printer.complain(error),
+                    ..Summary::default()
+                },
+            };
+            if only_checks && paths.len() > 1 {
+                self.printer.tally(Some(path), summary);
             }
-            if total.status == Status::Interrupted {
+            total += summary;
+            if total.status == Status::Interrupted || self.printer.is_closed() {
                 break;
             }
         }

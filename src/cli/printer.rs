@@ -1,88 +1,171 @@
-//! Results to standard output, and diagnostics to standard error.
+//! Results to standard output, diagnostics to standard error, and pictures to files.
 
 use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::arguments::Options;
+use super::files;
+use super::progress::Progress;
 use crate::engine::Finding;
-use crate::error::Error;
-use crate::interpret::{Body, Problem};
-use crate::report::Style;
+use crate::error::{Error, Result};
+use crate::interpret::{Body, Problem, Table};
+use crate::report::{self, Format, Style};
 use crate::{Answer, Status, Summary};
 
 pub struct Printer {
-    json: bool,
-    hides_proofs: bool,
+    pub format: Format,
+    pub progress: Progress,
+    /// Keeps quiet about what is proved, as about a check that holds.
+    pub hides_proofs: bool,
+    picture: Option<PathBuf>,
+    pictures_saved: usize,
     has_printed: bool,
+    /// A table's JSON object has been begun, and not ended.
+    is_in_table: bool,
     failure: Option<io::Error>,
+    /// The worst that has happened to the output itself.
+    status: Status,
+}
+
+pub fn has_colour(stream: &impl IsTerminal) -> bool {
+    let is_wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+    stream.is_terminal() && is_wanted && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
 impl Printer {
-    pub fn new(json: bool) -> Printer {
+    pub fn new(options: &Options, progress: Progress) -> Printer {
         Printer {
-            json,
+            format: if options.json {
+                Format::Json
+            } else {
+                options.format
+            },
+            progress,
             hides_proofs: false,
+            picture: options.output.clone(),
+            pictures_saved: 0,
             has_printed: false,
+            is_in_table: false,
             failure: None,
+            status: Status::Success,
         }
     }
 
-    /// Keeps quiet about what is proved, as about a check that holds.
-    pub fn hide_proofs(&mut self, hide: bool) {
-        self.hides_proofs = hide;
-    }
-
     pub fn listener(&mut self) -> impl FnMut(Answer) -> ControlFlow<()> {
-        |answer| {
-            self.print(&answer);
-            if self.failure.is_some() {
+        |answer| match self.print(&answer) {
+            Ok(()) if self.failure.is_none() => ControlFlow::Continue(()),
+            Ok(()) => ControlFlow::Break(()),
+            Err(error) => {
+                self.status = self.complain(error);
                 ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
             }
         }
     }
 
-    fn print(&mut self, answer: &Answer) {
-        if answer.is_diagnostic() {
-            let colour = io::stderr().is_terminal()
-                && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-            // There is nowhere left to report a failure to write here.
-            let _ = writeln!(
-                io::stderr(),
-                "{}",
-                answer.text(Style {
-                    colour,
-                    ..Style::default()
-                })
-            );
-        } else if self.json {
-            self.line(&answer.to_json());
-        } else if !self.hides_proofs
-            || !matches!(&answer.body, Body::Verdict(verdict) if matches!(verdict.finding, Finding::Proved(_)))
-        {
-            let columns =
-                terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
-            let gap = if self.has_printed && !answer.notes.is_empty() {
-                "\n"
-            } else {
-                ""
-            };
-            self.line(&format!(
-                "{gap}{}",
-                answer.text(Style {
-                    width: columns.unwrap_or(Style::default().width),
-                    colour: false
-                })
-            ));
+    /// Whether nothing more can be written.
+    pub fn is_closed(&self) -> bool {
+        self.failure.is_some()
+    }
+
+    fn style(&self) -> Style {
+        let columns =
+            terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| usize::from(width.0));
+        Style {
+            width: columns.unwrap_or(Style::default().width),
+            colour: has_colour(&io::stdout()),
+            format: self.format,
+            is_terminal: columns.is_some(),
         }
     }
 
+    fn print(&mut self, answer: &Answer) -> Result<()> {
+        match &answer.body {
+            Body::Problem(_) => self.diagnose(answer),
+            Body::Plot(table) if self.picture.is_some() => self.save_picture(table)?,
+            Body::Table(Table::Grid(grid)) if self.format == Format::Json => {
+                self.is_in_table = !grid.is_last();
+                self.write(&answer.to_json(), grid.is_last());
+            }
+            _ if self.format == Format::Json => self.line(&answer.to_json()),
+            Body::Verdict(verdict)
+                if self.hides_proofs && matches!(verdict.finding, Finding::Proved(_)) => {}
+            body => {
+                if let Body::Table(table) = body {
+                    report::check_format(table, self.format)?;
+                }
+                let (text, is_headed) = (answer.text(self.style()), !answer.notes.is_empty());
+                let goes_on = matches!(body, Body::Table(Table::Grid(grid)) if grid.start > 0);
+                if self.format == Format::Text
+                    && self.has_printed
+                    && (is_headed || goes_on)
+                    && !text.is_empty()
+                {
+                    self.line("");
+                }
+                self.write(&text, !text.is_empty());
+            }
+        }
+        Ok(())
+    }
+
+    fn diagnose(&mut self, answer: &Answer) {
+        if std::mem::take(&mut self.is_in_table) {
+            self.line(r#"],"complete":false}"#);
+        }
+        let text = answer.text(Style {
+            colour: has_colour(&io::stderr()),
+            ..Style::default()
+        });
+        self.note(&text);
+    }
+
+    /// Writes to standard error, where there is nowhere left to report a failure.
+    pub fn note(&self, text: &str) {
+        let _ = self.progress.hidden(|| writeln!(io::stderr(), "{text}"));
+    }
+
+    /// A second picture goes to `NAME-2.svg`, and so on.
+    fn save_picture(&mut self, table: &Table) -> Result<()> {
+        let mut path = self.picture.clone().unwrap_or_default();
+        self.pictures_saved += 1;
+        if self.pictures_saved > 1 {
+            path.set_file_name(format!(
+                "{}-{}.svg",
+                path.file_stem().unwrap_or_default().display(),
+                self.pictures_saved
+            ));
+        }
+        files::replace(&path, report::svg(table)?.as_bytes())?;
+        match self.format {
+            Format::Json => {
+                self.line(&json!({ "picture": path.display().to_string() }).to_string())
+            }
+            _ => self.note(&format!("Saved {}", path.display())),
+        }
+        Ok(())
+    }
+
+    /// Starts the numbering of pictures again.
+    pub fn restart(&mut self) {
+        self.pictures_saved = 0;
+    }
+
     pub fn line(&mut self, text: &str) {
+        self.write(text, true);
+    }
+
+    fn write(&mut self, text: &str, ends_line: bool) {
         self.has_printed = true;
+        let write = || write!(io::stdout(), "{text}{}", if ends_line { "\n" } else { "" }).err();
         if self.failure.is_none() {
-            self.failure = writeln!(io::stdout(), "{text}").err();
+            self.failure = if io::stdout().is_terminal() {
+                self.progress.hidden(write)
+            } else {
+                write()
+            };
         }
     }
 
@@ -94,48 +177,58 @@ impl Printer {
             statement: None,
         };
         let status = problem.status();
-        self.print(&Answer {
+        self.diagnose(&Answer {
             notes: Vec::new(),
             body: Body::Problem(problem),
         });
         status
     }
 
-    pub fn tally(
-        &mut self,
-        Summary {
+    /// The counts for one of several files, or with no `file` for all.
+    pub fn tally(&mut self, file: Option<&str>, summary: Summary) {
+        let Summary {
             passed,
             failed,
             undecided,
             status,
             ..
-        }: Summary,
-    ) {
-        let mut text = format!("{passed} passed, {failed} failed");
+        } = summary;
+        let mut text = format!(
+            "{}{passed} passed, {failed} failed",
+            file.map(|file| format!("{file}: ")).unwrap_or_default()
+        );
         if undecided > 0 {
             text += &format!(", {undecided} not decided");
         }
         if status >= Status::BadInput {
             text += "; stopped early";
         }
-        if self.json {
-            text =
-                json!({ "passed": passed, "failed": failed, "undecided": undecided }).to_string();
+        if self.format == Format::Json {
+            let mut counts = json!({ "passed": passed, "failed": failed, "undecided": undecided });
+            file.into_iter()
+                .for_each(|file| counts["file"] = json!(file));
+            text = counts.to_string();
         }
         self.line(&text);
     }
 
     /// A reader that has left is no error, but output that was lost is.
-    pub fn finish(&mut self, status: Status) -> Status {
-        match self
+    pub fn finish(&mut self, mut status: Status) -> Status {
+        if let Some(error) = self
             .failure
             .take()
             .filter(|error| error.kind() != io::ErrorKind::BrokenPipe)
         {
-            Some(error) => {
-                status.max(self.complain(Error::input(format!("cannot write the output: {error}"))))
-            }
-            None => status,
+            status = status
+                .max(self.complain(Error::input(format!("cannot write the output: {error}"))));
         }
+        if self.picture.is_some() && self.pictures_saved == 0 && status == Status::Success {
+            status = self.complain(
+                Error::input("`--output` saves a plot, and there was none")
+                    .help("to save other answers, write `> FILE`"),
+            );
+        }
+        self.progress.stop();
+        status.max(self.status)
     }
 }

@@ -1,32 +1,25 @@
 //! The interactive prompt.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustyline::error::ReadlineError;
-use rustyline::{Config, DefaultEditor};
+use rustyline::history::MemHistory;
+use rustyline::{ColorMode, CompletionType, Config};
 
-use super::Program;
-use crate::error::Error;
-use crate::{Status, syntax};
+use super::editing::Editing;
+use super::history::History;
+use super::{Program, files, printer};
+use crate::error::{Error, Result};
+use crate::{Session, Status, syntax};
+
+type Editor = rustyline::Editor<Editing, MemHistory>;
 
 const GREETING: &str = "Write rules such as `take 1, 3, 4`, or a position such as `nim(3, 4, 5)`. `help` says more; Ctrl-D leaves.";
 
-/// `GRUNDY_HISTORY` names another file; set to nothing, it keeps no history.
-fn history_path() -> Option<PathBuf> {
-    if let Some(path) = std::env::var_os("GRUNDY_HISTORY") {
-        return (!path.is_empty()).then(|| path.into());
-    }
-    let folder = dirs::state_dir()
-        .or_else(dirs::data_local_dir)?
-        .join("grundy");
-    std::fs::create_dir_all(&folder).ok()?;
-    Some(folder.join("history"))
-}
-
 /// Reads lines until they make whole statements. An empty line outside brackets ends the wait.
-fn read_statements(editor: &mut DefaultEditor) -> rustyline::Result<String> {
+fn read_statements(editor: &mut Editor, session: &Session) -> rustyline::Result<String> {
     let mut text = editor.readline("> ")?;
-    while syntax::is_unfinished(&text) {
+    while own_command(&text, session).is_none() && syntax::is_unfinished(&text) {
         let line = match editor.readline("… ") {
             Err(ReadlineError::Eof) => break,
             line => line?,
@@ -39,6 +32,28 @@ fn read_statements(editor: &mut DefaultEditor) -> rustyline::Result<String> {
     Ok(text)
 }
 
+/// A command that only the prompt has, with its file. It yields to a name that the user defined.
+fn own_command(text: &str, session: &Session) -> Option<(&'static str, String)> {
+    let (word, rest) = text
+        .trim()
+        .split_once(char::is_whitespace)
+        .unwrap_or((text.trim(), ""));
+    let command = ["load", "reload", "save", "quit", "exit"]
+        .into_iter()
+        .find(|command| command.eq_ignore_ascii_case(word))?;
+    let path = rest
+        .trim()
+        .trim_matches(['"', '\'', '“', '”'])
+        .replace("\\ ", " ");
+    let path = path
+        .strip_prefix("~/")
+        .zip(dirs::home_dir())
+        .map_or(path.clone(), |(rest, home)| {
+            home.join(rest).display().to_string()
+        });
+    (!session.defines(word)).then_some((command, path))
+}
+
 impl Program {
     pub(super) fn repl(&mut self) -> Status {
         self.converse().unwrap_or_else(|error| {
@@ -48,23 +63,34 @@ impl Program {
     }
 
     fn converse(&mut self) -> rustyline::Result<Status> {
-        let mut editor =
-            DefaultEditor::with_config(Config::builder().max_history_size(5000)?.build())?;
-        let mut history = history_path();
-        if let Some(path) = &history {
-            // There is none on the first run.
-            let _ = editor.load_history(path);
+        let colours = if printer::has_colour(&std::io::stdout()) {
+            ColorMode::Enabled
+        } else {
+            ColorMode::Disabled
+        };
+        let config = Config::builder()
+            .max_history_size(History::LONGEST)?
+            .completion_type(CompletionType::List)
+            .color_mode(colours)
+            .build();
+        let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config))?;
+        editor.set_helper(Some(Editing::default()));
+        let (mut history, mut session, mut loaded) = (History::find(), self.session(), None);
+        for entry in history.iter().flat_map(History::entries) {
+            editor.add_history_entry(entry)?;
         }
-        let mut session = self.session();
         self.printer
             .line(&format!("grundy {}\n{GREETING}", env!("CARGO_PKG_VERSION")));
         loop {
-            let text = match read_statements(&mut editor) {
-                Ok(text)
-                    if ["quit", "exit"].contains(&text.trim()) && !session.defines(text.trim()) =>
-                {
-                    return Ok(Status::Success);
-                }
+            editor
+                .helper_mut()
+                .into_iter()
+                .for_each(|editing| editing.learn(&session));
+            let text = match self
+                .printer
+                .progress
+                .hidden(|| read_statements(&mut editor, &session))
+            {
                 Ok(text) => text,
                 Err(ReadlineError::Interrupted) => continue,
                 Err(ReadlineError::Eof) => return Ok(Status::Success),
@@ -77,17 +103,69 @@ impl Program {
                 }
                 Err(error) => return Err(error),
             };
-            editor.add_history_entry(&text)?;
-            if let Some(Err(error)) = history.as_ref().map(|path| editor.append_history(path)) {
-                self.printer.complain(
-                    Error::input(format!("the history cannot be saved: {error}"))
-                        .help("set GRUNDY_HISTORY to a file that can be written"),
-                );
+            let command = own_command(&text, &session);
+            if matches!(command, Some(("quit" | "exit", _))) {
+                return Ok(Status::Success);
+            }
+            if editor.add_history_entry(&text)?
+                && let Some(Err(error)) = history.as_ref().map(|history| history.add(&text))
+            {
+                self.printer.complain(error.help(
+                    "the history is not kept; set GRUNDY_HISTORY to a file that can be written",
+                ));
                 history = None;
             }
             self.stopper.reset();
             let _timer = self.timer();
-            session.run("<line>", &text, self.printer.listener());
+            let done = match command {
+                None => {
+                    session.run("<line>", &text, self.printer.listener());
+                    Ok(())
+                }
+                Some(("reload", _)) => self.load(loaded.as_deref(), &mut session),
+                Some((command, path)) if path.is_empty() => {
+                    Err(Error::input(format!("`{command}` needs a file"))
+                        .help(format!("write `{command} rules.game`")))
+                }
+                Some(("save", path)) => self.save(&PathBuf::from(path), &session, &mut editor),
+                Some((_, path)) => self.load(Some(loaded.insert(path)), &mut session),
+            };
+            if let Err(error) = done {
+                self.printer.complain(error);
+            }
         }
+    }
+
+    fn load(&mut self, path: Option<&str>, session: &mut Session) -> Result<()> {
+        let path = path.filter(|path| *path != "-").ok_or_else(|| {
+            Error::input("no file has been loaded").help("first write `load rules.game`")
+        })?;
+        let (name, text) = files::read_argument(path, &self.stopper)?;
+        if session.load_again(&name, &text, &mut self.printer.listener()) {
+            self.printer.note(&format!("Loaded {path}"));
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, path: &Path, session: &Session, editor: &mut Editor) -> Result<()> {
+        let text = session.definitions_as_text();
+        if text.is_empty() {
+            return Err(Error::input("there is nothing to save yet")
+                .help("`save` writes the games and names that you have defined"));
+        }
+        if path.symlink_metadata().is_ok() {
+            let answer = self.printer.progress.hidden(|| {
+                editor.readline(&format!("{} exists. Replace it? [y/N] ", path.display()))
+            });
+            if !answer
+                .is_ok_and(|answer| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+            {
+                self.printer.note("Nothing was saved.");
+                return Ok(());
+            }
+        }
+        files::replace(path, text.as_bytes())?;
+        self.printer.note(&format!("Saved {}", path.display()));
+        Ok(())
     }
 }

@@ -261,7 +261,7 @@ impl Compiler<'_> {
             let steps = compiler.steps(steps)?;
             Ok(Rc::new(Comprehension {
                 steps,
-                value: compiler.expr(value)?,
+                value: Rc::new(compiler.expr(value)?),
             }))
         })
     }
@@ -294,26 +294,10 @@ impl Compiler<'_> {
         source: &ast::Expr,
         condition: &ast::Expr,
     ) -> Result<ExprKind> {
-        fn rebuilt(pattern: &Pattern) -> Expr {
-            let element = |part| Element {
-                value: rebuilt(part),
-                spreads: false,
-            };
-            match pattern {
-                Pattern::Slot(slot, span) => Expr {
-                    kind: ExprKind::Local(*slot),
-                    span: span.clone(),
-                },
-                Pattern::List(parts, span) => Expr {
-                    kind: ExprKind::List(parts.iter().map(element).collect()),
-                    span: span.clone(),
-                },
-            }
-        }
         let source = Rc::new(self.expr(source)?);
         self.enclosed(|compiler| {
             let pattern = compiler.pattern(pattern);
-            let value = rebuilt(&pattern);
+            let value = Rc::new(pattern.rebuilt());
             let steps = vec![
                 Step::For(pattern, source),
                 Step::Guard(Rc::new(compiler.condition(condition)?), true),

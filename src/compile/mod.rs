@@ -21,6 +21,7 @@ use crate::syntax::ast;
 pub use catalogue::Catalogue;
 pub use game::{Header, documentation};
 pub use graph::compile_graph;
+pub use names::builtin_names;
 pub use scope::Scope;
 
 /// The games of the text being run, which may name each other in any order.

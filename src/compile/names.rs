@@ -44,7 +44,7 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("all", "any"),
 ];
 
-pub(super) fn builtin_names() -> impl Iterator<Item = &'static str> {
+pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     let games = Catalogue::files().map(|(name, _)| name);
     CONSTANTS
         .into_iter()

@@ -49,6 +49,11 @@ impl Scope {
         );
     }
 
+    #[cfg(feature = "cli")]
+    pub fn forget(&mut self, name: &str) {
+        self.names.shift_remove(name);
+    }
+
     /// Names a game, and makes it the current one.
     pub fn define_game(&mut self, family: &Rc<Family>) -> Result<()> {
         let value = family.value()?;
@@ -105,6 +110,11 @@ impl Scope {
         self.names.contains_key(name)
             || self.vertices.contains(name)
             || super::names::builtin_names().any(|builtin| builtin.eq_ignore_ascii_case(name))
+    }
+
+    /// Every name that the user has defined.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.names.keys().chain(&self.vertices).map(String::as_str)
     }
 
     /// The user's games, oldest first.

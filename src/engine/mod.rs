@@ -1,9 +1,14 @@
 //! Answers questions about positions. It owns what is known, and chooses the method.
 
 mod claims;
+mod evidence;
+mod explain;
 mod formula;
+mod grid;
 mod moves;
 mod period;
+mod play;
+mod reach;
 mod report;
 mod statement;
 mod strategy;
@@ -15,16 +20,20 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
 use crate::ir::{Comprehension, Fold, Game, Grundy, Part, Position, Question, Value};
 use crate::linear::{self, Lowered};
 use crate::operators::Outcome;
 use crate::prove::{Prover, Subject};
 use crate::solve::{Solver, Want};
+pub use evidence::Evidence;
+pub use explain::{Explanation, Mex, Reason, Working};
 pub use formula::FormulaReport;
+pub use grid::{Axis, Grid};
 pub use moves::{Moves, Played, Way};
 pub use period::{PeriodFinding, PeriodReport};
+pub use reach::{Node, Reach};
 pub use report::{Basis, Report};
 pub use statement::{Sides, Statement};
 pub use verdict::{Finding, Verdict};
@@ -62,12 +71,33 @@ impl Engine {
         work(&mut Evaluator::new(&budget, Some(self)))
     }
 
+    /// The result of work that an answer can do without, unless it takes more than `steps`.
+    fn if_in_reach<T>(
+        &mut self,
+        steps: u64,
+        work: impl FnOnce(&mut Engine) -> Result<T>,
+    ) -> Result<Option<T>> {
+        match self.budget.clone().attempt(steps, || work(self)) {
+            Err(error) if error.kind == ErrorKind::Memory => {
+                self.forget();
+                Ok(None)
+            }
+            Err(error)
+                if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout)
+                    || error.is_overflow() =>
+            {
+                Ok(None)
+            }
+            other => other,
+        }
+    }
+
     /// Gives back the memory that tables hold.
     pub fn forget(&mut self) {
         self.solver.forget();
     }
 
-    fn check_legal(&self, position: &Position) -> Result<()> {
+    pub fn check_legal(&self, position: &Position) -> Result<()> {
         let mut evaluator = Evaluator::for_rules(&self.budget);
         position
             .parts
@@ -130,7 +160,7 @@ impl Host for Engine {
             Question::Is(outcome) => Value::Bool(self.outcome(position)? == outcome),
             Question::Remoteness => Value::Int(self.remoteness(position)?.into()),
             Question::Options => listed(self.options(position)?),
-            Question::Positions => listed(self.positions(position)?),
+            Question::Positions => listed(self.positions(position, usize::MAX)?),
             Question::Winning => {
                 let moves = self.winning_moves(position, None)?;
                 listed(moves.shown.into_iter().map(|played| played.to).collect())

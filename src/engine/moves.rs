@@ -7,7 +7,7 @@ use super::Engine;
 use super::strategy::PROOF_EFFORT;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::eval::{Evaluator, GO_ON, Move, Transfer};
+use crate::ir::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
 use crate::ir::{Action, Clause, Grundy, Part, Position, Value};
 use crate::operators::Outcome;
 use crate::prove::{FoundMove, MoveRequest};
@@ -20,6 +20,7 @@ const LISTING_EFFORT: u64 = 1 << 22;
 const LONGEST_PROVED_LIST: usize = 1 << 16;
 
 /// A move, with what it takes to put it in words.
+#[derive(Clone)]
 pub struct Played {
     /// Which part moved.
     pub part: usize,
@@ -31,6 +32,7 @@ pub struct Played {
     pub makes_progress: Option<bool>,
 }
 
+#[derive(Clone)]
 pub enum Way {
     /// The transfers, and whether what is left is split.
     Take(Vec<Transfer>, bool),
@@ -86,33 +88,46 @@ impl Engine {
     /// One for each part and distinct result, in order of part and then of clause.
     pub fn options(&self, position: &Position) -> Result<Vec<Position>> {
         self.check_legal(position)?;
-        let mut options = Vec::new();
+        let (moves, _) = self.moves(position, usize::MAX)?;
+        Ok(moves.into_iter().map(|played| played.to).collect())
+    }
+
+    /// The first `most` moves of each part, and whether those are all.
+    pub fn moves(&self, position: &Position, most: usize) -> Result<(Vec<Played>, bool)> {
+        let (mut moves, mut is_complete) = (Vec::new(), true);
         for (index, part) in position.parts.iter().enumerate() {
-            let mut distinct = Distinct::default();
-            let _ = Evaluator::for_rules(&self.budget).each_move(part, &mut |option| {
+            let (mut distinct, before) = (Distinct::default(), moves.len());
+            let flow = Evaluator::for_rules(&self.budget).each_move(part, &mut |option| {
                 if distinct.is_new(option.result, &self.budget)? {
+                    if moves.len() - before == most {
+                        return STOP;
+                    }
                     self.budget.spend(position.parts.len() as u64)?;
-                    self.budget
-                        .push(&mut options, position.replacing(index, option.result))?;
+                    self.budget.push(
+                        &mut moves,
+                        Played::new(position, index, Way::of(option), option.result),
+                    )?;
                 }
                 GO_ON
             })?;
+            is_complete &= flow.is_continue();
         }
-        Ok(options)
+        Ok((moves, is_complete))
     }
 
-    /// Every position that play can reach, nearest first.
-    pub fn positions(&self, start: &Position) -> Result<Vec<Position>> {
+    /// Every position that play can reach, nearest first. It may stop once there are over `most`.
+    pub fn positions(&self, start: &Position, most: usize) -> Result<Vec<Position>> {
+        self.check_legal(start)?;
         let mut reached = IndexSet::<Position, FxBuildHasher>::from_iter([start.clone()]);
         let mut next = 0;
-        while let Some(position) = reached.get_index(next) {
-            for option in self.options(position)? {
+        while let Some(position) = reached.get_index(next).filter(|_| reached.len() <= most) {
+            for option in self.moves(position, most)?.0 {
                 self.budget.before_insert(
                     reached.len(),
                     reached.capacity(),
                     size_of::<Position>() + 16,
                 )?;
-                reached.insert(option);
+                reached.insert(option.to);
             }
             next += 1;
         }
@@ -289,7 +304,7 @@ impl Engine {
 }
 
 impl Played {
-    pub(super) fn new(position: &Position, part: usize, way: Way, result: &[Part]) -> Played {
+    pub fn new(position: &Position, part: usize, way: Way, result: &[Part]) -> Played {
         Played {
             part,
             way,

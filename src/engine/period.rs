@@ -2,12 +2,13 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::Game;
 use crate::ir::eval::Periodicity;
+use crate::ir::{Game, Instance};
 use crate::prove::{Column, Description, ILLEGAL, Progress, Subject};
 
 /// About ten seconds of work.
 const PERIOD_EFFORT: u64 = 10_000_000_000;
+const QUICK_EFFORT: u64 = 1 << 24;
 const EXPLAINING_EFFORT: u64 = 1 << 27;
 
 pub struct PeriodReport {
@@ -23,17 +24,35 @@ pub enum PeriodFinding {
     Open(Progress, Option<Error>),
 }
 
+fn opening(game: &Game) -> Subject {
+    let part =
+        |member: &std::rc::Rc<Instance>| (member.clone(), 1 + usize::from(member.rules.has_last));
+    Subject {
+        parts: game.members.iter().map(part).collect(),
+        misere: game.misere,
+    }
+}
+
 impl Engine {
+    /// The period, if a moment's work proves one.
+    pub(super) fn quick_period(&mut self, game: &Game) -> Result<Option<Periodicity>> {
+        let subject = opening(game);
+        match self.inquire(QUICK_EFFORT, |inquiry| {
+            inquiry.prove_period(&subject, true, &mut Progress::default())
+        }) {
+            Err(error) if error.is_stop() => Err(error),
+            found => Ok(found
+                .ok()
+                .flatten()
+                .and_then(|fact| match &fact.description {
+                    Description::Periodic(periodic) => Some(periodic.columns[0].shape),
+                    _ => None,
+                })),
+        }
+    }
+
     pub fn period(&mut self, game: &Game) -> Result<PeriodReport> {
-        let parts = game
-            .members
-            .iter()
-            .map(|member| (member.clone(), 1 + usize::from(member.rules.has_last)))
-            .collect();
-        let subject = Subject {
-            parts,
-            misere: game.misere,
-        };
+        let subject = opening(game);
         if subject.one_pile().is_none() {
             return Err(Error::input(format!(
                 "`{game}` is not a game with one pile, so it has no period"

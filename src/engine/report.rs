@@ -46,7 +46,7 @@ impl Engine {
         {
             moves.shown.truncate(FIRST_FEW);
         }
-        let grundy = self.if_in_reach(|engine| engine.grundy(position))?;
+        let grundy = self.if_in_reach(EXTRA_EFFORT, |engine| engine.grundy(position))?;
         let sum = position
             .parts
             .chunks(1)
@@ -57,7 +57,9 @@ impl Engine {
         if let Some(moves) = &mut winning
             && self.can_repeat(position)?
         {
-            self.if_in_reach(|engine| engine.mark_progress(position, &mut moves.shown))?;
+            self.if_in_reach(EXTRA_EFFORT, |engine| {
+                engine.mark_progress(position, &mut moves.shown)
+            })?;
         }
         Ok(Report {
             position: position.clone(),
@@ -69,23 +71,7 @@ impl Engine {
         })
     }
 
-    fn if_in_reach<T>(&mut self, work: impl FnOnce(&mut Engine) -> Result<T>) -> Result<Option<T>> {
-        match self.budget.clone().attempt(EXTRA_EFFORT, || work(self)) {
-            Err(error) if error.kind == ErrorKind::Memory => {
-                self.forget();
-                Ok(None)
-            }
-            Err(error)
-                if matches!(error.kind, ErrorKind::Limit | ErrorKind::Timeout)
-                    || error.is_overflow() =>
-            {
-                Ok(None)
-            }
-            other => other,
-        }
-    }
-
-    fn can_repeat(&mut self, position: &Position) -> Result<bool> {
+    pub(super) fn can_repeat(&mut self, position: &Position) -> Result<bool> {
         let group = if position.misere {
             position.parts.len().max(1)
         } else {

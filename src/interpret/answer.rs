@@ -1,7 +1,7 @@
 //! What a statement gives back.
 
-use super::Table;
-use crate::engine::{Finding, FormulaReport, PeriodReport, Report, Sides, Verdict};
+use super::{Event, Table};
+use crate::engine::{Evidence, Explanation, Finding, FormulaReport, PeriodReport, Report, Verdict};
 use crate::error::{Error, ErrorKind};
 use crate::ir::Value;
 use crate::source::Span;
@@ -19,9 +19,14 @@ pub(crate) enum Body {
     /// A game's name, and its source.
     Rules(String, String),
     Games(Vec<Listing>),
-    Help,
+    Help(String),
     Table(Table),
-    FailedCheck(Span, Sides),
+    Plot(Table),
+    Explanation(Box<Explanation>),
+    /// The working of a nim-sum of these numbers.
+    NimSum(Vec<i64>),
+    Match(Event),
+    FailedCheck(Span, Evidence),
     Period(PeriodReport),
     Formula(Box<FormulaReport>),
     Verdict(Verdict),

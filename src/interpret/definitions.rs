@@ -10,6 +10,7 @@ use crate::engine::Statement;
 use crate::error::{Error, Result};
 use crate::ir::eval::Evaluator;
 use crate::ir::{Family, Part, Value, joined};
+use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, StatementKind};
 
 /// The piles at which a game with `last` is tried for a first move.
@@ -28,6 +29,21 @@ pub(super) struct Text<'t> {
 pub(super) struct Headerless {
     name: String,
     clauses: Vec<(Rc<Scope>, ast::Clause)>,
+}
+
+/// A statement that defined something.
+#[derive(Clone)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(super) enum Made {
+    /// With its name, and its `##` lines.
+    Game(String, Span, Vec<String>),
+    /// With the name of its game.
+    Clause(String, Span),
+    Let(String, Span),
+    Use(Span),
+    Import(String),
+    /// A file begins, so that no game goes on past here.
+    Break,
 }
 
 fn game_name(statement: &ast::Statement) -> Option<&ast::Name> {
@@ -99,6 +115,23 @@ impl<'t> Text<'t> {
 impl Session {
     fn scope_mut(&mut self) -> &mut Scope {
         Rc::make_mut(&mut self.state.scope)
+    }
+
+    /// `open` is the game that a clause belongs to.
+    pub(super) fn note_definition(&mut self, statement: &ast::Statement, open: &str) {
+        let span = statement.span.clone();
+        let made = match (&statement.kind, game_name(statement)) {
+            (_, Some(name)) => Made::Game(
+                name.text.clone(),
+                span,
+                crate::compile::documentation(&statement.notes),
+            ),
+            (StatementKind::Clause(_), _) => Made::Clause(open.to_string(), span),
+            (StatementKind::Let(definition), _) => Made::Let(definition.name.text.clone(), span),
+            (StatementKind::Use(_), _) => Made::Use(span),
+            _ => return,
+        };
+        Rc::make_mut(&mut self.state.made_by).push(made);
     }
 
     pub(super) fn define_name(&mut self, definition: &ast::Definition, text: &Text) -> Result<()> {
@@ -194,6 +227,7 @@ impl Session {
         let mut open = self.state.open.take().unwrap_or_else(fresh);
         for statement in &rest[..count] {
             self.check_keyword(statement)?;
+            self.note_definition(statement, &open.name);
             match &statement.kind {
                 StatementKind::Clause(clause) => open
                     .clauses

@@ -85,6 +85,7 @@ impl Session {
             Some(known) => known.clone(),
             None => self.definitions_of(&file, run)?,
         };
+        Rc::make_mut(&mut self.state.made_by).push(super::Made::Import(file.identity.clone()));
         self.imports.done.insert(file.identity, imported.clone());
         Rc::make_mut(&mut self.state.scope).absorb(&imported);
         Ok(imported)
@@ -94,6 +95,7 @@ impl Session {
         let fresh = State {
             scope: Rc::new(Scope::new(self.state.scope.catalogue.clone())),
             open: None,
+            made_by: Rc::default(),
         };
         let outer = std::mem::replace(&mut self.state, fresh);
         let mut failure = None;
@@ -152,6 +154,31 @@ impl Session {
                 .map_err(|error| stop(run, error, None))
         });
         (summary, name)
+    }
+
+    /// Runs a file whose earlier version may have run before. Gives whether its definitions stand.
+    pub(crate) fn load_again(
+        &mut self,
+        name: &str,
+        text: &str,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+    ) -> bool {
+        let summary = self.transact(Mode::Everything, listener, |session, run| {
+            // Its games with no header give up their names, so that the new ones get them.
+            for made in session.state.made_by.iter() {
+                if let super::Made::Clause(game, span) = made
+                    && span.source.name == name
+                {
+                    Rc::make_mut(&mut session.state.scope).forget(game);
+                }
+            }
+            session.state.open = None;
+            Rc::make_mut(&mut session.state.made_by).push(super::Made::Break);
+            session.run_text(name, text, run)?;
+            session.state.open = None;
+            Ok(())
+        });
+        summary.status < crate::Status::BadInput && !summary.met_limit
     }
 
     pub(crate) fn defines(&self, name: &str) -> bool {

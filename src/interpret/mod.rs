@@ -2,9 +2,15 @@
 
 mod answer;
 mod definitions;
+mod explain;
+mod help;
 mod imports;
+mod play;
 mod questions;
 mod table;
+#[cfg(feature = "cli")]
+mod transcript;
+mod typed_move;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -18,9 +24,11 @@ use crate::source::Span;
 use crate::syntax::{self, ast, ast::StatementKind};
 pub use answer::{Answer, Status, Summary};
 pub(crate) use answer::{Body, Listing, Problem};
-use definitions::{Headerless, Text};
+use definitions::{Headerless, Made, Text};
+pub(crate) use help::topics;
 use imports::Imports;
 pub use imports::{Import, Loader};
+pub(crate) use play::{Console, Event};
 pub(crate) use table::Table;
 
 /// How a [`Session`] runs. Start from `Settings::default()`.
@@ -55,6 +63,10 @@ pub struct Session {
     engine: Engine,
     state: State,
     imports: Imports,
+    /// Where `play` reads its moves.
+    pub(crate) console: Option<Console>,
+    /// Whether a large table may come as several answers.
+    pub(crate) streams: bool,
 }
 
 /// What a failed run restores.
@@ -63,6 +75,8 @@ struct State {
     scope: Rc<Scope>,
     /// The game that a further clause with no header would extend.
     open: Option<Headerless>,
+    /// The statements that made the definitions, in order.
+    made_by: Rc<Vec<Made>>,
 }
 
 /// Which statements of a text run. Definitions always do.
@@ -136,8 +150,11 @@ impl Session {
             state: State {
                 scope: Rc::new(scope),
                 open: None,
+                made_by: Rc::default(),
             },
             imports: Imports::new(settings.loader),
+            console: None,
+            streams: false,
         }
     }
 
@@ -251,6 +268,7 @@ impl Session {
             _ if run.mode == Mode::Definitions => {}
             _ => self.question(statement, text, run)?,
         }
+        self.note_definition(statement, "");
         Ok(1)
     }
 

@@ -54,7 +54,18 @@ impl Session {
                 value => Body::Value(value),
             },
             StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
-            StatementKind::Table(arguments) => Body::Table(self.table(arguments, text)?),
+            StatementKind::Table(arguments) => {
+                return self.table(arguments, &statement.notes, text, run);
+            }
+            StatementKind::Plot(arguments) => Body::Plot(self.plot(arguments, text)?),
+            StatementKind::Explain(subject, is_full) => {
+                return self.explain(subject.as_ref(), *is_full, &statement.notes, text, run);
+            }
+            StatementKind::Play(subject, solver_starts) => {
+                let position = self.position_meant(subject.as_ref(), text)?;
+                return self.play(position, *solver_starts, &statement.notes, run);
+            }
+            StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
             StatementKind::Games => Body::Games(self.listings()?),
             StatementKind::Period(game) => {
                 let game = self.game_or_current(game.as_ref(), text)?;
@@ -63,7 +74,7 @@ impl Session {
             StatementKind::Formula(subject) => {
                 Body::Formula(Box::new(self.formula(subject.as_ref(), text)?))
             }
-            _ => Body::Help,
+            _ => unreachable!("this statement is no question"),
         };
         run.say(&statement.notes, body);
         Ok(())
@@ -100,7 +111,7 @@ impl Session {
         }
         Ok(Some(Body::FailedCheck(
             condition.span.clone(),
-            self.engine.sides(&code, frame)?,
+            self.engine.evidence(&code, frame)?,
         )))
     }
 
@@ -134,7 +145,7 @@ impl Session {
     }
 }
 
-fn families(value: &Value) -> Result<Vec<&Family>> {
+pub(super) fn families(value: &Value) -> Result<Vec<&Family>> {
     let members = match value {
         Value::Family(family, _) => return Ok(vec![family]),
         Value::Position(position) => position.parts.iter().map(|part| &part.game).collect_vec(),
@@ -148,7 +159,7 @@ fn families(value: &Value) -> Result<Vec<&Family>> {
 }
 
 /// The source of each game that a value is made of.
-fn rules_of(value: &Value) -> Result<Body> {
+pub(super) fn rules_of(value: &Value) -> Result<Body> {
     let (name, families) = (value.to_string(), families(value)?);
     let mut blocks = Vec::new();
     if families.len() != 1 || families[0].name != name || name.contains('.') {

@@ -1,30 +1,116 @@
-//! The `table` statement: which positions it covers, and their values.
+//! The `table` and `plot` statements: which positions they cover.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::Session;
 use super::definitions::Text;
-use crate::error::{At, Error, ErrorKind, Result, counted};
-use crate::ir::{Builtin, Game, Grundy, Position, Range, Set, Value};
+use super::{Body, Run, Session};
+use crate::engine::{Axis, Grid, Reach};
+use crate::error::{At, Error, Result, counted};
+use crate::ir::{Builtin, Game, Position, Set, Value};
+use crate::limits;
 use crate::syntax::ast;
 
 /// The last number on each axis when no range is given, by the count of axes.
-const DEFAULT_ENDS: [i64; 4] = [30, 12, 6, 3];
+const TABLE_ENDS: [i64; 4] = [30, 12, 6, 3];
+const PLOT_ENDS: [i64; 4] = [150, 40, 6, 3];
+/// With no range, a table goes on to show its period twice, if that is within this many piles.
+const LONGEST_DEFAULT: i64 = 300;
 
 pub enum Table {
-    /// Every combination of the axes' numbers, the last axis running fastest. `None` is illegal.
-    Grid {
-        game: Rc<Game>,
-        axes: Vec<(String, Vec<i64>)>,
-        values: Vec<Option<Grundy>>,
-    },
-    Positions(Vec<(Position, Grundy)>),
+    Grid(Grid),
+    Reach(Reach),
+}
+
+/// What a table is of, before any value is known.
+enum Extent {
+    /// With whether the ranges were left out.
+    Grid(Grid, bool),
+    Positions(String, Vec<Position>),
 }
 
 impl Session {
-    pub(super) fn table(&mut self, arguments: &[ast::Expr], text: &Text) -> Result<Table> {
+    pub(super) fn table(
+        &mut self,
+        arguments: &[ast::Expr],
+        notes: &[String],
+        text: &Text,
+        run: &mut Run,
+    ) -> Result<()> {
+        let table = match self.extent(arguments, TABLE_ENDS, usize::MAX, text)? {
+            Extent::Positions(title, positions) => {
+                Table::Reach(self.engine.reach(title, positions)?)
+            }
+            Extent::Grid(mut grid, is_default) => {
+                self.add_period(&mut grid, is_default)?;
+                if self.streams {
+                    return self.engine.stream(grid, &mut |stretch| {
+                        let notes = if stretch.start == 0 { notes } else { &[] };
+                        run.say(notes, Body::Table(Table::Grid(stretch.clone())));
+                        if run.is_over {
+                            ControlFlow::Break(())
+                        } else {
+                            ControlFlow::Continue(())
+                        }
+                    });
+                }
+                Table::Grid(self.engine.fill(grid)?)
+            }
+        };
+        run.say(notes, Body::Table(table));
+        Ok(())
+    }
+
+    pub(super) fn plot(&mut self, arguments: &[ast::Expr], text: &Text) -> Result<Table> {
+        match self.extent(arguments, PLOT_ENDS, limits::PLOTTED_POSITIONS, text)? {
+            Extent::Positions(title, positions) => {
+                let too_large = || {
+                    let (positions, arrows) = (limits::PLOTTED_POSITIONS, limits::PLOTTED_ARROWS);
+                    Error::limit(format!("{title} is too large to draw: the limit is {positions} positions and {arrows} moves"))
+                        .help("`table` lists them all; `plot GAME RANGE` draws the values")
+                };
+                if positions.len() > limits::PLOTTED_POSITIONS {
+                    return Err(too_large());
+                }
+                let reach = self.engine.reach(title.clone(), positions)?;
+                let arrows: usize = reach.nodes.iter().map(|node| node.options.len()).sum();
+                if arrows > limits::PLOTTED_ARROWS { Err(too_large()) } else { Ok(Table::Reach(reach)) }
+            }
+            Extent::Grid(grid, _) if grid.varying().len() > 2 => Err(Error::input("a plot can vary one or two numbers")
+                .help("give a range for each field, and fix all but two: `plot three_coins 1..1, 0..30, 0..30`")),
+            Extent::Grid(grid, _) => self.engine.fill(grid).map(Table::Grid),
+        }
+    }
+
+    fn add_period(&mut self, grid: &mut Grid, is_default: bool) -> Result<()> {
+        let [axis] = &mut grid.axes[..] else {
+            return Ok(());
+        };
+        let Some(shape) = self
+            .engine
+            .row_period(&grid.game)?
+            .filter(|_| axis.is_consecutive())
+        else {
+            return Ok(());
+        };
+        let end = (shape.preperiod + shape.period - 1) / shape.period * shape.period
+            + 3 * shape.period
+            - 1;
+        if is_default && end <= LONGEST_DEFAULT {
+            *axis = Axis::up_to(&axis.name, end.max(4 * shape.period - 1));
+        }
+        grid.period = Some(shape)
+            .filter(|_| axis.size() > shape.period as u64 && axis.end() >= shape.preperiod);
+        Ok(())
+    }
+
+    fn extent(
+        &mut self,
+        arguments: &[ast::Expr],
+        ends: [i64; 4],
+        most: usize,
+        text: &Text,
+    ) -> Result<Extent> {
         let mut values: Vec<(Value, &ast::Expr)> = arguments
             .iter()
             .map(|expr| Ok((self.value_of(expr, text)?, expr)))
@@ -36,100 +122,80 @@ impl Session {
             _ => self.current_game()?,
         };
         let positions = match &subject {
-            Value::Position(position) => self.engine.positions(position)?,
+            Value::Position(position) => self.engine.positions(position, most)?,
             game if game.game()?.graph().is_some() => {
                 let vertices = self.engine.evaluate(|evaluator| {
                     let list =
                         evaluator.apply(Builtin::Vertices, std::slice::from_ref(game), None)?;
                     evaluator.items(&list)
                 })?;
-                let position = |vertex: &Value| {
-                    if let Value::Position(position) = vertex {
-                        Some((**position).clone())
-                    } else {
-                        None
-                    }
+                let position = |vertex: &Value| match vertex {
+                    Value::Position(position) => Some((**position).clone()),
+                    _ => None,
                 };
                 vertices.iter().filter_map(position).collect()
             }
             game => {
-                let ranges = values
+                let axes = values
                     .iter()
-                    .map(|(range, expr)| self.axis(range).at(&expr.span))
-                    .collect::<Result<_>>()?;
-                return self.grid(game.game()?, ranges);
+                    .map(|(range, expr)| self.axis(range).at(&expr.span));
+                let axes = axes.collect::<Result<_>>()?;
+                return Ok(Extent::Grid(
+                    grid(game.game()?, axes, ends)?,
+                    values.is_empty(),
+                ));
             }
         };
-        if let Some((_, extra)) = values.first() {
-            return Err(
-                Error::input("a table of a position or a graph takes no range")
-                    .at(&extra.span)
-                    .help("leave it out"),
-            );
+        match values.first() {
+            Some((_, extra)) => Err(Error::input("a position or a graph takes no range")
+                .at(&extra.span)
+                .help("leave it out")),
+            None => Ok(Extent::Positions(subject.to_string(), positions)),
         }
-        let row = |position: Position| self.engine.grundy(&position).map(|value| (position, value));
-        positions
-            .into_iter()
-            .map(row)
-            .collect::<Result<_>>()
-            .map(Table::Positions)
     }
 
-    fn axis(&mut self, range: &Value) -> Result<Vec<i64>> {
-        let range = match range {
-            Value::Int(end) => Set::Range(Range::new(0, Some(*end), 1)).into(),
-            other => other.clone(),
+    fn axis(&mut self, range: &Value) -> Result<Axis> {
+        let axis = match range {
+            Value::Int(end) => Some(Axis::up_to("", *end)),
+            Value::Set(set)
+                if let Set::Range(range) = **set
+                    && range.high.is_some() =>
+            {
+                Some(Axis::over("", range)).filter(|_| range.low >= 0)
+            }
+            other => {
+                let numbers = self
+                    .engine
+                    .evaluate(|evaluator| evaluator.whole_numbers(other))?;
+                numbers
+                    .iter()
+                    .all(|&number| number >= 0)
+                    .then(|| Axis::listing("", numbers))
+            }
         };
-        let numbers = self
-            .engine
-            .evaluate(|evaluator| evaluator.whole_numbers(&range))?;
-        if numbers.is_empty() || numbers.iter().any(|&number| number < 0) {
-            return Err(
-                Error::input("a table needs some numbers, none of them negative")
-                    .help("write a range such as `0..20`"),
-            );
-        }
-        Ok(numbers)
-    }
-
-    fn grid(&mut self, game: &Rc<Game>, mut ranges: Vec<Vec<i64>>) -> Result<Table> {
-        let names = axis_names(game, ranges.len())?;
-        let default = || (0..=DEFAULT_ENDS[(names.len() - 1).min(3)]).collect();
-        ranges.resize(names.len(), ranges.first().cloned().unwrap_or_else(default));
-        let count = ranges
-            .iter()
-            .fold(1usize, |count, range| count.saturating_mul(range.len()));
-        let mut values = Vec::new();
-        self.engine.budget.grow(&mut values, count)?;
-        // The far corner comes first, so that one table of the right size serves every cell.
-        let corner = ranges
-            .iter()
-            .filter_map(|range| range.iter().copied().max())
-            .collect();
-        self.cell(game, corner)?;
-        for numbers in ranges
-            .iter()
-            .map(|range| range.iter().copied())
-            .multi_cartesian_product()
-        {
-            values.push(self.cell(game, numbers)?);
-        }
-        Ok(Table::Grid {
-            game: game.clone(),
-            axes: names.into_iter().zip(ranges).collect(),
-            values,
+        axis.filter(|axis| axis.size() > 0).ok_or_else(|| {
+            Error::input("this needs some numbers, none of them negative")
+                .help("write a range such as `0..20`")
         })
     }
+}
 
-    fn cell(&mut self, game: &Game, numbers: Vec<i64>) -> Result<Option<Grundy>> {
-        let position = self.engine.evaluate(|evaluator| {
-            evaluator.position_of(game, numbers.into_iter().map(Value::Int).collect())
-        });
-        match position.and_then(|position| self.engine.grundy(&position)) {
-            Err(error) if error.kind == ErrorKind::Illegal => Ok(None),
-            other => other.map(Some),
-        }
-    }
+fn grid(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Grid> {
+    // `last` varies if it has a range of its own, or if a game of one pile is given none.
+    let varies_last = game.single().is_some_and(|only| {
+        let rules = &only.rules;
+        rules.has_last
+            && !rules.has_list()
+            && (axes.len() == rules.fields.len() + 1 || axes.is_empty() && rules.is_one_pile())
+    });
+    let mut names = axis_names(game, axes.len().saturating_sub(varies_last.into()))?;
+    names.extend(varies_last.then(|| "last".to_string()));
+    let default = || Axis::up_to("", ends[(names.len() - 1).min(3)]);
+    axes.resize(names.len(), axes.first().cloned().unwrap_or_else(default));
+    axes.iter_mut()
+        .zip(names)
+        .for_each(|(axis, name)| axis.name = name);
+    Ok(Grid::new(game, axes, varies_last))
 }
 
 /// One name for each number that the table varies, given how many ranges were written.

@@ -68,7 +68,10 @@ impl Display for Value {
 
 impl Display for Grundy {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Value::from(self.clone()))
+        match self {
+            Grundy::Finite(value) => value.fmt(f),
+            infinite => write!(f, "{}", Value::from(infinite.clone())),
+        }
     }
 }
 
@@ -191,7 +194,8 @@ impl Display for Game {
 }
 
 impl Part {
-    fn arguments(&self) -> String {
+    /// What stands between its parentheses.
+    pub fn arguments(&self) -> String {
         let mut texts = match self.game.rules.graph {
             Some(_) => vec![self.field(0).to_string()],
             None if self.declared().is_empty() => vec!["[]".to_string()],
@@ -214,6 +218,19 @@ impl Part {
 impl Display for Part {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}({})", self.game, self.arguments())
+    }
+}
+
+impl Position {
+    /// Just its numbers, if that says all among positions of `game`.
+    pub fn label(&self, game: &Instance) -> String {
+        let is_own = |part: &Part| {
+            part.game.id == game.id && (self.parts.len() == 1 || part.is_plain_pile())
+        };
+        match !self.parts.is_empty() && self.parts.iter().all(is_own) {
+            true => self.parts.iter().map(Part::arguments).join(", "),
+            false => self.to_string(),
+        }
     }
 }
 

@@ -66,7 +66,7 @@ pub struct Arguments {
 
 pub struct Comprehension {
     pub steps: Vec<Step>,
-    pub value: Expr,
+    pub value: Rc<Expr>,
 }
 
 #[derive(Clone)]
@@ -100,7 +100,34 @@ pub struct Proposition {
     pub fixed: Vec<(String, Value)>,
 }
 
+impl Step {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match self {
+            Step::For(pattern, _) => Some(pattern),
+            Step::Guard(..) => None,
+        }
+    }
+}
+
 impl Pattern {
+    /// An expression for the value that the pattern was bound to.
+    pub fn rebuilt(&self) -> Expr {
+        let element = |part: &Pattern| Element {
+            value: part.rebuilt(),
+            spreads: false,
+        };
+        let (kind, span) = match self {
+            Pattern::Slot(slot, span) => (ExprKind::Local(*slot), span),
+            Pattern::List(parts, span) => {
+                (ExprKind::List(parts.iter().map(element).collect()), span)
+            }
+        };
+        Expr {
+            kind,
+            span: span.clone(),
+        }
+    }
+
     /// Each variable, with the place of its name.
     pub fn variables(&self) -> Vec<(Slot, &Span)> {
         match self {

@@ -207,10 +207,10 @@ impl Family {
 impl Clause {
     /// The variables of its `for` parts.
     pub fn variables(&self) -> impl Iterator<Item = (Slot, &Span)> {
-        self.steps.iter().flat_map(|step| match step {
-            Step::For(pattern, _) => pattern.variables(),
-            Step::Guard(..) => Vec::new(),
-        })
+        self.steps
+            .iter()
+            .filter_map(Step::pattern)
+            .flat_map(super::Pattern::variables)
     }
 }
 

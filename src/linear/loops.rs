@@ -139,21 +139,24 @@ impl Move {
                 let uses_inner_loop = self.vars[index + 1..]
                     .iter()
                     .any(|&inner| term.mentions(inner));
-                match (term.split(var), &term.parts[..]) {
-                    (Some((slope @ (1 | -1), rest)), _) if !uses_inner_loop => {
+                match term.split(var) {
+                    Some((slope @ (1 | -1), rest)) if !uses_inner_loop => {
                         Some((var, rest * -slope))
                     }
-                    (_, [(Atom::Mod(inner, modulus), 1)])
-                        if inner.parts == [(Atom::Var(var), 1)]
-                            && (0..*modulus).contains(&-term.constant) =>
-                    {
-                        Some((
-                            var,
-                            Term::var(var) * *modulus + (-term.constant - inner.constant),
-                        ))
-                    }
-                    _ => None,
+                    _ => Some((var, term.congruent(var)?)),
                 }
             })
+    }
+}
+
+impl Term {
+    /// If this being 0 fixes a variable's remainder: its solutions, with the variable counting them.
+    pub(super) fn congruent(&self, var: Var) -> Option<Term> {
+        let [(Atom::Mod(inner, modulus), 1)] = &self.parts[..] else {
+            return None;
+        };
+        let is_solvable =
+            inner.parts == [(Atom::Var(var), 1)] && (0..*modulus).contains(&-self.constant);
+        is_solvable.then(|| Term::var(var) * *modulus + (-self.constant - inner.constant))
     }
 }

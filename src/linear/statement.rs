@@ -27,6 +27,31 @@ pub struct Case {
     pub value: Option<Term>,
 }
 
+impl Case {
+    /// Turns `n mod 1009 == 7` into a count of steps, which spares an automaton the remainders.
+    fn stepped(self) -> Case {
+        let conjuncts = self.cond.clone().conjuncts();
+        let equations = conjuncts.iter().filter_map(|cond| match cond {
+            Cond::Zero(term) => Some(term),
+            _ => None,
+        });
+        let mut steps = equations.flat_map(|term| {
+            self.vars
+                .iter()
+                .filter_map(|&var| Some((var, term.congruent(var)?)))
+        });
+        let Some((var, value)) = steps.next() else {
+            return self;
+        };
+        let replace = |other: Var| (other == var).then(|| value.clone());
+        Case {
+            cond: self.cond.substitute(&replace),
+            value: self.value.as_ref().map(|term| term.substitute(&replace)),
+            vars: self.vars.clone(),
+        }
+    }
+}
+
 impl Lowering<'_> {
     fn finish<T>(mut self, work: impl Fn(&mut Self) -> Result<T>) -> Result<Lowered<T>> {
         let content = self.with_unrolling(work)?;
@@ -130,11 +155,14 @@ impl Lowered<Vec<Case>> {
                         _ => Cond::Const(true),
                     };
                     let cond = Cond::all(lowering.path.iter().cloned().chain([counts]));
-                    cases.push(Case {
-                        vars: lowering.vars.clone(),
-                        cond,
-                        value: value.as_whole(),
-                    });
+                    cases.push(
+                        Case {
+                            vars: lowering.vars.clone(),
+                            cond,
+                            value: value.as_whole(),
+                        }
+                        .stepped(),
+                    );
                     Ok(())
                 },
             )?;

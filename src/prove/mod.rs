@@ -30,6 +30,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::Evaluator;
 use crate::ir::{Instance, Part};
 use crate::linear::{self, Atom, Cond, Form, Lowered, Term};
+pub use argument::summary;
 pub use decide::Decision;
 pub use fact::{Description, Fact};
 pub use formula::{Findings, Problem};

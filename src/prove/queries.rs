@@ -178,19 +178,27 @@ impl Inquiry<'_> {
                             "its source is not a range of whole numbers from 0 up",
                         ));
                     }
-                    let result = translator.fresh(&Term::default());
-                    let least = translator.least(
-                        &some(&|case| {
-                            Cond::equal(value(case).unwrap_or_default(), Term::var(result))
-                        }),
-                        &[result],
-                    )?;
-                    least.map_or(Ok(Value::Unset), |least| {
-                        least[0]
-                            .try_into()
-                            .map(Value::Int)
-                            .map_err(|_| Error::overflow())
-                    })
+                    // The value rises with the variable, so the least of one gives the least of the other.
+                    let (var, value) = (cases[0].vars[0], value(&cases[0]).unwrap_or_default());
+                    let Some((slope @ 1.., Some(rest))) = value
+                        .split(var)
+                        .map(|(slope, rest)| (slope, rest.as_constant()))
+                    else {
+                        return Err(beyond("its source is not a range"));
+                    };
+                    // No value is negative, so none belongs to a variable below this.
+                    let lowest = -(rest.div_euclid(slope));
+                    let shifted = cases[0]
+                        .cond
+                        .substitute(&|other| (other == var).then(|| Term::var(var) + lowest));
+                    translator
+                        .least(&shifted, &[var])?
+                        .map_or(Ok(Value::Unset), |least| {
+                            let found = (least[0] + lowest)
+                                .checked_mul(slope)
+                                .and_then(|part| (part + rest).try_into().ok());
+                            found.map(Value::Int).ok_or_else(Error::overflow)
+                        })
                 }
             }
         })

@@ -1,13 +1,18 @@
 //! Answers as JSON objects. Keys may be added, but none may go or change its meaning.
 
+use std::fmt::Write;
+
+use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
+use super::document::{self, Block};
 use super::moves::words;
+use super::{Style, explanation, export};
 use crate::engine::{
     Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict,
 };
-use crate::interpret::{Body, Table};
-use crate::ir::{Grundy, Set, Value};
+use crate::interpret::{Body, Event, Table};
+use crate::ir::{Grundy, Position, Set, Value};
 
 /// A longer range is given as text.
 const LONGEST_RANGE: u64 = 1 << 20;
@@ -24,11 +29,26 @@ pub fn object(body: &Body) -> Json {
             });
             json!({ "games": games.collect::<Json>() })
         }
-        Body::Help => json!({ "help": include_str!("help.txt") }),
-        Body::Table(found) => table(found),
-        Body::FailedCheck(condition, found) => {
-            json!({ "check": condition.one_line(), "passed": false, "at": condition.place(), "sides": sides(found) })
+        Body::Help(text) => json!({ "help": text }),
+        Body::Table(_) | Body::Plot(_) => unreachable!("a table is written in pieces"),
+        Body::Explanation(found) => {
+            let mut object = report(&found.report);
+            object["working"] = working(&explanation::blocks(found, Style::default()));
+            object
         }
+        Body::NimSum(numbers) => {
+            let sum = numbers.iter().fold(0, |sum, number| sum ^ number);
+            json!({ "value": sum, "working": working(&explanation::nim_sum(numbers)) })
+        }
+        Body::Match(found) => event(found),
+        Body::FailedCheck(condition, evidence) => json!({
+            "check": condition.one_line(),
+            "passed": false,
+            "at": condition.place(),
+            "case": named(&evidence.case),
+            "sides": sides(&evidence.sides),
+            "remarks": evidence.remarks,
+        }),
         Body::Period(found) => period(found),
         Body::Formula(found) => formula(found),
         Body::Verdict(found) => verdict(found),
@@ -83,14 +103,7 @@ fn sides(sides: &Sides) -> Json {
 }
 
 fn report(report: &Report) -> Json {
-    let entry = |played: &Played| {
-        let mut entry =
-            json!({ "move": words(&report.position, played), "to": played.to.to_string() });
-        if let Some(progress) = played.makes_progress {
-            entry["progress"] = json!(progress);
-        }
-        entry
-    };
+    let entry = |own: &Played| played(&report.position, own);
     let mut object = json!({
         "position": report.position.to_string(),
         "grundy": grundy(report.grundy.as_ref()),
@@ -114,29 +127,100 @@ fn report(report: &Report) -> Json {
     object
 }
 
-fn table(table: &Table) -> Json {
-    match table {
-        Table::Grid { game, axes, values } => {
-            let cells = super::table::coordinates(axes)
-                .zip(values)
-                .filter(|(_, found)| found.is_some());
-            let rows = cells.map(|(numbers, found)| {
-                numbers
-                    .into_iter()
-                    .map(Json::from)
-                    .chain([grundy(found.as_ref())])
-                    .collect::<Json>()
+/// A table's object, or for one stretch of a grid, that stretch's share of its text.
+pub fn table_piece(table: &Table) -> String {
+    let grid = match table {
+        Table::Grid(grid) => grid,
+        Table::Reach(reach) => {
+            let rows = reach.nodes.iter().map(|node| {
+                json!([
+                    node.position.to_string(),
+                    grundy(Some(&node.value)),
+                    node.value.outcome().to_string(),
+                    node.options.is_empty()
+                ])
             });
-            let columns = axes.iter().map(|(name, _)| name.as_str()).chain(["g"]);
-            json!({ "game": game.to_string(), "columns": columns.collect::<Json>(), "rows": rows.collect::<Json>() })
+            return json!({ "columns": export::REACH_COLUMNS, "rows": rows.collect::<Json>() })
+                .to_string();
         }
-        Table::Positions(rows) => {
-            let rows = rows
-                .iter()
-                .map(|(position, found)| json!([position.to_string(), grundy(Some(found))]));
-            json!({ "columns": ["position", "g"], "rows": rows.collect::<Json>() })
-        }
+    };
+    let mut text = match grid.start {
+        0 => format!(
+            r#"{{"game":{},"columns":{},"rows":["#,
+            json!(grid.game.to_string()),
+            export::columns(grid).collect::<Json>()
+        ),
+        _ => String::new(),
+    };
+    for (index, (numbers, value)) in export::rows(grid).enumerate() {
+        let comma = if index > 0 || grid.legal_before > 0 {
+            ","
+        } else {
+            ""
+        };
+        let _ = write!(
+            text,
+            "{comma}[{},{}]",
+            numbers.iter().format(","),
+            grundy(Some(&value))
+        );
     }
+    if grid.is_last() { text + "]}" } else { text }
+}
+
+fn played(from: &Position, played: &Played) -> Json {
+    let mut entry = json!({ "move": words(from, played), "to": played.to.to_string() });
+    if let Some(progress) = played.makes_progress {
+        entry["progress"] = json!(progress);
+    }
+    entry
+}
+
+fn event(event: &Event) -> Json {
+    let side = |is_solver: bool| if is_solver { "solver" } else { "player" };
+    let with = |mut object: Json, key: &str, value: Json| {
+        object[key] = value;
+        object
+    };
+    let (name, details) = match event {
+        Event::Began(position) => ("start", json!({ "position": position.to_string() })),
+        Event::Turn(position, _) => ("turn", json!({ "position": position.to_string() })),
+        Event::Moved {
+            by_solver,
+            from,
+            played: own,
+        } => (
+            "move",
+            with(played(from, own), "by", json!(side(*by_solver))),
+        ),
+        Event::Choices(from, moves, _) => {
+            let moves = moves
+                .iter()
+                .map(|(number, own)| with(played(from, own), "number", json!(number)));
+            ("moves", json!({ "moves": moves.collect::<Json>() }))
+        }
+        Event::Hint(from, outcome, own) => (
+            "hint",
+            with(played(from, own), "outcome", json!(outcome.to_string())),
+        ),
+        Event::Refused(reason) => ("refused", json!({ "reason": reason })),
+        Event::Help => ("help", json!({ "help": super::play::text(event) })),
+        Event::Over { solver_won, .. } => ("end", json!({ "winner": side(*solver_won) })),
+        Event::Left => ("end", json!({ "winner": null })),
+    };
+    with(details, "event", json!(name))
+}
+
+fn working(blocks: &[Block]) -> Json {
+    document::text(
+        blocks,
+        Style {
+            width: super::UNWRAPPED,
+            ..Style::default()
+        },
+    )
+    .lines()
+    .collect()
 }
 
 fn verdict(verdict: &Verdict) -> Json {

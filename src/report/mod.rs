@@ -1,10 +1,17 @@
-//! Answers as text and as JSON.
+//! Answers as text, Markdown, LaTeX, CSV, JSON and pictures.
 
 mod diagnostic;
+mod document;
+mod explanation;
+mod export;
 mod formula;
 mod json;
+mod latex;
+mod markdown;
 mod moves;
 mod period;
+mod play;
+mod plot;
 mod position;
 mod table;
 mod verdict;
@@ -13,60 +20,105 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::engine::{PeriodFinding, Sides};
+use crate::engine::{Evidence, PeriodFinding, Sides};
 use crate::interpret::{Answer, Body, Listing};
+use crate::source::Span;
+use document::Block;
+#[cfg(feature = "cli")]
+pub(crate) use {export::check_format, plot::svg};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Csv,
+    Json,
+    Bfile,
+    #[cfg_attr(feature = "cli", value(alias = "markdown"))]
+    Md,
+    #[cfg_attr(feature = "cli", value(alias = "tex"))]
+    Latex,
+}
 
 /// What the reader's screen is like.
 #[derive(Clone, Copy)]
 pub(crate) struct Style {
     pub width: usize,
     pub colour: bool,
+    pub format: Format,
+    /// Whether a grid that is too wide is cut into blocks.
+    pub is_terminal: bool,
 }
+
+/// As a width, this leaves each paragraph on one line.
+const UNWRAPPED: usize = usize::MAX;
 
 impl Default for Style {
     fn default() -> Style {
         Style {
             width: 100,
             colour: false,
+            format: Format::Text,
+            is_terminal: false,
         }
     }
 }
 
 impl Answer {
     pub(crate) fn text(&self, style: Style) -> String {
-        let body = match &self.body {
-            Body::Value(value) => value.to_string(),
-            Body::Report(report) => position::text(report),
-            Body::Rules(_, source) => source.clone(),
-            Body::Games(listings) => games(listings),
-            Body::Help => include_str!("help.txt").trim_end().to_string(),
-            Body::Table(table) => table::text(table, style.width),
-            Body::FailedCheck(condition, sides) => {
-                format!(
-                    "{}: this check is false: {}{}",
-                    condition.place(),
-                    condition.one_line(),
-                    sides_text(sides)
-                )
+        let notes = || (!self.notes.is_empty()).then(|| Block::Heading(self.notes.clone()));
+        let blocks = |style| notes().into_iter().chain(self.blocks(style)).collect_vec();
+        let plain = Style {
+            width: UNWRAPPED,
+            colour: false,
+            ..style
+        };
+        match (style.format, &self.body) {
+            (Format::Csv, Body::Table(table)) => export::csv(table),
+            (Format::Bfile, Body::Table(table)) => export::bfile(table),
+            (Format::Md, _) => markdown::text(&blocks(plain)),
+            (Format::Latex, _) => latex::text(&blocks(plain)),
+            _ => document::text(&blocks(style), style),
+        }
+    }
+
+    fn blocks(&self, style: Style) -> Vec<Block> {
+        let block = match &self.body {
+            Body::Table(table) => return table::blocks(table, style),
+            Body::Explanation(explanation) => return explanation::blocks(explanation, style),
+            Body::NimSum(numbers) => return explanation::nim_sum(numbers),
+            Body::Value(value) => Block::Outline(value.to_string()),
+            Body::Report(report) => Block::Outline(position::text(report)),
+            Body::Rules(_, source) | Body::Help(source) => Block::Verbatim(source.clone()),
+            Body::Games(listings) => Block::Verbatim(games(listings)),
+            Body::Plot(table) => Block::Verbatim(plot::text(table, style)),
+            Body::Match(event) => Block::Verbatim(play::text(event)),
+            Body::FailedCheck(condition, evidence) => {
+                Block::Outline(failed_check(condition, evidence))
             }
-            Body::Period(report) => match &report.finding {
+            Body::Period(report) => Block::Outline(match &report.finding {
                 PeriodFinding::Proved(column, argument) => {
                     period::text(report, column, argument, style.width)
                 }
                 PeriodFinding::Open(progress, _) => {
                     period::open_text(report, progress.guess.as_ref(), style.width)
                 }
-            },
-            Body::Formula(report) => formula::text(report, style.width),
-            Body::Verdict(verdict) => verdict::text(verdict, style.width),
-            Body::Problem(problem) => diagnostic::text(problem, style),
+            }),
+            Body::Formula(report) => Block::Verbatim(formula::text(report, style.width.min(100))),
+            Body::Verdict(verdict) => Block::Outline(verdict::text(verdict, style.width)),
+            Body::Problem(problem) => Block::Verbatim(diagnostic::text(problem, style)),
         };
-        self.notes.iter().chain([&body]).join("\n")
+        vec![block]
     }
 
     /// The answer as one JSON object on one line.
     pub fn to_json(&self) -> String {
-        json::object(&self.body).to_string()
+        match &self.body {
+            Body::Table(table) | Body::Plot(table) => json::table_piece(table),
+            body => json::object(body).to_string(),
+        }
     }
 }
 
@@ -75,6 +127,26 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text(Style::default()))
     }
+}
+
+fn failed_check(condition: &Span, evidence: &Evidence) -> String {
+    let case = (!evidence.case.is_empty()).then(|| {
+        format!(
+            "\n  It first fails for {}:",
+            verdict::assignments(&evidence.case)
+        )
+    });
+    let remarks = evidence
+        .remarks
+        .iter()
+        .map(|remark| format!("\n  {remark}"))
+        .join("");
+    let (place, condition) = (condition.place(), condition.one_line());
+    format!(
+        "{place}: this check is false: {condition}{}{}{remarks}",
+        case.unwrap_or_default(),
+        sides_text(&evidence.sides)
+    )
 }
 
 /// A line for each side whose value is not plain from its text.
@@ -115,6 +187,9 @@ fn games(listings: &[Listing]) -> String {
 
 /// A paragraph broken into lines, each after `indent`.
 fn wrapped(paragraph: &str, indent: &str, width: usize) -> String {
+    if width == UNWRAPPED {
+        return format!("{indent}{paragraph}");
+    }
     let inner = &paragraph[..paragraph.len() - paragraph.trim_start().len()];
     let (first, later) = (format!("{indent}{inner}"), format!("{indent}{inner}  "));
     let options = textwrap::Options::new(width.clamp(40, 100))

@@ -9,7 +9,7 @@ use crate::prove::{Column, ILLEGAL};
 
 const MOST_VALUES: usize = 120;
 
-fn values(values: &[i64]) -> String {
+pub fn values(values: &[i64]) -> String {
     let shown = values
         .iter()
         .take(MOST_VALUES)

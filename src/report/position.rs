@@ -7,7 +7,8 @@ use crate::engine::{Basis, Report};
 use crate::error::counted;
 use crate::operators::Outcome;
 
-pub fn text(report: &Report) -> String {
+/// The position, its value and who wins.
+pub fn headline(report: &Report) -> String {
     let value = match &report.grundy {
         None => String::new(),
         Some(value) if report.part_values.is_empty() => format!("g = {value}, "),
@@ -21,7 +22,11 @@ pub fn text(report: &Report) -> String {
         Outcome::N => "an N-position: the player to move wins.",
         Outcome::D => "a draw: neither player can force a win.",
     };
-    let mut lines = vec![format!("{}: {value}{verdict}", report.position)];
+    format!("{}: {value}{verdict}", report.position)
+}
+
+pub fn text(report: &Report) -> String {
+    let mut lines = vec![headline(report)];
     lines.extend(moves(report));
     if report.grundy.is_none() {
         lines.push("Its Grundy value is out of reach.".to_string());
@@ -34,7 +39,7 @@ pub fn text(report: &Report) -> String {
     lines.join("\n")
 }
 
-fn moves(report: &Report) -> Vec<String> {
+pub fn moves(report: &Report) -> Vec<String> {
     let Some(moves) = &report.winning else {
         return vec!["Its winning moves are out of reach.".to_string()];
     };

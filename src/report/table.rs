@@ -1,151 +1,222 @@
-//! Tables as plain text.
+//! Tables laid out for people.
 
 use itertools::Itertools;
 
+use super::document::{Block, Cells};
+use super::{Format, Style};
+use crate::engine::{Axis, Grid, Reach};
 use crate::interpret::Table;
-use crate::ir::Grundy;
 use crate::operators::Outcome;
 
-type Axis = (String, Vec<i64>);
+/// The columns of values that fit a printed page.
+const PAGE_COLUMNS: usize = 16;
+const MOST_OPTIONS: usize = 8;
 
-pub fn text(table: &Table, width: usize) -> String {
-    match table {
-        Table::Grid { game, axes, values } => match &axes[..] {
-            [axis] => format!(
-                "{game}\n{}\n{}",
-                strip(axis, values, width),
-                p_positions(axes, values, width)
-            ),
-            [rows, columns] => format!(
-                "{game}\n{}\n{}",
-                grid(rows, columns, values),
-                p_positions(axes, values, width)
-            ),
-            _ => {
-                let ranges = axes.iter().map(|(name, numbers)| {
-                    format!("{name} in {}..{}", numbers[0], numbers[numbers.len() - 1])
-                });
-                format!(
-                    "{game}, for {}\n{}",
-                    ranges.format(", "),
-                    p_positions(axes, values, width)
-                )
-            }
-        },
-        Table::Positions(rows) => {
-            let cells = rows.iter().map(|(position, value)| {
-                vec![
-                    position.to_string(),
-                    value.to_string(),
-                    value.outcome().to_string(),
-                ]
-            });
-            let heading = ["position", "g", "outcome"].map(String::from).to_vec();
-            aligned(&[heading].into_iter().chain(cells).collect_vec())
+pub fn blocks(table: &Table, style: Style) -> Vec<Block> {
+    let grid = match table {
+        Table::Reach(reach) => {
+            return vec![
+                Block::Text(reach.title.clone()),
+                Block::Table(positions(reach)),
+            ];
         }
+        Table::Grid(grid) => grid,
+    };
+    let mut blocks = Vec::from_iter((grid.start == 0).then(|| Block::Text(title(grid))));
+    blocks.extend(values(grid, style));
+    if grid.is_last() {
+        blocks.push(Block::Text(p_positions(grid)));
+        if !grid.varies_last && grid.game.single().is_some_and(|only| only.rules.has_last) {
+            blocks.push(Block::Text(
+                "These are opening positions; one more range varies `last`.".to_string(),
+            ));
+        }
+    }
+    blocks
+}
+
+/// The game, and any number that is fixed or that the table does not show.
+pub fn title(grid: &Grid) -> String {
+    let shows = |axis: &Axis| grid.axes.len() == 1 || axis.size() > 1 && grid.varying().len() <= 2;
+    let range = |axis: &Axis| match axis.size() {
+        1 => format!("{} = {}", axis.name, axis.at(0)),
+        _ => format!("{} from {} to {}", axis.name, axis.at(0), axis.end()),
+    };
+    let hidden = grid
+        .axes
+        .iter()
+        .filter(|axis| !shows(axis))
+        .map(range)
+        .join(", ");
+    match grid.period {
+        Some(shape) => {
+            let rise = (shape.saltus > 0)
+                .then(|| format!(", rising by {}", shape.saltus))
+                .unwrap_or_default();
+            format!(
+                "{}: period {}{rise} from {} = {} on",
+                grid.game, shape.period, grid.axes[0].name, shape.preperiod
+            )
+        }
+        None if hidden.is_empty() => grid.game.to_string(),
+        None => format!("{}, for {hidden}", grid.game),
     }
 }
 
-/// The numbers of each cell of a grid, in order.
-pub fn coordinates(axes: &[Axis]) -> impl Iterator<Item = Vec<i64>> {
-    axes.iter()
-        .map(|(_, numbers)| numbers.iter().copied())
-        .multi_cartesian_product()
-}
-
 /// An illegal position is a dot.
-fn cell(value: &Option<Grundy>) -> String {
-    value
-        .as_ref()
-        .map_or_else(|| "·".to_string(), Grundy::to_string)
+pub fn cell(grid: &Grid, place: u64) -> String {
+    grid.value(place)
+        .map_or_else(|| "·".to_string(), |value| value.to_string())
 }
 
-/// The first column to the left, and the others to the right.
-fn aligned(rows: &[Vec<String>]) -> String {
-    let widths = (0..rows[0].len())
-        .map(|column| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or(0)
-        })
-        .collect_vec();
-    let line = |row: &Vec<String>| {
-        let rest = row
-            .iter()
-            .zip(&widths)
-            .skip(1)
-            .map(|(text, &width)| format!("  {text:>width$}"));
-        format!("{:width$}{}", row[0], rest.format(""), width = widths[0])
-    };
-    rows.iter().map(line).join("\n")
-}
-
-fn strip((name, numbers): &Axis, values: &[Option<Grundy>], width: usize) -> String {
-    let texts = numbers
+/// Of more than two fields, no values are shown.
+pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
+    let cells = grid.places().map(|place| cell(grid, place)).collect_vec();
+    let widest = cells
         .iter()
-        .map(i64::to_string)
-        .chain(values.iter().map(cell));
-    let cell_width = texts.map(|text| text.chars().count()).max().unwrap_or(1) + 1;
-    let label_width = name.chars().count();
-    let fitting = (width.saturating_sub(label_width + 1) / cell_width).max(1);
-    let per_line = if fitting >= 10 && fitting < numbers.len() {
-        fitting / 10 * 10
+        .map(|text| text.chars().count())
+        .max()
+        .unwrap_or(1);
+    let fitting = |label: usize, heading: usize| {
+        match style.format {
+            Format::Md | Format::Latex => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
+            _ => style.width.saturating_sub(label + 1) / (widest.max(heading) + 1),
+        }
+        .max(1)
+    };
+    let digits = |axis: &Axis| axis.end().to_string().len();
+    let tables = match (&grid.varying()[..], grid.period) {
+        ([axis], Some(shape)) if shape.period as usize <= fitting(digits(axis), 3) => {
+            vec![by_period(axis, grid.start, &cells, shape.period as usize)]
+        }
+        ([axis], _) => strips(
+            axis,
+            grid.start,
+            &cells,
+            fitting(axis.name.chars().count(), digits(axis)),
+        ),
+        ([rows, columns], _) => {
+            let label = rows.name.chars().count() + columns.name.chars().count() + 3;
+            let is_cut = style.is_terminal || style.format == Format::Latex;
+            let across = if is_cut {
+                fitting(label.max(digits(rows)), digits(columns))
+            } else {
+                usize::MAX
+            };
+            by_rows(rows, columns, grid.start, &cells, across)
+        }
+        _ => Vec::new(),
+    };
+    let table = |rows| {
+        Block::Table(Cells {
+            rows,
+            wordy: vec![0],
+            marks_zeros: true,
+            is_tight: true,
+            ..Cells::default()
+        })
+    };
+    tables.into_iter().map(table).collect()
+}
+
+type Rows = Vec<Vec<String>>;
+
+fn row(label: impl ToString, cells: impl IntoIterator<Item = impl ToString>) -> Vec<String> {
+    std::iter::once(label.to_string())
+        .chain(cells.into_iter().map(|cell| cell.to_string()))
+        .collect()
+}
+
+fn by_period(axis: &Axis, start: u64, cells: &[String], period: usize) -> Rows {
+    let rows = cells
+        .chunks(period)
+        .zip((start..).step_by(period))
+        .map(|(cells, place)| row(axis.at(place), cells));
+    std::iter::once(row(&axis.name, (0..period).map(|step| format!("+{step}"))))
+        .chain(rows)
+        .collect()
+}
+
+fn strips(axis: &Axis, start: u64, cells: &[String], fitting: usize) -> Vec<Rows> {
+    let length = match fitting {
+        _ if fitting >= cells.len() => fitting,
+        10.. => fitting / 10 * 10,
+        _ => fitting,
+    };
+    let strip = |(cells, first): (&[String], u64)| {
+        let numbers = (first..first + cells.len() as u64).map(|place| axis.at(place));
+        vec![row(&axis.name, numbers), row("g", cells)]
+    };
+    cells
+        .chunks(length)
+        .zip((start..).step_by(length))
+        .map(strip)
+        .collect()
+}
+
+fn by_rows(rows: &Axis, columns: &Axis, start: u64, cells: &[String], across: usize) -> Vec<Rows> {
+    let size = columns.size() as usize;
+    let block = |first: usize| {
+        let shown = first..size.min(first.saturating_add(across));
+        let heading = row(
+            format!("{} \\ {}", rows.name, columns.name),
+            shown.clone().map(|place| columns.at(place as u64)),
+        );
+        let lines = cells
+            .chunks(size)
+            .zip(start / size as u64..)
+            .map(|(cells, place)| row(rows.at(place), &cells[shown.clone()]));
+        std::iter::once(heading).chain(lines).collect()
+    };
+    (0..size).step_by(across).map(block).collect()
+}
+
+fn p_positions(grid: &Grid) -> String {
+    let written = |numbers: &Vec<i64>| match &numbers[..] {
+        [pile] => pile.to_string(),
+        _ => format!("({})", numbers.iter().format(",\u{a0}")),
+    };
+    let list = grid.p_positions.iter().map(written).join(", ");
+    match grid.p_count - grid.p_positions.len() as u64 {
+        _ if list.is_empty() => "P-positions: none here".to_string(),
+        0 => format!("P-positions: {list}"),
+        more => format!("P-positions: {list}, and {more} more; `--format csv` lists every value"),
+    }
+}
+
+/// A label that needs no brackets beside others.
+pub fn bracketed(label: &str) -> String {
+    if label.contains(',') && !label.ends_with(')') {
+        format!("({label})")
     } else {
-        fitting
-    };
-    let line = |label: &str, texts: &mut dyn Iterator<Item = String>| {
-        format!(
-            "{label:label_width$} {}",
-            texts.map(|text| format!("{text:>cell_width$}")).join("")
-        )
-    };
-    let blocks = numbers
-        .chunks(per_line)
-        .zip(values.chunks(per_line))
-        .map(|(numbers, values)| {
-            format!(
-                "{}\n{}",
-                line(name, &mut numbers.iter().map(i64::to_string)),
-                line("g", &mut values.iter().map(cell))
-            )
-        });
-    blocks.format("\n\n").to_string()
+        label.to_string()
+    }
 }
 
-fn grid(rows: &Axis, columns: &Axis, values: &[Option<Grundy>]) -> String {
-    let heading = [format!("{} \\ {}", rows.0, columns.0)]
-        .into_iter()
-        .chain(columns.1.iter().map(i64::to_string))
-        .collect();
-    let lines = rows.1.iter().zip(values.chunks(columns.1.len()));
-    let lines = lines.map(|(number, values)| {
-        [number.to_string()]
-            .into_iter()
-            .chain(values.iter().map(cell))
-            .collect()
+fn positions(reach: &Reach) -> Cells {
+    let rows = reach.nodes.iter().map(|node| {
+        let options = node
+            .options
+            .iter()
+            .take(MOST_OPTIONS)
+            .map(|&option| bracketed(&reach.nodes[option].label));
+        let more = (node.options.len() > MOST_OPTIONS)
+            .then(|| format!("… ({} in all)", node.options.len()));
+        let moves = if node.options.is_empty() {
+            "terminal".to_string()
+        } else {
+            options.chain(more).join(", ")
+        };
+        let outcome = match node.value.outcome() {
+            Outcome::N => String::new(),
+            marked => marked.to_string(),
+        };
+        vec![
+            bracketed(&node.label),
+            node.value.to_string(),
+            outcome,
+            moves,
+        ]
     });
-    aligned(&[heading].into_iter().chain(lines).collect_vec())
-}
-
-fn p_positions(axes: &[Axis], values: &[Option<Grundy>], width: usize) -> String {
-    let is_p = |value: &Option<Grundy>| {
-        value
-            .as_ref()
-            .is_some_and(|value| value.outcome() == Outcome::P)
-    };
-    let found = coordinates(axes)
-        .zip(values)
-        .filter(|(_, value)| is_p(value))
-        .map(|(numbers, _)| match &numbers[..] {
-            [pile] => pile.to_string(),
-            _ => format!("({})", numbers.iter().format(",\u{a0}")),
-        });
-    let list = Some(found.format(", ").to_string()).filter(|list| !list.is_empty());
-    super::wrapped(
-        &format!("P-positions: {}", list.as_deref().unwrap_or("none here")),
-        "",
-        width,
-    )
-    .replace('\u{a0}', " ")
+    Cells::with_words(&[0, 2, 3], &["position", "g", "", "moves to"], rows)
 }

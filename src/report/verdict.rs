@@ -7,7 +7,7 @@ use crate::engine::{Finding, Verdict};
 use crate::error::counted;
 use crate::ir::Value;
 
-fn assignments(values: &[(String, Value)]) -> String {
+pub fn assignments(values: &[(String, Value)]) -> String {
     values
         .iter()
         .map(|(name, value)| format!("{name} = {value}"))

@@ -23,6 +23,28 @@ pub struct Run<'r> {
 }
 
 impl Run<'_> {
+    pub fn contains(&self, numbers: &[i64]) -> bool {
+        let gaps = || {
+            numbers
+                .iter()
+                .zip(self.first)
+                .map(|(&number, &first)| i128::from(number) - i128::from(first))
+        };
+        let steps = || {
+            self.step
+                .iter()
+                .map(|&step| i128::from(step))
+                .chain(std::iter::repeat(0))
+        };
+        let turn = gaps()
+            .zip(steps())
+            .find_map(|(gap, step)| gap.checked_div(step))
+            .unwrap_or(0);
+        numbers.len() == self.first.len()
+            && (0..self.count.into()).contains(&turn)
+            && gaps().zip(steps()).all(|(gap, step)| gap == turn * step)
+    }
+
     /// Visits the numbers of each option.
     #[inline]
     pub fn each(&self, mut visit: impl FnMut(&[i64]) -> Result<Flow>) -> Result<Flow> {

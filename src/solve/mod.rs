@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
+use crate::ir::eval::{GO_ON, STOP};
 use crate::ir::{Grundy, Instance, Part};
 use crate::linear::Form;
 use crate::operators::Outcome;
@@ -237,6 +238,37 @@ impl Solver {
             None => self.search(index, fields, want, budget),
             known => Ok(known),
         }
+    }
+
+    /// Whether a move leaves just this one part, found without listing the options.
+    pub fn has_option(&mut self, part: &Part, option: &Part, budget: &Budget) -> Result<bool> {
+        let shapes = self.shapes(&part.game, part.fields.len(), budget)?;
+        let found = shapes.all.each_run(&part.fields, budget, &mut |run| {
+            let is_like = matches!(run.parts, [(game, _)] if game.id == option.game.id);
+            if is_like && run.contains(&option.fields) {
+                STOP
+            } else {
+                GO_ON
+            }
+        });
+        Ok(found?.is_break())
+    }
+
+    /// How the value of a part, or of a misère sum, has been found.
+    pub fn method(&self, parts: &[Part], misere: bool) -> String {
+        let [part] = parts else {
+            return "search of the whole sum".to_string();
+        };
+        let space = self
+            .space_index
+            .get(&(Some(part.game.id), part.fields.len(), misere));
+        let tables = space
+            .into_iter()
+            .flat_map(|&space| self.spaces[space].tables.iter().rev().flatten());
+        let mut covering = tables.filter(|table| table.get(&part.fields).is_some());
+        covering
+            .next()
+            .map_or_else(|| "search".to_string(), |_| "a table".to_string())
     }
 
     /// Drops every table, to make room.

@@ -107,10 +107,16 @@ pub fn plan(old: Option<&Table>, shapes: &Shapes, fields: &[i64], budget: &Budge
         && let Some(index) = old.filler.layout.index(fields)
     {
         let missing = (index + 1).saturating_sub(old.len());
-        return fits(missing).then_some(Plan {
-            new_box: None,
-            missing: missing as u64,
+        // Layers that are far wider than the question needs cost more than a new box.
+        let least = fields.iter().fold(1usize, |cells, &field| {
+            cells.saturating_mul(field as usize + 1)
         });
+        if missing / 8 <= least.saturating_add(1 << 18) && fits(missing) {
+            return Some(Plan {
+                new_box: None,
+                missing: missing as u64,
+            });
+        }
     }
     let cells = |sizes: &[i64]| Layout::new(sizes)?.index(fields)?.checked_add(1);
     let exact: Vec<i64> = fields.iter().map(|field| field.saturating_add(1)).collect();
@@ -234,8 +240,13 @@ impl Filler {
     fn fill<T: Cell>(&mut self, cells: &mut Vec<T>, end: usize, budget: &Budget) -> Result<Filled> {
         let shapes = self.shapes.clone();
         let steps = shapes.fixed_steps();
+        let (first, task) = (
+            cells.len(),
+            budget.task(end.saturating_sub(cells.len()) as u64),
+        );
         while cells.len() < end {
             budget.spend(steps)?;
+            task.reach((cells.len() - first) as u64);
             budget.grow(cells, 1)?;
             // Updating a line twice does no harm, so a cell may be left and begun again.
             self.update_rays(&shapes, cells);

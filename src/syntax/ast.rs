@@ -32,8 +32,13 @@ pub enum StatementKind {
     Table(Vec<Expr>),
     Period(Option<Expr>),
     Formula(Option<Expr>),
+    Plot(Vec<Expr>),
+    /// With whether to leave nothing out.
+    Explain(Option<Expr>, bool),
+    /// With whether the solver moves first.
+    Play(Option<Expr>, bool),
     Games,
-    Help,
+    Help(Option<Name>),
     Value(Expr),
 }
 

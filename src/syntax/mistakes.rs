@@ -17,7 +17,7 @@ pub const KEYWORDS: [&str; 25] = [
     "games", "help", "explain", "plot", "play",
 ];
 
-const INNER_WORDS: [&str; 14] = [
+pub const INNER_WORDS: [&str; 14] = [
     "from", "onto", "then", "else", "for", "step", "except", "into", "equal", "unequal", "and",
     "implies", "divides", "split",
 ];
@@ -71,7 +71,7 @@ pub fn keyword_clash(word: &Span) -> Error {
         ))
 }
 
-fn is_letter(c: char) -> bool {
+pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 

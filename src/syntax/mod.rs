@@ -14,7 +14,7 @@ use pest::Parser;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
-pub use mistakes::{KEYWORDS, first_word, keyword_clash};
+pub use mistakes::{INNER_WORDS, KEYWORDS, first_word, is_letter, keyword_clash};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/game.pest"]

@@ -25,20 +25,37 @@ impl Builder {
             Rule::formula => StatementKind::Formula(self.exprs(&pair, Rule::expr)?.pop()),
             Rule::table => StatementKind::Table(self.exprs(&pair, Rule::expr)?),
             Rule::games => StatementKind::Games,
-            Rule::help => StatementKind::Help,
-            Rule::planned => {
-                let word = self.span(&child(&pair, Rule::kw_planned));
-                let message = format!("`{}` is not available in this version", word.text());
-                return Err(Error::input(message).at(&word).help(
-                    "write a position alone for its report, or use `table`; \
-                     a name of your own goes in parentheses here",
-                ));
+            Rule::help => {
+                StatementKind::Help(optional(&pair, Rule::topic).map(|topic| self.name(&topic)))
             }
+            Rule::plot => StatementKind::Plot(self.exprs(&pair, Rule::expr)?),
+            Rule::explain => StatementKind::Explain(
+                self.subject(&pair)?,
+                optional(&pair, Rule::kw_all).is_some(),
+            ),
+            Rule::play => StatementKind::Play(
+                self.subject(&pair)?,
+                optional(&pair, Rule::kw_second).is_some(),
+            ),
+
             Rule::value => StatementKind::Value(self.value(&pair)?),
             _ => StatementKind::Clause(self.clause(pair)?),
         };
         let notes = prepare::notes_above(&self.source.text, span.range().start);
         Ok(Statement { kind, span, notes })
+    }
+
+    /// What follows `explain` or `play`. Numbers alone are a list, for the current game.
+    fn subject(&mut self, pair: &Pair) -> Result<Option<Expr>> {
+        let Some(value) = optional(pair, Rule::value) else {
+            return Ok(None);
+        };
+        let (head, numbers) = (self.inner_expr(&value)?, self.exprs(&value, Rule::number)?);
+        if matches!(head.kind, ExprKind::Number(_)) && !numbers.is_empty() {
+            let list = ExprKind::Collection(Bracket::Round, [vec![head], numbers].concat());
+            return self.node(list, self.span(&value)).map(Some);
+        }
+        self.value(&value).map(Some)
     }
 
     /// An expression, or `GAME 3 4 5`.

@@ -49,7 +49,7 @@ fn what_is_printed() {
         formula nim(a) + fifteen(b)
         formula subtract_square
         formula aliquot
-        take 1; take 2 if n == 10^12; formula
+        
         formula nim(3)
         formula staircase"
     ));

@@ -112,7 +112,8 @@ fn splits_and_unbounded_amounts_get_their_least_period() {
             "2",
             &format!("{}; period", rules.text(Spelling::Take)),
         ]);
-        let answer: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+        let answer: serde_json::Value = serde_json::from_str(&output.stdout)
+            .unwrap_or_else(|_| panic!("{rules:?}: {}", output.stderr));
         if answer["proved"] == true
             && answer["preperiod"].as_i64() < Some(100)
             && answer["period"].as_i64() < Some(50)

@@ -3,7 +3,7 @@
 use super::members::gave_up;
 use super::{Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
 use crate::error::{At, Error, Result};
-use crate::ir::{Comprehension, ExprKind, Fold, Step, Value};
+use crate::ir::{Comprehension, ExprKind, Fold, Pattern, Step, Value};
 use crate::limits;
 use crate::operators::{Arithmetic, Relation};
 
@@ -153,6 +153,29 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Binds the variables of `all(…)` to its first case that is false, if there is one.
+    pub fn first_failure(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<bool> {
+        let patterns: Vec<&Pattern> = code.steps.iter().filter_map(Step::pattern).collect();
+        let whole = match patterns[..] {
+            [only] => only.clone(),
+            _ => Pattern::List(
+                patterns.into_iter().cloned().collect(),
+                code.value.span.clone(),
+            ),
+        };
+        let steps = [&code.steps[..], &[Step::Guard(code.value.clone(), false)]].concat();
+        match self.find(
+            &Comprehension {
+                steps,
+                value: whole.rebuilt().into(),
+            },
+            frame,
+        ) {
+            Err(error) if !error.is_stop() => Ok(false),
+            case => self.bind(&whole, case?, frame).map(|()| true),
+        }
+    }
+
     /// Walks a comprehension. If that drags on, the host may answer outright.
     fn scan(
         &mut self,
@@ -172,6 +195,11 @@ impl Evaluator<'_> {
         let mut may_ask = self.host.is_some() && (may_end_early || fold == Some(Fold::Count));
         let began = self.budget.steps();
         let (mut tries, mut answer) = (0, None);
+        let task = self.budget.task(
+            Some(size(&collection))
+                .filter(|&size| size <= limits::LONGEST_LOOP)
+                .unwrap_or(0),
+        );
         let _ = self.each(&collection, &mut |evaluator, item| {
             evaluator.bind(pattern, item, frame)?;
             let inner = if may_ask || tries == 0 {
@@ -186,6 +214,7 @@ impl Evaluator<'_> {
                 may_ask = false;
                 answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
             }
+            task.reach(tries);
             tries += 1;
             match answer {
                 Some(_) => STOP,
@@ -214,6 +243,7 @@ fn size(collection: &Value) -> u64 {
     match collection {
         Value::Set(set) if set.is_endless() => u64::MAX,
         Value::Set(set) => set.len().unwrap_or(1),
+        Value::List(items) => items.len() as u64,
         _ => 1,
     }
 }

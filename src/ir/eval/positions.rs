@@ -306,6 +306,18 @@ impl Evaluator<'_> {
         self.answer(question, given, current.as_ref())
     }
 
+    /// The position that a question with these arguments is about.
+    pub fn asked_about(
+        &mut self,
+        arguments: &Arguments,
+        current: Option<&Expr>,
+        frame: &mut Frame,
+    ) -> Result<Position> {
+        let given = self.piles_given(arguments, frame)?;
+        let current = current.map(|game| self.eval(game, frame)).transpose()?;
+        self.subject(given, current.as_ref())
+    }
+
     /// The value of one part in normal play.
     pub fn grundy(&mut self, part: Part) -> Result<Value> {
         self.host()?

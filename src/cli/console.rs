@@ -1,0 +1,88 @@
+//! Where a match gets the player's moves.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, IsTerminal, Read};
+use std::rc::Rc;
+
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
+
+use super::progress::Progress;
+use super::{Program, files};
+use crate::interpret::Console;
+use crate::{Session, Status, Stopper, Summary, syntax};
+
+const LONGEST_LINE: u64 = 1 << 16;
+
+pub fn standard_input(stopper: Stopper, progress: Progress) -> Console {
+    let mut editor = None;
+    Box::new(move || {
+        progress.hidden(|| match io::stdin().is_terminal() {
+            true => typed(&mut editor, &stopper),
+            false => files::awaited(&stopper, piped).ok().flatten(),
+        })
+    })
+}
+
+fn typed(editor: &mut Option<DefaultEditor>, stopper: &Stopper) -> Option<String> {
+    if editor.is_none() {
+        *editor = DefaultEditor::new().ok();
+    }
+    let editor = editor.as_mut()?;
+    match editor.readline("your move> ") {
+        Ok(line) => editor.add_history_entry(&line).map(|_| line).ok(),
+        Err(ReadlineError::Interrupted) => {
+            stopper.interrupt();
+            None
+        }
+        Err(_) => None,
+    }
+}
+
+fn piped() -> Option<String> {
+    let mut line = Vec::new();
+    let count = io::stdin()
+        .lock()
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut line)
+        .ok()?;
+    (count > 0).then(|| String::from_utf8_lossy(&line).into_owned())
+}
+
+impl Program {
+    /// Runs piped statements, among which the lines after a `play` are its moves.
+    pub(super) fn run_piped(&mut self, session: &mut Session, name: &str, text: &str) -> Summary {
+        let lines: Rc<RefCell<VecDeque<String>>> =
+            Rc::new(RefCell::new(text.lines().map(String::from).collect()));
+        let (total, moves) = (lines.borrow().len(), lines.clone());
+        session.console = Some(Box::new(move || moves.borrow_mut().pop_front()));
+        let starts_match = |line: &String| {
+            let mut statements = line.split('#').next().unwrap_or_default().split(';');
+            statements.any(|statement| {
+                statement
+                    .trim_start()
+                    .split(|c| !syntax::is_letter(c))
+                    .next()
+                    .is_some_and(|word| word.eq_ignore_ascii_case("play"))
+            })
+        };
+        let mut summary = Summary::default();
+        while !lines.borrow().is_empty()
+            && summary.status < Status::BadInput
+            && !self.printer.is_closed()
+        {
+            let mut rest = lines.borrow_mut();
+            // Blank lines stand for those already read, so that errors give the right line.
+            let mut piece = "\n".repeat(total - rest.len());
+            let count = rest
+                .iter()
+                .position(starts_match)
+                .map_or(rest.len(), |place| place + 1);
+            piece.extend(rest.drain(..count).map(|line| line + "\n"));
+            drop(rest);
+            summary += session.run(name, &piece, self.printer.listener());
+        }
+        summary
+    }
+}

@@ -1,0 +1,212 @@
+//! Why a `check` is false: the case that fails, and the members that are missing or wrong.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::{Engine, Sides};
+use crate::error::Result;
+use crate::ir::eval::Frame;
+use crate::ir::{Expr, ExprKind, Fold, Position, Question, Step, Value};
+use crate::operators::{Connective, Outcome, Relation};
+
+const EFFORT: u64 = 1 << 31;
+const MOST_LISTED: usize = 10;
+
+#[derive(Default)]
+pub struct Evidence {
+    /// The variables of `all(…)`, in the first case that fails.
+    pub case: Vec<(String, Value)>,
+    pub sides: Sides,
+    pub remarks: Vec<String>,
+}
+
+/// The position whose moves an expression lists, and whether it lists only the winning ones.
+type MoveList = (Position, bool);
+
+fn listed(values: &[&Value]) -> String {
+    let more = values
+        .len()
+        .checked_sub(MOST_LISTED + 1)
+        .map(|more| format!("and {} more", more + 1));
+    values
+        .iter()
+        .take(MOST_LISTED)
+        .map(|value| value.to_string())
+        .chain(more)
+        .join(", ")
+}
+
+impl Engine {
+    pub fn evidence(&mut self, condition: &Expr, frame: &mut Frame) -> Result<Evidence> {
+        let mut evidence = Evidence::default();
+        self.if_in_reach(EFFORT, |engine| {
+            let culprit = engine.culprit(condition, frame, &mut evidence.case)?;
+            evidence.sides = engine.sides(culprit, frame)?;
+            if let ExprKind::Compare(left, rest) = &culprit.kind
+                && let ([(relation, right)], [(_, a), (_, b)]) = (&rest[..], &evidence.sides[..])
+            {
+                evidence.remarks = match (
+                    relation,
+                    engine.move_list(left, frame)?,
+                    engine.move_list(right, frame)?,
+                ) {
+                    (Relation::In, _, Some(moves)) => {
+                        engine.why_not(a, &moves)?.into_iter().collect()
+                    }
+                    (Relation::Equal, Some(moves), None) => engine.compare_moves(a, b, &moves)?,
+                    (Relation::Equal, None, Some(moves)) => engine.compare_moves(b, a, &moves)?,
+                    (Relation::Equal, ..) => engine.compare(a, b)?,
+                    _ => Vec::new(),
+                };
+            }
+            Ok(())
+        })?;
+        Ok(evidence)
+    }
+
+    /// The innermost part of a false condition that makes it false.
+    fn culprit<'e>(
+        &mut self,
+        condition: &'e Expr,
+        frame: &mut Frame,
+        case: &mut Sides,
+    ) -> Result<&'e Expr> {
+        let inner = match &condition.kind {
+            ExprKind::Logic(Connective::And, left, right) => {
+                if self.evaluate(|evaluator| evaluator.holds(left, frame))? {
+                    right
+                } else {
+                    left
+                }
+            }
+            ExprKind::Logic(Connective::Implies, _, conclusion) => conclusion,
+            ExprKind::Fold(Fold::All, code)
+                if self.evaluate(|evaluator| evaluator.first_failure(code, frame))? =>
+            {
+                let variables = code
+                    .steps
+                    .iter()
+                    .filter_map(Step::pattern)
+                    .flat_map(|pattern| pattern.variables());
+                case.extend(
+                    variables.map(|(slot, name)| (name.text().to_string(), frame[slot].clone())),
+                );
+                &*code.value
+            }
+            _ => return Ok(condition),
+        };
+        self.culprit(inner, frame, case)
+    }
+
+    fn move_list(&mut self, side: &Expr, frame: &mut Frame) -> Result<Option<MoveList>> {
+        let ExprKind::Ask(question @ (Question::Winning | Question::Options), arguments, current) =
+            &side.kind
+        else {
+            return Ok(None);
+        };
+        let position =
+            self.evaluate(|evaluator| evaluator.asked_about(arguments, current.as_deref(), frame))?;
+        Ok(Some((position, *question == Question::Winning)))
+    }
+
+    /// The members of each collection that the other lacks.
+    fn differences(&mut self, a: &Value, b: &Value) -> Result<[Vec<Value>; 2]> {
+        let (a, b) = self.evaluate(|evaluator| Ok((evaluator.items(a)?, evaluator.items(b)?)))?;
+        Ok([(&a, &b), (&b, &a)].map(|(own, other)| {
+            let other: FxHashSet<&Value> = other.iter().collect();
+            own.iter()
+                .filter(|item| !other.contains(item))
+                .unique()
+                .cloned()
+                .collect()
+        }))
+    }
+
+    fn compare(&mut self, left: &Value, right: &Value) -> Result<Vec<String>> {
+        if let (Value::List(a), Value::List(b)) = (left, right)
+            && let Some(place) = a
+                .iter()
+                .zip(b.iter())
+                .position(|(a, b)| a != b)
+                .filter(|_| a.len() == b.len())
+        {
+            return Ok(vec![format!(
+                "They first differ at item {}: {} against {}.",
+                place + 1,
+                a[place],
+                b[place]
+            )]);
+        }
+        if [left, right]
+            .iter()
+            .any(|side| !side.is_collection() || side.is_endless())
+        {
+            return Ok(Vec::new());
+        }
+        let sides = self
+            .differences(left, right)?
+            .into_iter()
+            .zip(["left", "right"]);
+        let remark = |(only, side): (Vec<Value>, &str)| {
+            format!(
+                "Only on the {side}: {}.",
+                listed(&only.iter().collect_vec())
+            )
+        };
+        Ok(sides
+            .filter(|(only, _)| !only.is_empty())
+            .map(remark)
+            .collect())
+    }
+
+    fn compare_moves(
+        &mut self,
+        right: &Value,
+        given: &Value,
+        moves: &MoveList,
+    ) -> Result<Vec<String>> {
+        let [missing, wrong] = self.differences(right, given)?;
+        let mut remarks = Vec::new();
+        if !missing.is_empty() {
+            remarks.push(format!(
+                "Missing: {}.",
+                listed(&missing.iter().collect_vec())
+            ));
+        } else if wrong.is_empty() {
+            remarks.push("The positions are right, but their order or repeats differ; write them in { } to ignore that.".to_string());
+        }
+        for item in wrong.iter().take(MOST_LISTED) {
+            remarks.extend(self.why_not(item, moves)?);
+        }
+        Ok(remarks)
+    }
+
+    /// Why a position is not in a list of moves.
+    fn why_not(&mut self, item: &Value, (from, only_winning): &MoveList) -> Result<Option<String>> {
+        let Value::Position(to) = item else {
+            return Ok(None);
+        };
+        if let Err(error) = self.check_legal(to) {
+            return Ok(Some(format!("{}.", error.message)));
+        }
+        let (moves, is_complete) = self.moves(from, 1 << 16)?;
+        if !only_winning || is_complete && moves.iter().all(|played| played.to != **to) {
+            return Ok(Some(format!("{to} is not one move away from {from}.")));
+        }
+        let reason = match (
+            self.outcome(to)?,
+            self.winning_moves(to, Some(1))?.shown.first(),
+        ) {
+            (Outcome::P, _) => return Ok(Some(format!("{to} is not one move away from {from}."))),
+            (Outcome::D, _) => "it is a draw".to_string(),
+            (Outcome::N, Some(reply)) => format!(
+                "it is an N-position, and the opponent replies with {}",
+                reply.to
+            ),
+            (Outcome::N, None) => {
+                "it leaves no move, and in misère play that wins for the opponent".to_string()
+            }
+        };
+        Ok(Some(format!("{to} does not win: {reason}.")))
+    }
+}

@@ -1,0 +1,57 @@
+//! Choosing a move in a match.
+
+use super::{Engine, Played};
+use crate::error::{Error, Result};
+use crate::ir::{Part, Position};
+use crate::operators::Outcome;
+
+const REMOTENESS_EFFORT: u64 = 1 << 25;
+/// Of more moves than this in one part, the rest are not weighed.
+const MOST_WEIGHED: usize = 1 << 12;
+
+impl Engine {
+    /// A winning move if there is one, or else one that keeps a draw. Where remoteness is in
+    /// reach, it wins fastest or loses slowest. `None` if there is no move.
+    pub fn best_move(&mut self, position: &Position) -> Result<Option<Played>> {
+        let outcome = self.outcome(position)?;
+        let mut moves = match outcome {
+            Outcome::N => self.winning_moves(position, Some(MOST_WEIGHED))?.shown,
+            Outcome::P => self.moves(position, MOST_WEIGHED)?.0,
+            Outcome::D => return self.drawing_move(position).map(Some),
+        };
+        if moves.len() > 1 {
+            // Where play can repeat, only remoteness turns winning moves into a win.
+            let may_circle = outcome == Outcome::N && self.can_repeat(position)?;
+            let effort = REMOTENESS_EFFORT << if may_circle { 6 } else { 0 };
+            let best = self.if_in_reach(effort, |engine| {
+                engine.remoteness(position)?;
+                let lengths = moves
+                    .iter()
+                    .map(|played| engine.remoteness(&played.to).map(i64::from));
+                let (lengths, sign) = (
+                    lengths.collect::<Result<Vec<_>>>()?,
+                    if outcome == Outcome::N { 1 } else { -1 },
+                );
+                Ok((0..moves.len()).min_by_key(|&index| sign * lengths[index]))
+            })?;
+            moves.swap(0, best.flatten().unwrap_or(0));
+        }
+        Ok(moves.into_iter().next())
+    }
+
+    fn drawing_move(&mut self, position: &Position) -> Result<Played> {
+        for played in self.moves(position, usize::MAX)?.0 {
+            if self.outcome(&played.to)? == Outcome::D {
+                return Ok(played);
+            }
+        }
+        Err(Error::limit(format!(
+            "no move was found that keeps the draw at {position}"
+        )))
+    }
+
+    /// Whether one move turns a part into this one, however many moves there are.
+    pub fn has_option(&mut self, part: &Part, option: &Part) -> Result<bool> {
+        self.solver.has_option(part, option, &self.budget)
+    }
+}

@@ -1,0 +1,158 @@
+//! A session's definitions as a file that gives the same meanings when it is run.
+
+use itertools::Itertools;
+
+use super::Session;
+use super::definitions::Made;
+use crate::ir::Value;
+use crate::syntax::is_letter;
+
+struct Entry {
+    text: String,
+    /// The game that it defines.
+    game: Option<String>,
+    /// It may use the current game without naming it.
+    is_let: bool,
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = String> {
+    let runs = text.chars().chunk_by(|&c| is_letter(c));
+    runs.into_iter()
+        .map(|(_, run)| run.collect())
+        .collect_vec()
+        .into_iter()
+}
+
+fn mentions(text: &str, name: &str) -> bool {
+    text.contains(name) && pieces(text).any(|word| word == name)
+}
+
+/// Clauses with no header get one, since a file would name and group them in its own way.
+fn entries(made: &[Made]) -> Vec<Entry> {
+    let (mut entries, mut clauses) = (Vec::new(), Vec::<&str>::new());
+    // A `let` that changes a name in the middle of a game is written inside it, and again after it.
+    let mut held_back = Vec::new();
+    let plain = |text: String, is_let| Entry {
+        text,
+        game: None,
+        is_let,
+    };
+    for (index, statement) in made.iter().enumerate() {
+        match statement {
+            Made::Game(name, span, notes) => {
+                let lines = notes
+                    .iter()
+                    .map(|note| format!("## {note}"))
+                    .chain([span.text().to_string()]);
+                entries.push(Entry {
+                    text: lines.format("\n").to_string(),
+                    game: Some(name.clone()),
+                    is_let: false,
+                });
+            }
+            Made::Clause(name, span) => {
+                clauses.push(span.text());
+                let next = made[index + 1..]
+                    .iter()
+                    .find(|later| !matches!(later, Made::Let(..)));
+                if !matches!(next, Some(Made::Clause(same, _)) if same == name) {
+                    let text =
+                        format!("game {name} {{\n  {}\n}}", clauses.drain(..).format("\n  "));
+                    entries.push(Entry {
+                        text,
+                        game: Some(name.clone()),
+                        is_let: false,
+                    });
+                    entries.append(&mut held_back);
+                }
+            }
+            Made::Let(name, span)
+                if !held_back.is_empty() || clauses.iter().any(|clause| mentions(clause, name)) =>
+            {
+                clauses.push(span.text());
+                held_back.push(plain(span.text().to_string(), true));
+            }
+            Made::Let(_, span) => entries.push(plain(span.text().to_string(), true)),
+            Made::Break => {}
+            Made::Use(span) => entries.push(plain(span.text().to_string(), false)),
+            Made::Import(path) => entries.push(plain(format!("import \"{path}\""), false)),
+        }
+    }
+    entries
+}
+
+/// A file may define a game only once, so a replaced one goes, or is renamed if it is still used.
+fn settle_replaced_games(entries: &mut Vec<Entry>) {
+    for index in (0..entries.len()).rev() {
+        let Some(name) = entries[index].game.clone() else {
+            continue;
+        };
+        let Some(distance) = entries[index + 1..]
+            .iter()
+            .position(|later| later.game.as_ref() == Some(&name))
+        else {
+            continue;
+        };
+        let users = index + 1..index + 1 + distance;
+        if !entries[users.clone()]
+            .iter()
+            .any(|entry| entry.is_let || mentions(&entry.text, &name))
+        {
+            entries.remove(index);
+            continue;
+        }
+        let mut free = (1..).map(|number| format!("{name}_old{number}"));
+        let fresh = free
+            .find(|fresh| entries.iter().all(|entry| !mentions(&entry.text, fresh)))
+            .expect("the numbers never run out");
+        for entry in &mut entries[index..users.end] {
+            entry.text = pieces(&entry.text)
+                .map(|word| if word == name { fresh.clone() } else { word })
+                .collect();
+        }
+    }
+}
+
+impl Session {
+    pub(crate) fn definitions_as_text(&self) -> String {
+        let mut entries = entries(&self.state.made_by);
+        settle_replaced_games(&mut entries);
+        // In a file, a rule would take a built-in game's name for the later game of that name.
+        let hidden = entries.iter().enumerate().filter_map(|(index, entry)| {
+            let name = entry
+                .game
+                .as_ref()
+                .filter(|name| crate::compile::builtin_names().any(|builtin| builtin == *name))?;
+            entries[..index]
+                .iter()
+                .any(|earlier| mentions(&earlier.text, name))
+                .then(|| format!("let {name} = {name}"))
+        });
+        hidden
+            .chain(entries.iter().map(|entry| entry.text.clone()))
+            .map(|text| text + "\n")
+            .collect()
+    }
+
+    /// The user's names.
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.state.scope.names().map(String::from).collect()
+    }
+
+    /// The header of each game, the user's first.
+    pub(crate) fn headers(&self) -> Vec<String> {
+        let header = |(name, game): (&str, Value)| {
+            let family = super::questions::families(&game).ok()?[0];
+            Some(family.header().replacen(&family.name, name, 1))
+        };
+        let scope = &self.state.scope;
+        let built_in = crate::compile::Catalogue::files()
+            .filter_map(|(name, _)| Some((name, scope.catalogue.game(name).ok()??)));
+        scope
+            .games()
+            .map(|(name, game)| (name, game.clone()))
+            .chain(built_in)
+            .filter_map(header)
+            .collect()
+    }
+}

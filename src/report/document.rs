@@ -1,0 +1,156 @@
+//! The few kinds of block that every written format can show, and their plain text.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::{Style, wrapped};
+
+/// A bold orange, which colour-blind readers can tell from plain text.
+pub const HIGHLIGHT: &str = "\x1b[1;38;5;208m";
+pub const PLAIN: &str = "\x1b[0m";
+
+pub enum Block {
+    /// The user's `##` lines.
+    Heading(Vec<String>),
+    /// A paragraph, in which backticks mark code.
+    Text(String),
+    /// The same, but each line is a paragraph already, and its indent is its depth in a list.
+    Outline(String),
+    Verbatim(String),
+    Table(Cells),
+}
+
+#[derive(Default)]
+pub struct Cells {
+    /// The first is the heading.
+    pub rows: Vec<Vec<String>>,
+    /// The columns that hold words rather than numbers.
+    pub wordy: Vec<usize>,
+    /// The cells are values, of which the zeros should stand out.
+    pub marks_zeros: bool,
+    /// The last row is the sum of the others.
+    pub has_total: bool,
+    /// In plain text, one space between columns is enough.
+    pub is_tight: bool,
+}
+
+impl Cells {
+    pub fn with_words(
+        wordy: &[usize],
+        heading: &[&str],
+        rows: impl Iterator<Item = Vec<String>>,
+    ) -> Cells {
+        let heading = heading.iter().map(|text| text.to_string()).collect();
+        Cells {
+            rows: std::iter::once(heading).chain(rows).collect(),
+            wordy: wordy.to_vec(),
+            ..Cells::default()
+        }
+    }
+
+    pub fn column_count(&self) -> usize {
+        self.rows.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    pub fn stands_out(&self, row: usize, column: usize) -> bool {
+        self.marks_zeros && row > 0 && column > 0 && self.rows[row][column] == "0"
+    }
+
+    fn text(&self, colour: bool) -> String {
+        let width_of = |column: usize| {
+            self.rows
+                .iter()
+                .filter_map(|row| row.get(column))
+                .map(|text| text.width())
+                .max()
+                .unwrap_or(0)
+        };
+        let mut widths = (0..self.column_count()).map(width_of).collect_vec();
+        if self.marks_zeros {
+            let widest = widths.iter().skip(1).copied().max().unwrap_or(0);
+            widths.iter_mut().skip(1).for_each(|width| *width = widest);
+        }
+        let mut lines = Vec::new();
+        for (row, cells) in self.rows.iter().enumerate() {
+            let mut line = String::new();
+            for (column, cell) in cells.iter().enumerate() {
+                let gap = if self.is_tight && column > 1 {
+                    1
+                } else {
+                    column.min(1) * 2
+                };
+                let padding = widths[column] - cell.width();
+                let (before, after) = if self.wordy.contains(&column) {
+                    (0, padding)
+                } else {
+                    (padding, 0)
+                };
+                line.extend(std::iter::repeat_n(' ', gap + before));
+                match colour && self.stands_out(row, column) {
+                    true => line.extend([HIGHLIGHT, cell, PLAIN]),
+                    false => line += cell,
+                }
+                line.extend(std::iter::repeat_n(' ', after));
+            }
+            if self.has_total && row + 1 == self.rows.len() {
+                lines.push("─".repeat(line.trim_end().width()));
+            }
+            lines.push(line.trim_end().to_string());
+        }
+        lines.join("\n")
+    }
+}
+
+/// A line of an outline: its depth, its number if it has one, and its text.
+pub fn outline_items(outline: &str) -> Vec<(usize, Option<&str>, &str)> {
+    let mut indents: Vec<usize> = Vec::new();
+    let item = |line| {
+        let text = str::trim_start(line);
+        let indent = line.len() - text.len();
+        indents.retain(|&outer| outer < indent);
+        indents.extend((indent > 0).then_some(indent));
+        let numbered = text
+            .split_once(". ")
+            .filter(|(number, _)| indent > 0 && number.parse::<u8>().is_ok());
+        numbered.map_or((indents.len(), None, text), |(number, rest)| {
+            (indents.len(), Some(number), rest)
+        })
+    };
+    outline.lines().map(item).collect()
+}
+
+/// The stretches of a paragraph, each with whether it is code.
+pub fn spans(text: &str) -> Vec<(&str, bool)> {
+    match text.matches('`').count().is_multiple_of(2) && !text.contains("``") {
+        true => text
+            .split('`')
+            .zip([false, true].into_iter().cycle())
+            .collect(),
+        false => vec![(text, false)],
+    }
+}
+
+pub fn text(blocks: &[Block], style: Style) -> String {
+    let mut text = String::new();
+    for (index, block) in blocks.iter().enumerate() {
+        let follows_table = index > 0
+            && matches!(
+                (&blocks[index - 1], block),
+                (Block::Table(_), Block::Table(_))
+            );
+        text += if follows_table {
+            "\n\n"
+        } else if index > 0 {
+            "\n"
+        } else {
+            ""
+        };
+        text += &match block {
+            Block::Heading(lines) => lines.join("\n"),
+            Block::Text(paragraph) => wrapped(paragraph, "", style.width).replace('\u{a0}', " "),
+            Block::Outline(lines) | Block::Verbatim(lines) => lines.clone(),
+            Block::Table(cells) => cells.text(style.colour),
+        };
+    }
+    text
+}

@@ -1,0 +1,119 @@
+//! Blocks as Markdown, in which nothing that the user wrote can become markup.
+
+use itertools::Itertools;
+
+use super::document::{Block, Cells, outline_items, spans};
+
+fn escaped(text: &str) -> String {
+    let mut result = String::new();
+    for (previous, c) in std::iter::once(' ').chain(text.chars()).tuple_windows() {
+        match c {
+            '<' => result += "&lt;",
+            '&' => result += "&amp;",
+            '\u{a0}' => result.push(' '),
+            // Within a word, an underscore is plain.
+            '_' if previous.is_alphanumeric() => result.push(c),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => result.extend(['\\', c]),
+            _ if c.is_control() => result.push(' '),
+            _ => result.push(c),
+        }
+    }
+    result
+}
+
+/// What starts a line could also start a list, a quotation or a rule.
+fn guarded(line: String) -> String {
+    let line = line.trim_start();
+    let rest = line.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_marker = match rest.len() == line.len() {
+        true => rest.starts_with(['-', '+', '>', '=']),
+        false => rest.starts_with(['.', ')']) && rest[1..].chars().next().is_none_or(|c| c == ' '),
+    };
+    if is_marker {
+        format!("{}\\{rest}", &line[..line.len() - rest.len()])
+    } else {
+        line.to_string()
+    }
+}
+
+fn paragraph(text: &str) -> String {
+    let span = |(text, is_code): (&str, bool)| {
+        if is_code {
+            format!("`{text}`")
+        } else {
+            escaped(text)
+        }
+    };
+    guarded(spans(text).into_iter().map(span).join(""))
+}
+
+fn outline(text: &str) -> String {
+    let mut lines = Vec::new();
+    let mut previous = None;
+    for (depth, number, text) in outline_items(text) {
+        lines.extend(
+            previous
+                .filter(|&previous| previous == 0 || depth == 0)
+                .map(|_| String::new()),
+        );
+        lines.push(match (depth, number) {
+            (0, _) => paragraph(text),
+            (_, Some(number)) => {
+                format!("{}{number}. {}", "   ".repeat(depth - 1), paragraph(text))
+            }
+            _ => format!("{}-  {}", "   ".repeat(depth - 1), paragraph(text)),
+        });
+        previous = Some(depth);
+    }
+    lines.join("\n")
+}
+
+fn table(cells: &Cells) -> String {
+    let columns = 0..cells.column_count();
+    let line = |row: usize| {
+        let is_total = cells.has_total && row + 1 == cells.rows.len();
+        let cell = |column: usize| match cells.rows[row].get(column).filter(|text| !text.is_empty())
+        {
+            Some(text) if is_total || cells.stands_out(row, column) => {
+                format!("**{}**", escaped(text))
+            }
+            text => text.map(|text| escaped(text)).unwrap_or_default(),
+        };
+        format!("| {} |", columns.clone().map(cell).format(" | "))
+    };
+    let rule = columns
+        .clone()
+        .map(|column| {
+            if cells.wordy.contains(&column) {
+                ":--"
+            } else {
+                "--:"
+            }
+        })
+        .join("|");
+    [line(0), format!("|{rule}|")]
+        .into_iter()
+        .chain((1..cells.rows.len()).map(line))
+        .join("\n")
+}
+
+/// It ends in a blank line, which keeps it apart from the next answer.
+pub fn text(blocks: &[Block]) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(lines) => {
+            let headings = lines
+                .split(String::is_empty)
+                .map(|group| format!("### {}", escaped(&group.join(" "))));
+            headings.format("\n\n").to_string()
+        }
+        Block::Text(text) => paragraph(text),
+        Block::Outline(text) => outline(text),
+        Block::Verbatim(text) => {
+            let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+            let fence = "`".repeat(longest.max(2) + 1);
+            format!("{fence}\n{text}\n{fence}")
+        }
+        Block::Table(cells) => table(cells),
+    };
+    blocks.iter().map(block).join("\n\n") + "\n"
+}
