@@ -54,7 +54,10 @@ impl Stopper {
 
     /// Stops because the time is up.
     pub fn time_out(&self) {
-        self.0.state.store(TIMED_OUT, Ordering::Relaxed);
+        let _ =
+            self.0
+                .state
+                .compare_exchange(RUNNING, TIMED_OUT, Ordering::Relaxed, Ordering::Relaxed);
     }
 
     /// How much of the present task is done, and its size.
@@ -68,6 +71,15 @@ impl Stopper {
     #[cfg(feature = "cli")]
     pub(crate) fn is_interrupted(&self) -> bool {
         self.0.state.load(Ordering::Relaxed) == INTERRUPTED
+    }
+
+    /// Like `reset`, but an interrupt stands.
+    #[cfg(feature = "cli")]
+    pub(crate) fn clear_time_out(&self) {
+        let _ =
+            self.0
+                .state
+                .compare_exchange(TIMED_OUT, RUNNING, Ordering::Relaxed, Ordering::Relaxed);
     }
 
     /// Lets the session compute again.

@@ -26,12 +26,15 @@ mod interpret;
 mod ir;
 mod limits;
 mod linear;
+mod machine;
 mod operators;
 mod prove;
 mod report;
 mod solve;
 mod source;
 mod syntax;
+#[cfg(test)]
+mod testing;
 
 pub use budget::Stopper;
 pub use interpret::{Answer, Import, Loader, Session, Settings, Status, Summary};

@@ -37,7 +37,7 @@ struct Arguments {
     options: Options,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Options {
     /// Play every game so that whoever cannot move wins
     #[arg(long, global = true)]
@@ -57,12 +57,21 @@ pub struct Options {
     /// Save a plot as this picture
     #[arg(short, long, global = true, value_name = "FILE.svg", value_parser = picture)]
     pub output: Option<PathBuf>,
-    /// Give up after this long; in the REPL, for each line
+    /// Give up after this long; for each line of the REPL, and each game of `period`
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
     /// Use at most this much memory, such as 512M or 8G [default: 2G]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
+    /// Work on this many games at once, in `period` [default: one for each core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Save long tables of one pile in this folder, and go on from those that it has
+    #[arg(long, global = true, value_name = "DIR")]
+    pub store: Option<PathBuf>,
+    /// Say on standard error which methods were used
+    #[arg(short, long, global = true)]
+    pub verbose: bool,
 }
 
 #[derive(Subcommand)]
@@ -123,9 +132,18 @@ pub enum Command {
         #[arg(value_name = "RANGE", allow_negative_numbers = true)]
         ranges: Vec<String>,
     },
-    /// Find and prove the period of a one-pile game
-    #[command(after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137")]
-    Period { game: String },
+    /// Find and prove the periods of one-pile games
+    #[command(
+        after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137 0.16 0.6 --max-heap 10^6\n  grundy period --format csv --store tables < codes.txt"
+    )]
+    Period {
+        /// With none, or for `-`, one on each line of standard input
+        #[arg(value_name = "GAME")]
+        games: Vec<String>,
+        /// Look at piles up to this size, however long that takes
+        #[arg(long, value_name = "N", value_parser = count)]
+        max_heap: Option<usize>,
+    },
     /// Find and prove a formula for the P-positions and the values
     #[command(after_help = "Examples:\n  grundy formula wythoff\n  grundy formula nim a b c")]
     Formula {
@@ -215,6 +233,10 @@ pub fn parse() -> (Option<Command>, Options) {
     if first != "-" && !Path::new(first).exists() && !first.contains(['.', '/', '\\']) {
         let advice = match closest(first, parser.get_subcommands().map(clap::Command::get_name)) {
             Some(meant) => format!("did you mean `grundy {meant}`?"),
+            None if files.iter().any(|word| word.contains(' ')) => format!(
+                "to run statements, write `grundy eval '{}'`",
+                files.join(" ")
+            ),
             None => format!("for a position, write `grundy solve {}`", files.join(" ")),
         };
         parser
@@ -253,6 +275,11 @@ fn size(text: &str) -> Result<usize, String> {
     bytes
         .filter(|&bytes| bytes >= 1 << 20)
         .ok_or_else(|| "write a size of at least 1M, such as 512M or 8G".to_string())
+}
+
+fn count(text: &str) -> Result<usize, String> {
+    let number = crate::syntax::plain_number(text).and_then(|number| number.try_into().ok());
+    number.ok_or_else(|| "write a whole number, such as 1000000 or 10^6".to_string())
 }
 
 fn picture(text: &str) -> Result<PathBuf, String> {

@@ -103,7 +103,14 @@ pub fn rule_files(path: &str) -> Result<Vec<String>> {
 
 /// Writes a file so that it is either wholly new or as it was.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    let write = || {
+    replace_with(path, &mut |file| file.write_all(bytes))
+}
+
+pub fn replace_with(
+    path: &Path,
+    fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let mut write = || {
         // A link keeps pointing at the file, and the file keeps its permissions.
         let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
         let old = std::fs::metadata(&target).ok();
@@ -119,7 +126,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
             .unwrap_or(Path::new("."));
         let mut file =
             tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        file.as_file_mut().write_all(bytes)?;
+        fill(file.as_file_mut())?;
         old.into_iter()
             .try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
         file.as_file().sync_all()?;

@@ -12,6 +12,11 @@ const RULE_STARTS: [&str; 12] = [
     "graph",
 ];
 
+/// Whether the shell has cut rules apart, because they were not in quotes.
+pub fn is_cut_rule(argument: &str) -> bool {
+    RULE_STARTS.contains(&argument.to_lowercase().as_str()) && !Path::new(argument).is_file()
+}
+
 /// Brings in the game's definition if it needs one, and gives an expression for it.
 pub fn resolve(
     argument: &str,
@@ -78,11 +83,12 @@ pub fn position(game: &str, numbers: &[String]) -> String {
 }
 
 /// `period (…)` would be read as a call, so a game in parentheses loses them.
-pub fn after_keyword(game: &str) -> &str {
-    game.strip_prefix('(')
+pub fn period(game: &str) -> String {
+    let inner = game
+        .strip_prefix('(')
         .and_then(|game| game.strip_suffix(')'))
-        .filter(|inner| !inner.contains('('))
-        .unwrap_or(game)
+        .filter(|inner| !inner.contains('('));
+    format!("period {}", inner.unwrap_or(game))
 }
 
 /// What follows `explain` or `play`, which take a game, a position or a nim-sum alone.

@@ -9,15 +9,21 @@ mod history;
 mod printer;
 mod progress;
 mod repl;
+mod sessions;
+mod store;
+mod survey;
 mod timer;
 mod watch;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use crate::{Session, Settings, Status, Stopper, Summary};
+use crate::error::Error;
+use crate::report::Format;
+use crate::{Session, Status, Stopper, Summary};
 use arguments::{Command, Options};
 use printer::Printer;
+use sessions::Sessions;
 use timer::Timer;
 
 /// The names that errors give to text that comes from no file.
@@ -37,14 +43,15 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
     let worker = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || {
+            let progress = progress::Progress::new(&stopper);
             let mut program = Program {
-                printer: Printer::new(&options, progress::Progress::new(&stopper)),
-                watched: watch::Watched::default(),
+                sessions: Sessions::new(&options, memory_meter, progress.clone()),
+                printer: Printer::new(&options, progress),
                 options,
                 stopper,
-                memory_meter,
+                max_heap: None,
             };
-            let status = program.run(command);
+            let status = program.run(command).max(program.sessions.status());
             program.printer.finish(status)
         });
     match worker.map(std::thread::JoinHandle::join) {
@@ -60,32 +67,33 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
 struct Program {
     options: Options,
     printer: Printer,
-    watched: watch::Watched,
+    sessions: Sessions,
     stopper: Stopper,
-    memory_meter: fn() -> usize,
+    max_heap: Option<usize>,
 }
 
 impl Program {
     fn session(&self) -> Session {
-        let watched = self.watched.clone();
-        let import = move |importer: &str, path: &str| {
-            let path = files::beside(importer, path);
-            watched.add(path.clone());
-            files::import(&path)
-        };
-        let mut session = Session::new(Settings {
-            misere: self.options.misere,
-            memory_limit: self.options.memory.unwrap_or(crate::limits::DEFAULT_MEMORY),
-            memory_meter: Some(self.memory_meter),
-            loader: Some(Box::new(import)),
-            stopper: self.stopper.clone(),
-        });
-        session.streams = true;
+        let mut session = self.sessions.open(&self.stopper);
+        (session.streams, session.engine.max_heap) = (true, self.max_heap);
         session.console = Some(console::standard_input(
             self.stopper.clone(),
             self.printer.progress.clone(),
         ));
         session
+    }
+
+    /// Ends the use of a session. Freeing its tables would only delay the end of the program.
+    fn close(&mut self, session: Session) {
+        self.name_methods(&session);
+        std::mem::forget(session);
+    }
+
+    fn name_methods(&self, session: &Session) {
+        self.sessions
+            .methods(session)
+            .iter()
+            .for_each(|method| self.printer.note(method));
     }
 
     fn timer(&self) -> Option<Timer> {
@@ -95,6 +103,9 @@ impl Program {
     }
 
     fn run(&mut self, command: Option<Command>) -> Status {
+        if let Err(error) = self.sessions.make_store() {
+            return self.printer.complain(error);
+        }
         let command = match command {
             Some(command) => command,
             None if std::io::stdin().is_terminal() => return self.repl(),
@@ -104,8 +115,34 @@ impl Program {
             },
         };
         self.printer.progress.start();
-        if let Command::Run { files, watch: true } = &command {
-            return self.watch(files);
+        match command {
+            Command::Run { files, watch: true } => return self.watch(&files),
+            Command::Period { games, .. }
+                if games.iter().any(|game| game_argument::is_cut_rule(game)) =>
+            {
+                return self.printer.complain(unquoted_rules());
+            }
+            Command::Period { games, .. } if games.is_empty() && std::io::stdin().is_terminal() => {
+                return self
+                    .printer
+                    .complain(Error::input("`period` needs a game").help(
+                        "write `grundy period kayles`, or give a list: `grundy period < games.txt`",
+                    ));
+            }
+            Command::Period { games, max_heap }
+                if games.len() != 1 || games[0] == "-" || self.printer.format == Format::Csv =>
+            {
+                return self.survey(
+                    if games.is_empty() {
+                        vec!["-".to_string()]
+                    } else {
+                        games
+                    },
+                    max_heap,
+                );
+            }
+            Command::Period { max_heap, .. } => self.max_heap = max_heap,
+            _ => {}
         }
         let _timer = self.timer();
         let result = match command {
@@ -132,9 +169,7 @@ impl Program {
             Command::Table { game, ranges } => {
                 self.about_game(&game, |game| format!("table {game} {}", ranges.join(" ")))
             }
-            Command::Period { game } => self.about_game(&game, |game| {
-                format!("period {}", game_argument::after_keyword(game))
-            }),
+            Command::Period { games, .. } => self.about_game(&games[0], game_argument::period),
             Command::Formula { game, names } if names.is_empty() => {
                 self.about_game(&game, |game| format!("formula {game}"))
             }
@@ -199,6 +234,7 @@ impl Program {
                     ..Summary::default()
                 },
             };
+            self.name_methods(&session);
             if only_checks && paths.len() > 1 {
                 self.printer.tally(Some(path), summary);
             }
@@ -215,9 +251,9 @@ impl Program {
         for path in imports {
             succeeded(session.load(path, self.printer.listener()))?;
         }
-        Ok(session
-            .run(COMMAND_LINE, statements, self.printer.listener())
-            .status)
+        let summary = session.run(COMMAND_LINE, statements, self.printer.listener());
+        self.close(session);
+        Ok(summary.status)
     }
 
     /// Runs the statement that `statement` makes of the game's name.
@@ -226,14 +262,22 @@ impl Program {
         argument: &str,
         statement: impl FnOnce(&str) -> String,
     ) -> Result<Status, Status> {
+        if game_argument::is_cut_rule(argument) {
+            return Err(self.printer.complain(unquoted_rules()));
+        }
         let mut session = self.session();
         let (summary, game) =
             game_argument::resolve(argument, &mut session, &mut self.printer.listener());
         succeeded(summary)?;
-        Ok(session
-            .run(COMMAND_LINE, &statement(&game), self.printer.listener())
-            .status)
+        let summary = session.run(COMMAND_LINE, &statement(&game), self.printer.listener());
+        self.close(session);
+        Ok(summary.status)
     }
+}
+
+fn unquoted_rules() -> Error {
+    Error::input("rules on the command line need quotes around them")
+        .help("as in `grundy solve 'take 1, 3, 4' 100`")
 }
 
 fn succeeded(summary: Summary) -> Result<(), Status> {

@@ -35,6 +35,14 @@ pub fn has_colour(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && is_wanted && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
+/// An error or a warning, as standard error shows it.
+pub fn diagnostic(answer: &Answer) -> String {
+    answer.text(Style {
+        colour: has_colour(&io::stderr()),
+        ..Style::default()
+    })
+}
+
 impl Printer {
     pub fn new(options: &Options, progress: Progress) -> Printer {
         Printer {
@@ -115,11 +123,7 @@ impl Printer {
         if std::mem::take(&mut self.is_in_table) {
             self.line(r#"],"complete":false}"#);
         }
-        let text = answer.text(Style {
-            colour: has_colour(&io::stderr()),
-            ..Style::default()
-        });
-        self.note(&text);
+        self.note(&diagnostic(answer));
     }
 
     /// Writes to standard error, where there is nowhere left to report a failure.
@@ -177,10 +181,7 @@ impl Printer {
             statement: None,
         };
         let status = problem.status();
-        self.diagnose(&Answer {
-            notes: Vec::new(),
-            body: Body::Problem(problem),
-        });
+        self.diagnose(&problem.into());
         status
     }
 

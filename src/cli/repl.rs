@@ -120,6 +120,7 @@ impl Program {
             let done = match command {
                 None => {
                     session.run("<line>", &text, self.printer.listener());
+                    self.name_methods(&session);
                     Ok(())
                 }
                 Some(("reload", _)) => self.load(loaded.as_deref(), &mut session),

@@ -54,8 +54,10 @@ impl Program {
             )));
         }
         loop {
-            self.watched = Watched::default();
-            paths.iter().for_each(|path| self.watched.add(path.into()));
+            self.sessions.watched = Watched::default();
+            paths
+                .iter()
+                .for_each(|path| self.sessions.watched.add(path.into()));
             self.printer.restart();
             if std::io::stdout().is_terminal() {
                 self.printer.line("\x1b[2J\x1b[H");
@@ -76,7 +78,7 @@ impl Program {
     /// A save also ends a run that is still going. False after Ctrl-C.
     fn run_until_saved(&mut self, paths: &[String]) -> bool {
         let (watched, stopper, is_over) = (
-            self.watched.clone(),
+            self.sessions.watched.clone(),
             self.stopper.clone(),
             AtomicBool::new(false),
         );

@@ -3,23 +3,25 @@
 use std::rc::Rc;
 
 use super::Engine;
+use super::stretch::Stretch;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::{Flow, Periodicity};
-use crate::ir::{Game, Grundy, Part, Position, Range, Value};
+use crate::ir::{Game, Grundy, ILLEGAL, Part, Position, Range, Value};
 use crate::limits;
 use crate::operators::Outcome;
+use crate::solve::Want;
 
 /// About this many cells make a stretch. It is a multiple of every usual length of a row.
 const STRETCH: u64 = 60_000;
 const MOST_P_POSITIONS: usize = 500;
 /// A longer period does not fit a row.
 const LONGEST_PERIOD: i64 = 48;
-const ILLEGAL: i64 = -1;
 
 #[derive(Clone)]
 pub struct Axis {
     pub name: String,
     numbers: Numbers,
+    size: u64,
 }
 
 #[derive(Clone)]
@@ -59,21 +61,20 @@ impl Axis {
         Axis {
             name: name.to_string(),
             numbers: Numbers::Range(range),
+            size: range.len().unwrap_or(u64::MAX),
         }
     }
 
     pub fn listing(name: &str, numbers: Vec<i64>) -> Axis {
         Axis {
             name: name.to_string(),
+            size: numbers.len() as u64,
             numbers: Numbers::Listed(numbers.into()),
         }
     }
 
     pub fn size(&self) -> u64 {
-        match &self.numbers {
-            Numbers::Range(range) => range.len().unwrap_or(u64::MAX),
-            Numbers::Listed(numbers) => numbers.len() as u64,
-        }
+        self.size
     }
 
     #[inline]
@@ -127,10 +128,11 @@ impl Grid {
 
     pub fn numbers(&self, mut place: u64) -> crate::ir::Fields {
         let mut numbers = crate::ir::Fields::from_elem(0, self.axes.len());
-        for (number, axis) in numbers.iter_mut().zip(&self.axes).rev() {
+        for (number, axis) in numbers.iter_mut().zip(&self.axes).skip(1).rev() {
             *number = axis.at(place % axis.size());
             place /= axis.size();
         }
+        numbers[0] = self.axes[0].at(place);
         numbers
     }
 
@@ -216,17 +218,18 @@ impl Engine {
             ))
             .help("give a shorter range, which may start anywhere: `10^18..10^18 + 20`"));
         }
-        let task = budget.task(total);
+        let (task, mut stretch) = (budget.task(total), Stretch::default());
         loop {
             let end = (grid.start + length).min(total);
             // The far corner comes first, so that one table of the right size serves every cell.
             let mut corner = grid.numbers(total - 1);
             corner[0] = grid.numbers(end - 1)[0];
-            self.cell(grid, &corner)?;
+            self.cell(grid, &corner, &mut stretch)?;
             budget.grow(&mut grid.codes, (end - grid.start) as usize)?;
             for place in grid.start..end {
+                budget.spend(8)?;
                 task.reach(place);
-                let value = self.cell(grid, &grid.numbers(place))?;
+                let value = self.cell(grid, &grid.numbers(place), &mut stretch)?;
                 grid.push(value);
             }
             if sink(grid).is_break() || end == total {
@@ -239,13 +242,23 @@ impl Engine {
         }
     }
 
-    fn cell(&mut self, grid: &Grid, numbers: &[i64]) -> Result<Option<Grundy>> {
+    fn cell(
+        &mut self,
+        grid: &Grid,
+        numbers: &[i64],
+        stretch: &mut Stretch,
+    ) -> Result<Option<Grundy>> {
         let (declared, last) = numbers.split_at(numbers.len() - usize::from(grid.varies_last));
         let position = match grid.game.single() {
             Some(game)
                 if game.rules.fields.len() == declared.len()
                     && game.rules.has_last == grid.varies_last =>
             {
+                if let Some(value) =
+                    stretch.value(self, (game, grid.game.misere), Want::Value, numbers)?
+                {
+                    return Ok((value != ILLEGAL).then_some(Grundy::Finite(value)));
+                }
                 Ok(Position::single(Part::new(game, numbers), grid.game.misere))
             }
             _ => self.evaluate(|evaluator| {

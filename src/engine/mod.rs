@@ -12,6 +12,7 @@ mod reach;
 mod report;
 mod statement;
 mod strategy;
+mod stretch;
 mod testing;
 mod verdict;
 
@@ -19,7 +20,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
 use crate::ir::{Comprehension, Fold, Game, Grundy, Part, Position, Question, Value};
@@ -51,6 +52,8 @@ pub struct Engine {
     refuted: FxHashSet<(u64, usize)>,
     /// What the answers have rested on since this was last reset.
     basis: Basis,
+    /// The largest pile that `period` looks at, in place of its own budget.
+    pub max_heap: Option<usize>,
 }
 
 impl Engine {
@@ -62,6 +65,7 @@ impl Engine {
             accounts: FxHashMap::default(),
             refuted: FxHashSet::default(),
             basis: Basis::Search,
+            max_heap: None,
         }
     }
 
@@ -95,6 +99,21 @@ impl Engine {
     /// Gives back the memory that tables hold.
     pub fn forget(&mut self) {
         self.solver.forget();
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn keep_tables_in(&mut self, store: Rc<dyn crate::solve::Store>) {
+        self.solver.store = Some(store);
+    }
+
+    pub fn save_tables(&mut self) {
+        self.solver.save();
+    }
+
+    /// A line for each table, search and proof so far.
+    #[cfg(feature = "cli")]
+    pub fn methods(&self) -> Vec<String> {
+        self.solver.methods().chain(self.prover.methods()).collect()
     }
 
     pub fn check_legal(&self, position: &Position) -> Result<()> {
@@ -170,6 +189,16 @@ impl Host for Engine {
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity> {
         self.period(game)?.periodicity()
+    }
+
+    fn hasten(
+        &mut self,
+        fold: Option<Fold>,
+        code: &Comprehension,
+        frame: &Frame,
+        task: &Task,
+    ) -> Result<Option<Value>> {
+        self.fold_by_machine(fold, code, frame, task)
     }
 
     fn shortcut(

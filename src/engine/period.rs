@@ -2,9 +2,10 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind, Result};
+use crate::ir::ILLEGAL;
 use crate::ir::eval::Periodicity;
 use crate::ir::{Game, Instance};
-use crate::prove::{Column, Description, ILLEGAL, Progress, Subject};
+use crate::prove::{Column, Description, Progress, Subject};
 
 /// About ten seconds of work.
 const PERIOD_EFFORT: u64 = 10_000_000_000;
@@ -59,20 +60,34 @@ impl Engine {
             ))
             .help("for several piles, state the pattern with `prove`"));
         }
-        let mut progress = Progress::default();
+        let mut progress = Progress {
+            max_heap: self.max_heap,
+            ..Progress::default()
+        };
         let names = subject.names();
-        let proved = self.inquire(PERIOD_EFFORT, |inquiry| {
-            let fact = inquiry.prove_period(&subject, true, &mut progress)?;
-            let Description::Periodic(periodic) = &fact.description else {
-                unreachable!("this is a period")
-            };
-            Ok((
-                periodic.columns[0].clone(),
-                inquiry.argument(&fact, &names, EXPLAINING_EFFORT)?,
-            ))
-        });
+        let proved = self.inquire(
+            if self.max_heap.is_some() {
+                u64::MAX
+            } else {
+                PERIOD_EFFORT
+            },
+            |inquiry| {
+                let fact = inquiry.prove_period(&subject, true, &mut progress)?;
+                let Description::Periodic(periodic) = &fact.description else {
+                    unreachable!("this is a period")
+                };
+                Ok((
+                    periodic.columns[0].clone(),
+                    inquiry.argument(&fact, &names, EXPLAINING_EFFORT)?,
+                ))
+            },
+        );
         let finding = match proved {
-            Ok(Some((column, _))) if column.pattern().iter().all(|&value| value == ILLEGAL) => {
+            Ok(Some((column, _)))
+                if column.values[column.shape.preperiod as usize..]
+                    .iter()
+                    .all(|&value| value == ILLEGAL) =>
+            {
                 return Err(Error::input(format!(
                     "`{game}` has no legal pile from {} on, so it has no period",
                     column.shape.preperiod

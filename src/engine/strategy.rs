@@ -47,6 +47,29 @@ impl Samples for Sampler<'_> {
         self.solver.form(game, arity, self.budget)
     }
 
+    fn read(
+        &mut self,
+        first: &Part,
+        misere: bool,
+        values: bool,
+        most: usize,
+        table: &mut Vec<i64>,
+    ) {
+        let start = table.len();
+        self.solver.read(
+            first,
+            misere,
+            if values { Want::Value } else { Want::Outcome },
+            most,
+            table,
+        );
+        if !values {
+            table[start..]
+                .iter_mut()
+                .for_each(|value| *value = 1.min(*value));
+        }
+    }
+
     fn value(&mut self, parts: &[Part], misere: bool, values: bool) -> Result<Option<i64>> {
         self.budget.spend(24)?;
         for part in parts {
@@ -94,21 +117,7 @@ impl Engine {
             .map(|&last| last.into());
         let mut account = self.accounts.get(&key).copied().unwrap_or_default();
         loop {
-            let is_small = || {
-                parts
-                    .iter()
-                    .flat_map(|part| &part.fields)
-                    .map(|&field| field.max(1) as f64)
-                    .product::<f64>()
-                    <= 4096.0
-            };
-            let has_outgrown_search = account.allowance > FIRST_ALLOWANCE;
-            if has_outgrown_search
-                && let Some(fact) = self
-                    .prover
-                    .known(&key.0, key.1, last)
-                    .filter(|_| !is_small() || account.spent > 0)
-            {
+            if let Some(fact) = self.fact_in_use(&key, account, last) {
                 return self.by_fact(&fact, parts, want);
             }
             let before = self.budget.steps();
@@ -150,10 +159,12 @@ impl Engine {
             {
                 self.forget();
             }
-            let effort = if refusal.is_some() {
-                PROOF_EFFORT
-            } else {
-                (account.allowance / 2).clamp(1 << 25, PROOF_EFFORT)
+            // A table says what it will cost before it starts, so the prover need not hedge against it.
+            let is_foreseen = self.budget.steps() - before < allowed / 2;
+            let effort = match refusal {
+                Some(_) => PROOF_EFFORT,
+                None if is_foreseen => (account.allowance / 16).min(PROOF_EFFORT),
+                None => (account.allowance / 4).clamp(1 << 24, PROOF_EFFORT),
             };
             let mut obstacle = None;
             if effort > account.proof_effort
@@ -179,6 +190,49 @@ impl Engine {
                 return Err(self.refused(refusal, parts, misere, want, obstacle));
             }
         }
+    }
+
+    /// A proved fact, once search has cost too much.
+    fn fact_in_use(
+        &self,
+        (subject, values): &(Subject, bool),
+        account: Account,
+        last: Option<i128>,
+    ) -> Option<Rc<Fact>> {
+        (account.allowance > FIRST_ALLOWANCE).then(|| self.prover.known(subject, *values, last))?
+    }
+
+    /// Adds the values that need no more search, of up to `most` positions: a legal one whose value
+    /// has been found, and those with a larger last number.
+    pub(super) fn read_on(
+        &mut self,
+        part: &Part,
+        misere: bool,
+        want: Want,
+        most: usize,
+        values: &mut Vec<i64>,
+    ) -> Result<()> {
+        let key = (
+            Subject::of_parts(std::slice::from_ref(part), misere),
+            want == Want::Value,
+        );
+        let account = self.accounts.get(&key).copied().unwrap_or_default();
+        let Some(fact) = self
+            .fact_in_use(&key, account, None)
+            .filter(|_| part.game.rules.requires.is_empty())
+        else {
+            self.solver.read(part, misere, want, most, values);
+            return Ok(());
+        };
+        let (mut numbers, last) = (part.fields.clone(), part.fields.len() - 1);
+        for number in (part.fields[last]..=i64::MAX).take(most) {
+            numbers[last] = number;
+            match fact.value(&numbers, key.1, &self.budget) {
+                Err(error) if !error.is_stop() => break,
+                value => values.push(value?),
+            }
+        }
+        Ok(())
     }
 
     fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<Grundy> {

@@ -145,6 +145,15 @@ impl std::ops::AddAssign for Summary {
     }
 }
 
+impl From<Problem> for Answer {
+    fn from(problem: Problem) -> Answer {
+        Answer {
+            notes: Vec::new(),
+            body: Body::Problem(problem),
+        }
+    }
+}
+
 impl Answer {
     /// Whether this is an error or a warning, which belongs on standard error.
     pub fn is_diagnostic(&self) -> bool {

@@ -60,7 +60,7 @@ impl Default for Settings {
 
 /// Definitions, and what has been worked out from them.
 pub struct Session {
-    engine: Engine,
+    pub(crate) engine: Engine,
     state: State,
     imports: Imports,
     /// Where `play` reads its moves.
@@ -210,6 +210,7 @@ impl Session {
         if limits::with_stack(|| work(self, &mut run)).is_err() || run.summary.met_limit {
             self.state = before;
         }
+        self.engine.save_tables();
         run.summary
     }
 

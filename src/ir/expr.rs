@@ -1,5 +1,6 @@
 //! Compiled expressions. Names are gone: each is a constant or a slot of the frame.
 
+use std::iter::once;
 use std::rc::Rc;
 
 use super::{Builtin, Family, Fold, Question, Value};
@@ -100,7 +101,21 @@ pub struct Proposition {
     pub fixed: Vec<(String, Value)>,
 }
 
+impl Arguments {
+    pub fn values(&self) -> impl Iterator<Item = &Expr> {
+        self.positional
+            .iter()
+            .chain(self.named.iter().map(|(_, value)| value))
+    }
+}
+
 impl Step {
+    pub fn expr(&self) -> &Expr {
+        match self {
+            Step::For(_, expr) | Step::Guard(expr, _) => expr,
+        }
+    }
+
     pub fn pattern(&self) -> Option<&Pattern> {
         match self {
             Step::For(pattern, _) => Some(pattern),
@@ -151,6 +166,55 @@ impl Expr {
             }
             _ => None,
         }
+    }
+
+    /// The function that this defines, or names by a game's `let`.
+    pub fn closure(&self) -> Option<&Rc<FunctionCode>> {
+        match &self.kind {
+            ExprKind::Closure(code) => Some(code),
+            ExprKind::Lazy(_, definition) => definition.closure(),
+            _ => None,
+        }
+    }
+
+    /// The expressions directly inside it, with the definitions that it refers to.
+    pub fn children(&self) -> Vec<&Expr> {
+        use ExprKind::*;
+        match &self.kind {
+            Constant(_) | Local(_) | Family(_) => Vec::new(),
+            Lazy(_, definition) => vec![definition],
+            Closure(code) => vec![&code.body],
+            Negate(a) | Not(a) | Is(a, _) | Infinite(a) | Field(a, _) => vec![a],
+            Arithmetic(_, a, b) | Logic(_, a, b) | Except(a, b) => vec![a, b],
+            If(a, b, c) => vec![a, b, c],
+            Compare(first, rest) => once(&**first)
+                .chain(rest.iter().map(|(_, side)| side))
+                .collect(),
+            Range { low, high, step } => once(low)
+                .chain(high)
+                .chain(step)
+                .map(|bound| &**bound)
+                .collect(),
+            List(elements) | Set(elements) => {
+                elements.iter().map(|element| &element.value).collect()
+            }
+            ListOf(code) | SetOf(code) | Fold(_, code) | Find(code) => code
+                .steps
+                .iter()
+                .map(Step::expr)
+                .chain([&*code.value])
+                .collect(),
+            Builtin(_, arguments) => arguments.values().collect(),
+            Ask(_, arguments, current) => arguments.values().chain(current.as_deref()).collect(),
+            Call(callee, arguments) => once(&**callee).chain(arguments.values()).collect(),
+            Index(base, indices) => once(&**base).chain(indices).collect(),
+        }
+    }
+
+    /// Whether this, or an item of this list, is joined by `⊕`.
+    pub fn holds_circled_plus(&self) -> bool {
+        self.is_circled_plus()
+            || matches!(&self.kind, ExprKind::List(elements) if elements.iter().any(|element| element.value.holds_circled_plus()))
     }
 
     pub fn is_circled_plus(&self) -> bool {

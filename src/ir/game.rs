@@ -234,6 +234,11 @@ impl Rules {
         self.fields.len() - usize::from(self.has_list())
     }
 
+    /// Whether a position can have this many declared numbers.
+    pub fn accepts(&self, count: usize) -> bool {
+        count == self.scalar_count() || count > self.scalar_count() && self.has_list()
+    }
+
     /// Whether several arguments mean a sum, as in Nim or a graph.
     pub fn is_one_pile(&self) -> bool {
         self.fields.len() == 1 && !self.has_list()

@@ -11,6 +11,9 @@ use super::{Instance, LAST_SLOT, Value};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
+/// A part's game and numbers.
+type Key<'p> = (u64, &'p [i64]);
+
 pub type Fields = SmallVec<[i64; 4]>;
 
 #[derive(Clone)]
@@ -90,7 +93,7 @@ impl Part {
         spent
     }
 
-    fn key(&self) -> (u64, &[i64]) {
+    fn key(&self) -> Key<'_> {
         (self.game.id, &self.fields)
     }
 }
@@ -156,7 +159,7 @@ impl Position {
         }
     }
 
-    fn identity(&self) -> (bool, SmallVec<[(u64, &[i64]); 4]>) {
+    fn identity(&self) -> (bool, SmallVec<[Key<'_>; 4]>) {
         let live = self.parts.iter().filter(|part| !part.is_spent());
         let mut keys: SmallVec<[_; 4]> = live.map(Part::key).collect();
         keys.sort_unstable();

@@ -36,6 +36,9 @@ pub enum Function {
     Builtin(Builtin, Option<Value>),
 }
 
+/// Stands among finite values for a position that is not legal.
+pub const ILLEGAL: i64 = -1;
+
 /// A Sprague-Grundy value, generalised to games in which play can go on for ever.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Grundy {

@@ -5,14 +5,16 @@ use itertools::Itertools;
 use super::lower::Lowering;
 use super::members::{Visit, runs};
 use super::symbol::{Env, Sym, not_linear};
-use super::{Cond, Move, Nest, Piece, Term};
+use super::{Cond, Move, Nest, Piece, Route, Term, routes};
 use crate::error::{At, Result};
-use crate::ir::eval::list_index;
-use crate::ir::{Action, Expr, ExprKind, Leg, Part, Pile, Set, Split, Timing, Value};
+
+use crate::ir::{Action, Expr, Leg, Part, Set, Split, Timing, Value};
 use crate::operators::Sizes;
 use crate::source::Span;
 
 const MOST_PILES: i64 = 6;
+
+type VisitAmounts<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, &[Term], &mut Env) -> Result<()>;
 
 /// The clause that is being restated, and its moves so far.
 struct Turn<'t> {
@@ -22,13 +24,6 @@ struct Turn<'t> {
     /// The wording of the move in hand.
     transfers: Vec<(Term, usize, Option<usize>)>,
     variables: Vec<(String, Term)>,
-}
-
-/// The fields that one leg takes from, and the one that it adds to.
-#[derive(Clone)]
-struct Route {
-    sources: Vec<usize>,
-    onto: Option<usize>,
 }
 
 impl<'a> Lowering<'a> {
@@ -122,8 +117,8 @@ impl<'a> Lowering<'a> {
 
     fn move_to(&mut self, turn: &mut Turn, target: &Expr, value: &Sym) -> Result<()> {
         let rules = &turn.from.game.rules;
-        let lists_a_nim_sum = matches!(&target.kind, ExprKind::List(elements) if elements.iter().any(|element| element.value.is_circled_plus()));
-        if lists_a_nim_sum || target.is_circled_plus() && value.is_number() {
+
+        if target.holds_circled_plus() && value.as_position().is_none() {
             return Err(not_linear());
         }
         if let Sym::Choice(cond, then, otherwise) = value {
@@ -168,9 +163,8 @@ impl<'a> Lowering<'a> {
             .iter()
             .map(|item| self.whole(item))
             .collect::<Result<_>>()?;
-        let fits = fields.len() == game.rules.scalar_count()
-            || fields.len() > game.rules.scalar_count() && game.rules.has_list();
-        if game.rules.has_last || !fits {
+
+        if game.rules.has_last || !game.rules.accepts(fields.len()) {
             return Err(not_linear());
         }
         self.offer(
@@ -182,46 +176,6 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    fn fields_named(&mut self, from: &Piece, piles: &[Pile], env: &mut Env) -> Result<Vec<usize>> {
-        let rules = &from.game.rules;
-        let list = rules.scalar_count()..rules.declared(&from.fields).len();
-        let mut fields = Vec::new();
-        for pile in piles {
-            match pile {
-                Pile::Field(index) => fields.push(*index),
-                Pile::AnyItem => fields.extend(list.clone()),
-                Pile::Item(index) => fields.push(
-                    list.start + list_index(self.lower(index, env)?.known()?.int()?, list.len())?,
-                ),
-            }
-        }
-        Ok(fields)
-    }
-
-    fn routes(&mut self, from: &Piece, leg: &Leg, env: &mut Env) -> Result<Vec<Route>> {
-        let sources: Vec<Vec<usize>> = leg
-            .sources
-            .iter()
-            .map(|piles| self.fields_named(from, piles, env))
-            .try_collect()?;
-        let ontos: Vec<Option<usize>> = match &leg.onto {
-            Some(_) => self
-                .fields_named(from, leg.onto.as_slice(), env)?
-                .into_iter()
-                .map(Some)
-                .collect(),
-            None => vec![None],
-        };
-        let budget = self.evaluator.budget;
-        let routes = sources
-            .into_iter()
-            .multi_cartesian_product()
-            .cartesian_product(ontos);
-        routes
-            .map(|(sources, onto)| budget.spend(32).map(|()| Route { sources, onto }))
-            .collect()
-    }
-
     fn take(
         &mut self,
         turn: &mut Turn,
@@ -229,25 +183,16 @@ impl<'a> Lowering<'a> {
         split: Option<&Split>,
         env: &mut Env,
     ) -> Result<()> {
-        let each_leg: Vec<Vec<Route>> = legs
-            .iter()
-            .map(|leg| self.routes(turn.from, leg, env))
-            .try_collect()?;
+        let (from, budget) = (turn.from, self.evaluator.budget);
+        let choices = routes(
+            legs,
+            &from.game.rules,
+            from.fields.len(),
+            budget,
+            &mut |index| self.lower(index, env)?.known()?.int(),
+        )?;
         let endless = self.endless.clone();
-        for routes in each_leg.into_iter().multi_cartesian_product() {
-            self.evaluator.budget.spend(32)?;
-            let sources = || {
-                routes
-                    .iter()
-                    .flat_map(|route| route.sources.iter().copied())
-            };
-            if !sources().all_unique()
-                || routes
-                    .iter()
-                    .any(|route| sources().any(|field| Some(field) == route.onto))
-            {
-                continue;
-            }
+        for routes in choices {
             self.amounts(legs, &mut Vec::new(), env, &mut |lowering, amounts, env| {
                 // Only then does stopping at the first amount above the pile lose nothing.
                 let rises = |&var| {
@@ -275,7 +220,7 @@ impl<'a> Lowering<'a> {
         legs: &[Leg],
         chosen: &mut Vec<Term>,
         env: &mut Env,
-        visit: &mut dyn FnMut(&mut Self, &[Term], &mut Env) -> Result<()>,
+        visit: VisitAmounts<'_, 'a>,
     ) -> Result<()> {
         let Some(leg) = legs.get(chosen.len()) else {
             return visit(self, chosen, env);

@@ -266,7 +266,7 @@ fn pinned(cond: &Cond) -> Option<(Vec<Term>, Vec<i128>)> {
 
 /// `and` or `or`. Equations about the same terms are gathered into one `in` or `not in`.
 fn junction(conds: &[Cond], needs_all: bool, names: &[String]) -> Text {
-    let mut groups: IndexMap<Result<Vec<Term>, usize>, Vec<(&Cond, Vec<i128>)>> = IndexMap::new();
+    let mut groups: IndexMap<Result<Vec<Term>, usize>, Vec<_>> = IndexMap::new();
     for (index, cond) in conds.iter().enumerate() {
         let (key, numbers) = pinned(&Cond::iff(cond.clone(), Cond::Const(!needs_all)))
             .map_or((Err(index), Vec::new()), |(terms, numbers)| {

@@ -135,11 +135,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn lower(&mut self, expr: &Expr, env: &mut Env) -> Result<Sym> {
         self.evaluator.budget.spend(32)?;
-        let closure = match &expr.kind {
-            ExprKind::Lazy(_, definition) => &definition.kind,
-            other => other,
-        };
-        if let ExprKind::Closure(code) = closure {
+        if let Some(code) = expr.closure() {
             return Ok(Sym::Closure(code.clone(), Rc::new(env.clone())));
         }
         match self.evaluator.eval(expr, &mut env.known) {

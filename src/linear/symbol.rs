@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::real::Real;
-use super::{Cond, Term, Var};
+use super::{Cond, Slots, Standing, Term, Var};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::{Frame, store};
-use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Slot, Value};
+
+use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Value};
 
 pub fn not_linear() -> Error {
     Error::new(ErrorKind::Symbolic, "this is not linear")
@@ -46,11 +46,16 @@ pub enum Sym {
     Choice(Cond, Rc<Sym>, Rc<Sym>),
 }
 
-/// A frame for the evaluator, with a symbol behind each slot that it has no value for.
-#[derive(Clone)]
-pub struct Env {
-    pub known: Frame,
-    symbols: Vec<Option<Sym>>,
+/// A frame with a symbol behind each slot that the evaluator has no value for.
+pub type Env = Slots<Sym>;
+
+impl Standing for Sym {
+    fn value(&self) -> Option<&Value> {
+        match self {
+            Sym::Known(value) => Some(value),
+            _ => None,
+        }
+    }
 }
 
 impl Piece {
@@ -191,10 +196,7 @@ impl Sym {
     }
 
     pub fn known(&self) -> Result<&Value> {
-        match self {
-            Sym::Known(value) => Ok(value),
-            _ => Err(not_linear()),
-        }
+        self.value().ok_or_else(not_linear)
     }
 
     pub fn real(&self) -> Result<Real> {
@@ -255,33 +257,6 @@ impl Sym {
 }
 
 impl Env {
-    pub fn new(known: Frame) -> Env {
-        Env {
-            known,
-            symbols: Vec::new(),
-        }
-    }
-
-    pub fn set(&mut self, slot: Slot, symbol: Sym) {
-        store(
-            &mut self.known,
-            slot,
-            symbol.known().cloned().unwrap_or(Value::Unset),
-        );
-        if self.symbols.len() <= slot {
-            self.symbols.resize(slot + 1, None);
-        }
-        self.symbols[slot] = Some(symbol);
-    }
-
-    pub fn symbol(&self, slot: Slot) -> Result<Sym> {
-        self.symbols
-            .get(slot)
-            .cloned()
-            .flatten()
-            .ok_or_else(not_linear)
-    }
-
     pub fn bind(&mut self, pattern: &Pattern, symbol: Sym) -> Result<()> {
         match pattern {
             Pattern::Slot(slot, _) => self.set(*slot, symbol),

@@ -42,6 +42,9 @@ pub enum Grounds {
     },
 }
 
+/// Whether it has values, and the key of its digits.
+type AutomatonKey = (bool, (Numeration, bool));
+
 pub struct Fact {
     pub subject: Subject,
     pub description: Description,
@@ -50,7 +53,7 @@ pub struct Fact {
     /// The facts about other subjects that the description or its proof uses.
     pub uses: Facts,
     pub grounds: RefCell<Grounds>,
-    automata: RefCell<FxHashMap<(bool, (Numeration, bool)), Rc<Automaton>>>,
+    automata: RefCell<FxHashMap<AutomatonKey, Rc<Automaton>>>,
 }
 
 #[derive(Clone, Default)]

@@ -34,7 +34,7 @@ pub use argument::summary;
 pub use decide::Decision;
 pub use fact::{Description, Fact};
 pub use formula::{Findings, Problem};
-pub use periodic::{Column, ILLEGAL};
+pub use periodic::Column;
 pub use periods::Progress;
 pub use queries::{FoundMove, MoveRequest};
 pub use system::Subject;
@@ -50,6 +50,9 @@ pub trait Samples {
 
     /// The value, or without `values` 0 for P and 1 for N. `None` if the position is illegal.
     fn value(&mut self, parts: &[Part], misere: bool, values: bool) -> Result<Option<i64>>;
+
+    /// Adds those that are at hand of up to `most` such values, from this pile on.
+    fn read(&mut self, first: &Part, misere: bool, values: bool, most: usize, table: &mut Vec<i64>);
 }
 
 /// The error for what no amount of work would prove.
@@ -135,6 +138,15 @@ impl Prover {
         facts
             .min_by_key(|fact| matches!(fact.description, Description::Learned(..)))
             .cloned()
+    }
+
+    /// A line for each fact.
+    #[cfg(feature = "cli")]
+    pub fn methods(&self) -> impl Iterator<Item = String> {
+        let facts = self.entries.values().flat_map(|entry| &entry.facts);
+        facts
+            .map(|fact| format!("{}: proved that {}", fact.subject, summary(fact)))
+            .sorted()
     }
 
     pub fn inquiry<'i>(

@@ -2,11 +2,11 @@
 
 use itertools::Itertools;
 
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::ir::ILLEGAL;
 use crate::ir::eval::Periodicity;
 use crate::linear::{Cond, Term};
-
-/// Stands in a table for a position that is not legal.
-pub const ILLEGAL: i64 = -1;
 
 #[derive(Clone)]
 pub struct Column {
@@ -22,12 +22,20 @@ pub struct Periodic {
     pub has_values: bool,
 }
 
-/// For each period `p` from 1, the least start from which the whole table repeats with it.
-pub fn starts<T: PartialEq>(table: &[T]) -> impl Iterator<Item = (usize, usize)> {
+/// Visits each period up to `longest` with the least start from which a table repeats with it. It
+/// leaves out those with which not even the last item repeats.
+pub fn each_repeat(
+    len: usize,
+    item: impl Fn(usize) -> i64,
+    longest: usize,
+    budget: &Budget,
+    mut visit: impl FnMut(usize, usize),
+) -> Result<()> {
     // The Z algorithm, on the table read backwards.
-    let (len, at) = (table.len(), |index: usize| &table[table.len() - 1 - index]);
-    let (mut matched, mut left, mut right) = (vec![0u32; len], 0, 0usize);
-    (1..len).map(move |period| {
+    let at = |index: usize| item(len - 1 - index);
+    let (mut matched, mut left, mut right) = (vec![0u32; longest + 1], 0, 0usize);
+    for period in 1..len.min(longest + 1) {
+        budget.spend(4)?;
         let mut length = if period < right {
             (right - period).min(matched[period - left] as usize)
         } else {
@@ -39,9 +47,12 @@ pub fn starts<T: PartialEq>(table: &[T]) -> impl Iterator<Item = (usize, usize)>
         if period + length > right {
             (left, right) = (period, period + length);
         }
-        matched[period] = length as u32;
-        (period, len - period - length)
-    })
+        if length > 0 {
+            matched[period] = length.try_into().unwrap_or(u32::MAX);
+            visit(period, len - period - length);
+        }
+    }
+    Ok(())
 }
 
 impl Column {
@@ -85,35 +96,37 @@ impl Column {
     }
 
     /// The simplest pattern that fills at least the last two thirds of a table, three times over.
-    pub fn guess(table: &[i64]) -> Option<Column> {
-        let convinces = |&(period, start): &(usize, usize)| {
-            3 * start <= table.len() && start + 3 * period <= table.len()
-        };
-        let simplest = |(period, start): &(usize, usize)| period + start;
-        let steps = table
-            .windows(2)
-            .map(|two| {
-                if two.contains(&ILLEGAL) {
-                    i64::MIN
-                } else {
-                    two[1] - two[0]
+    pub fn guess(table: &[i64], budget: &Budget) -> Result<Option<Column>> {
+        let simplest = |len: usize, item: &dyn Fn(usize) -> i64| {
+            let mut best: Option<(usize, usize)> = None;
+            each_repeat(len, item, table.len() / 3, budget, |period, start| {
+                let convinces = 3 * start <= table.len() && start + 3 * period <= table.len();
+                if convinces && best.is_none_or(|best| period + start < best.0 + best.1) {
+                    best = Some((period, start));
                 }
             })
-            .collect_vec();
-        let plain = starts(table).filter(convinces).min_by_key(simplest);
-        let rising = || {
-            starts(&steps)
-                .filter(convinces)
-                .min_by_key(simplest)
-                .filter(|&(_, start)| !table[start..].contains(&ILLEGAL))
+            .map(|()| best)
         };
-        let (period, start) = plain.or_else(rising)?;
-        let shape = Periodicity {
+        let step = |n: usize| {
+            if table[n..n + 2].contains(&ILLEGAL) {
+                i64::MIN
+            } else {
+                table[n + 1] - table[n]
+            }
+        };
+        let found = match simplest(table.len(), &|n| table[n])? {
+            None => simplest(table.len().saturating_sub(1), &step)?
+                .filter(|&(_, start)| !table[start..].contains(&ILLEGAL)),
+            plain => plain,
+        };
+        let shape = found.map(|(period, start)| Periodicity {
             period: period as i64,
             preperiod: start as i64,
             saltus: table[start + period] - table[start],
-        };
-        (shape.saltus >= 0).then(|| Column::new(table, shape))
+        });
+        Ok(shape
+            .filter(|shape| shape.saltus >= 0)
+            .map(|shape| Column::new(table, shape)))
     }
 
     /// `None` if the value overflows.

@@ -5,21 +5,25 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::fact::{Description, Fact, Facts, Grounds, with_digits};
-use super::periodic::{Column, ILLEGAL, Periodic, starts};
+use super::periodic::{Column, Periodic, each_repeat};
 use super::system::System;
 use super::theorems::Theorem;
 use super::{Inquiry, Subject, beyond, unless_beyond};
+use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::ILLEGAL;
 use crate::ir::Part;
 use crate::ir::eval::Periodicity;
 
-/// The longest table that is searched for a period.
-pub const LONGEST_TABLE: usize = 1 << 25;
+/// The longest table that is searched for a period, unless the user says otherwise.
+const LONGEST_TABLE: usize = 1 << 25;
 const THEOREM_EFFORT: u64 = 1 << 27;
 
 /// How far a search for a period has come.
 #[derive(Default)]
 pub struct Progress {
+    /// The largest pile to look at.
+    pub max_heap: Option<usize>,
     /// The piles below this have been looked at.
     pub looked: usize,
     /// The pattern that they show.
@@ -53,7 +57,7 @@ impl Inquiry<'_> {
             .flatten())
     }
 
-    fn breaks_out_of_reach(&mut self, system: &System) -> Result<bool> {
+    fn breaks_out_of_reach(&mut self, system: &System, longest: usize) -> Result<bool> {
         let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else {
             return Ok(false);
         };
@@ -64,7 +68,44 @@ impl Inquiry<'_> {
         Ok(breach
             .flatten()
             .flatten()
-            .is_some_and(|(position, _)| position[0] > LONGEST_TABLE as i128))
+            .is_some_and(|(position, _)| position[0] > longest as i128))
+    }
+
+    /// Grows a table to `length` rows, each with a value for every `last` below `width`.
+    fn sample_piles(
+        &mut self,
+        subject: &Subject,
+        values: bool,
+        (length, width): (usize, usize),
+        table: &mut Vec<i64>,
+    ) -> Result<()> {
+        let part = |cell: usize| {
+            Part::new(
+                &subject.parts[0].0,
+                &[(cell / width) as i64, (cell % width) as i64][..subject.arity()],
+            )
+        };
+        self.budget.grow(table, length * width - table.len())?;
+        if subject.arity() == 1 {
+            // The far end comes first, so that the solver fills its table in one go.
+            self.samples
+                .value(&[part(length - 1)], subject.misere, values)?;
+            self.samples.read(
+                &part(table.len()),
+                subject.misere,
+                values,
+                length - table.len(),
+                table,
+            );
+        }
+        for cell in table.len()..length * width {
+            table.push(
+                self.samples
+                    .value(&[part(cell)], subject.misere, values)?
+                    .unwrap_or(ILLEGAL),
+            );
+        }
+        Ok(())
     }
 
     /// Goes on until a period is proved, or the budget or the longest table is used up.
@@ -74,7 +115,7 @@ impl Inquiry<'_> {
         values: bool,
         progress: &mut Progress,
     ) -> Result<Rc<Fact>> {
-        let game = subject
+        subject
             .one_pile()
             .ok_or_else(|| beyond("it has more than one pile"))?;
         let system = self.system(subject);
@@ -87,30 +128,37 @@ impl Inquiry<'_> {
             .flatten();
         let width = theorem.as_ref().map_or(1, Theorem::columns);
         let (mut table, mut refuted, began) = (Vec::new(), None, self.budget.steps());
-        let mut length = 48;
-        while length * width <= LONGEST_TABLE {
-            let part = |n: usize, last: usize| {
-                Part::new(game, &[n as i64, last as i64][..subject.arity()])
-            };
-            self.budget
-                .grow(&mut table, (length - progress.looked) * width)?;
-            for (n, last) in (progress.looked..length).cartesian_product(0..width) {
-                table.push(
-                    self.samples
-                        .value(&[part(n, last)], subject.misere, values)?
-                        .unwrap_or(ILLEGAL),
-                );
-            }
-            self.budget.reserve(table.len() * 32)?;
-            self.budget.spend(16 * table.len() as u64)?;
+        let longest = progress
+            .max_heap
+            .map_or(LONGEST_TABLE / width, |heap| heap.saturating_add(1));
+        while progress.looked < longest {
+            let looked = progress.looked;
+            let length = longest.min(
+                looked
+                    + if looked < 4096 {
+                        looked.max(48)
+                    } else {
+                        looked / 4
+                    },
+            );
+            self.sample_piles(subject, values, (length, width), &mut table)?;
+            self.budget.reserve(table.len() * 20)?;
             progress.looked = length;
             if let Some(fact) = theorem
                 .as_ref()
-                .and_then(|theorem| by_theorem(subject, theorem, &table, values))
+                .map(|theorem| by_theorem(subject, theorem, &table, values, self.budget))
+                .transpose()?
+                .flatten()
             {
                 return Ok(fact);
             }
-            progress.guess = Column::guess(&table.iter().copied().step_by(width).collect_vec());
+            progress.guess = match width {
+                1 => Column::guess(&table, self.budget)?,
+                _ => Column::guess(
+                    &table.iter().copied().step_by(width).collect_vec(),
+                    self.budget,
+                )?,
+            };
             let guess = progress
                 .guess
                 .as_ref()
@@ -118,7 +166,7 @@ impl Inquiry<'_> {
             if let (Some(guess), Some(system)) = (guess, &system)
                 && !theorem
                     .as_ref()
-                    .is_some_and(|theorem| will_settle(theorem, guess.shape))
+                    .is_some_and(|theorem| will_settle(theorem, guess.shape, longest))
             {
                 let periodic = Periodic {
                     columns: vec![guess.clone()],
@@ -137,7 +185,7 @@ impl Inquiry<'_> {
                     // A table that could never reach the break would only repeat the guess.
                     Err(error)
                         if error.message == super::DISPROVED
-                            && self.breaks_out_of_reach(system)? =>
+                            && self.breaks_out_of_reach(system, longest)? =>
                     {
                         progress.obstacle = Some(error.message.clone());
                         break;
@@ -148,7 +196,6 @@ impl Inquiry<'_> {
                     }
                 }
             }
-            length += if length < 4096 { length } else { length / 4 };
         }
         Err(beyond(format!(
             "no period was proved among the first {} piles",
@@ -158,14 +205,14 @@ impl Inquiry<'_> {
 }
 
 /// Whether a table within reach would let the theorem prove this pattern.
-fn will_settle(theorem: &Theorem, shape: Periodicity) -> bool {
+fn will_settle(theorem: &Theorem, shape: Periodicity, longest: usize) -> bool {
     let multiple = if let Theorem::Window { modulus, .. } = theorem {
         *modulus
     } else {
         1
     };
     let stretch = theorem.stretch(shape.period as usize * multiple, shape.preperiod as usize);
-    shape.saltus == 0 && stretch.is_some_and(|end| end < LONGEST_TABLE / 2)
+    shape.saltus == 0 && stretch.is_some_and(|end| end + (shape.period as usize) < longest)
 }
 
 fn by_theorem(
@@ -173,17 +220,28 @@ fn by_theorem(
     theorem: &Theorem,
     table: &[i64],
     values: bool,
-) -> Option<Rc<Fact>> {
+    budget: &Budget,
+) -> Result<Option<Rc<Fact>>> {
     let width = theorem.columns();
-    let rows = table.len() / width;
-    let in_rows = starts(table)
-        .filter(|(period, _)| period % width == 0)
-        .map(|(period, start)| (period / width, start.div_ceil(width)));
-    let (period, start) = in_rows.into_iter().find(|&(period, start)| {
-        theorem
-            .stretch(period, start)
-            .is_some_and(|end| end + period <= rows)
-    })?;
+    let (rows, mut least) = (table.len() / width, None);
+    each_repeat(
+        table.len(),
+        |cell| table[cell],
+        table.len(),
+        budget,
+        |period, start| {
+            let in_rows = (period % width == 0 && least.is_none())
+                .then(|| (period / width, start.div_ceil(width)));
+            least = least.or(in_rows.filter(|&(period, start)| {
+                theorem
+                    .stretch(period, start)
+                    .is_some_and(|end| end + period <= rows)
+            }));
+        },
+    )?;
+    let Some((period, start)) = least else {
+        return Ok(None);
+    };
     let shape = Periodicity {
         period: period as i64,
         preperiod: start as i64,
@@ -207,5 +265,5 @@ fn by_theorem(
     );
     fact.grounds
         .replace(Grounds::Theorem(theorem.argument(period, start)));
-    Some(fact)
+    Ok(Some(fact))
 }

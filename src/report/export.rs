@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::engine::Grid;
+use crate::engine::{Grid, Node};
 use crate::interpret::Table;
 use crate::ir::{Fields, Grundy};
 
@@ -28,43 +28,52 @@ pub fn check_format(table: &Table, format: super::Format) -> crate::error::Resul
         .help("vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use `--format csv`"))
 }
 
-pub fn csv(table: &Table) -> String {
+/// With no line end after the last record.
+pub fn csv_text(records: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let written = match table {
-        Table::Grid(grid) => {
-            let heading = if grid.start == 0 {
-                writer.write_record(columns(grid))
-            } else {
-                Ok(())
-            };
-            heading.and_then(|()| {
-                rows(grid).try_for_each(|(numbers, value)| {
-                    writer.write_record(
-                        numbers
-                            .iter()
-                            .map(i64::to_string)
-                            .chain([value.to_string()]),
-                    )
-                })
-            })
-        }
-        Table::Reach(reach) => writer.write_record(REACH_COLUMNS).and_then(|()| {
-            reach.nodes.iter().try_for_each(|node| {
-                let (value, is_terminal) = (&node.value, node.options.is_empty());
-                writer.write_record([
-                    node.position.to_string(),
-                    value.to_string(),
-                    value.outcome().to_string(),
-                    is_terminal.to_string(),
-                ])
-            })
-        }),
-    };
+    let written = records
+        .into_iter()
+        .try_for_each(|record| writer.write_record(record));
     let bytes = written
         .ok()
         .and_then(|()| writer.into_inner().ok())
         .expect("rows of one length always go into memory");
     String::from_utf8_lossy(&bytes).trim_end().to_string()
+}
+
+pub fn csv(table: &Table) -> String {
+    match table {
+        Table::Grid(grid) => {
+            // Numbers need no quoting, and there may be millions of them.
+            let mut text =
+                csv_text((grid.start == 0).then(|| columns(grid).map(String::from).collect()));
+            for (numbers, value) in rows(grid) {
+                text.extend((!text.is_empty()).then_some('\n'));
+                numbers
+                    .iter()
+                    .for_each(|number| text.extend([itoa::Buffer::new().format(*number), ","]));
+                match value {
+                    Grundy::Finite(value) => text += itoa::Buffer::new().format(value),
+                    infinite => text += &csv_text([vec![infinite.to_string()]]),
+                }
+            }
+            text
+        }
+        Table::Reach(reach) => {
+            let record = |node: &Node| {
+                vec![
+                    node.position.to_string(),
+                    node.value.to_string(),
+                    node.value.outcome().to_string(),
+                    node.options.is_empty().to_string(),
+                ]
+            };
+            csv_text(
+                std::iter::once(REACH_COLUMNS.map(String::from).to_vec())
+                    .chain(reach.nodes.iter().map(record)),
+            )
+        }
+    }
 }
 
 pub fn bfile(table: &Table) -> String {

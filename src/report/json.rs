@@ -252,7 +252,7 @@ fn verdict(verdict: &Verdict) -> Json {
     Json::Object(object)
 }
 
-fn period(report: &PeriodReport) -> Json {
+pub fn period(report: &PeriodReport) -> Json {
     match &report.finding {
         PeriodFinding::Proved(column, argument) => json!({
             "game": report.game,

@@ -13,6 +13,8 @@ mod period;
 mod play;
 mod plot;
 mod position;
+#[cfg(feature = "cli")]
+pub(crate) mod survey;
 mod table;
 mod verdict;
 

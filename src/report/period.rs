@@ -4,8 +4,9 @@ use itertools::Itertools;
 
 use super::wrapped;
 use crate::engine::PeriodReport;
+use crate::ir::ILLEGAL;
 use crate::ir::eval::Periodicity;
-use crate::prove::{Column, ILLEGAL};
+use crate::prove::Column;
 
 const MOST_VALUES: usize = 120;
 

@@ -50,9 +50,11 @@ pub fn title(grid: &Grid) -> String {
         .join(", ");
     match grid.period {
         Some(shape) => {
-            let rise = (shape.saltus > 0)
-                .then(|| format!(", rising by {}", shape.saltus))
-                .unwrap_or_default();
+            let rise = if shape.saltus > 0 {
+                format!(", rising by {}", shape.saltus)
+            } else {
+                String::new()
+            };
             format!(
                 "{}: period {}{rise} from {} = {} on",
                 grid.game, shape.period, grid.axes[0].name, shape.preperiod

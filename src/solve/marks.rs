@@ -1,5 +1,8 @@
 //! Sets of values, from which the least missing one is taken.
 
+use crate::budget::Budget;
+use crate::error::Result;
+
 /// The values along one line of a table.
 #[derive(Clone, Default)]
 pub struct Line {
@@ -45,6 +48,77 @@ impl Line {
     }
 }
 
+/// Values that come and go, each perhaps several times over.
+#[derive(Default)]
+pub struct Tally {
+    counts: Vec<u32>,
+    line: Line,
+    /// Each has a bit for every full word of the one before it, the first for the line's.
+    summaries: [Vec<u64>; 2],
+    total: usize,
+}
+
+impl Tally {
+    pub fn line(&self) -> &Line {
+        &self.line
+    }
+
+    #[inline]
+    pub fn add(&mut self, value: u32, budget: &Budget) -> Result<()> {
+        let value = value as usize;
+        if value >= self.counts.len() {
+            let size = (value + 1).next_multiple_of(64);
+            let missing = size - self.counts.len();
+            budget.grow(&mut self.counts, missing)?;
+            self.counts.resize(size, 0);
+            self.line.words.resize(size / 64, 0);
+            self.summaries[0].resize(size.div_ceil(64 * 64), 0);
+            self.summaries[1].resize(size.div_ceil(64 * 64 * 64), 0);
+        }
+        (self.counts[value], self.total) = (self.counts[value] + 1, self.total + 1);
+        self.update(value);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn remove(&mut self, value: u32) {
+        (self.counts[value as usize], self.total) =
+            (self.counts[value as usize] - 1, self.total - 1);
+        self.update(value as usize);
+    }
+
+    #[inline]
+    fn update(&mut self, value: usize) {
+        (self.line.has_zero, self.line.has_any) = (self.counts[0] > 0, self.total > 0);
+        let set = |words: &mut [u64], place: usize, is_set: bool| {
+            let (word, bit) = (&mut words[place / 64], 1 << (place % 64));
+            let was_full = *word == u64::MAX;
+            *word = if is_set { *word | bit } else { *word & !bit };
+            (was_full != (*word == u64::MAX)).then_some(!was_full)
+        };
+        let Some(is_full) = set(&mut self.line.words, value, self.counts[value] > 0) else {
+            return;
+        };
+        let [lower, upper] = &mut self.summaries;
+        if let Some(is_full) = set(lower, value / 64, is_full) {
+            set(upper, value / (64 * 64), is_full);
+        }
+        let first_gap = |words: &[u64], word: usize| {
+            64 * word
+                + words
+                    .get(word)
+                    .map_or(0, |word| word.trailing_ones() as usize)
+        };
+        self.line.full = first_gap(
+            lower,
+            first_gap(
+                upper,
+                upper.iter().take_while(|&&word| word == u64::MAX).count(),
+            ),
+        );
+    }
+}
+
 /// The values of one position's options. Starting afresh costs nothing.
 #[derive(Default)]
 pub struct Marks {
@@ -87,6 +161,14 @@ impl Marks {
 
     pub fn has_any(&self) -> bool {
         self.has_any
+    }
+
+    #[inline]
+    pub fn least_unmarked(&self) -> u32 {
+        self.stamps
+            .iter()
+            .take_while(|&&stamp| stamp == self.now)
+            .count() as u32
     }
 
     /// The least value that is neither marked nor on one of the lines.

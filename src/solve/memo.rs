@@ -57,6 +57,11 @@ impl Memo {
         }
     }
 
+    #[cfg(feature = "cli")]
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty() && self.loose.is_empty()
+    }
+
     /// The page and the place in it.
     #[inline]
     fn locate(&self, fields: &[i64]) -> Option<(u64, usize)> {

@@ -1,15 +1,26 @@
 //! Values and outcomes from moves: dense tables, search, and backward analysis.
 
+mod bitmaps;
+mod dense;
 mod generator;
+mod kernel;
 mod marks;
 mod memo;
+mod outcomes;
 mod retrograde;
 mod search;
 mod shapes;
+mod sieve;
+mod space;
+mod splits;
+mod stored;
 mod sums;
 mod table;
+mod tabling;
+mod tail;
 #[cfg(test)]
 mod tests;
+mod thresholds;
 
 use std::rc::Rc;
 
@@ -21,16 +32,12 @@ use crate::ir::eval::{GO_ON, STOP};
 use crate::ir::{Grundy, Instance, Part};
 use crate::linear::Form;
 use crate::operators::Outcome;
-use memo::Memo;
+
 use retrograde::Loopy;
 use shapes::Shapes;
+use space::Space;
+pub use stored::Store;
 use sums::PartGraph;
-use table::Table;
-
-/// A table that lacks no more cells than this is filled without further thought.
-const SMALL_TABLE: u64 = 1 << 12;
-/// About three hours of work. A question that plainly needs more is refused.
-const HOPELESS_STEPS: u64 = 10_000_000_000_000;
 
 /// A pile this large is taken to have too many options to go through, if it has more than a few.
 pub const VAST_PILE: i64 = 1 << 36;
@@ -43,21 +50,6 @@ pub enum Want {
     Value,
 }
 
-/// The positions of one game that have the same count of numbers and the same way of ending.
-struct Space {
-    /// Absent for sums that are searched whole, whose numbers identify their parts.
-    rules: Option<Rc<Shapes>>,
-    arity: usize,
-    misere: bool,
-    memo: Memo,
-    /// One for each `Want`.
-    tables: [Option<Table>; 2],
-    /// A table has met a move that it cannot follow, so only search can go further.
-    search_only: bool,
-    /// Steps spent on search since the last table was filled.
-    rent: u64,
-}
-
 #[derive(Default)]
 pub struct Solver {
     spaces: Vec<Space>,
@@ -65,16 +57,7 @@ pub struct Solver {
     shapes: FxHashMap<(u64, usize), Rc<Shapes>>,
     parts: PartGraph,
     loopy: Loopy,
-}
-
-impl Space {
-    #[inline]
-    fn known(&self, fields: &[i64], want: Want) -> Option<u32> {
-        let tabled = |want: Want| self.tables[want as usize].as_ref()?.get(fields);
-        tabled(Want::Value)
-            .or_else(|| tabled(want))
-            .or_else(|| self.memo.get(fields).answer(want))
-    }
+    pub store: Option<Rc<dyn Store>>,
 }
 
 impl Solver {
@@ -82,7 +65,10 @@ impl Solver {
         if let Some(known) = self.shapes.get(&(game.id, arity)) {
             return Ok(known.clone());
         }
-        let shapes = Rc::new(Shapes::of(Rc::new(Form::new(game, arity, budget)?)));
+        let shapes = Rc::new(Shapes::of(
+            Rc::new(Form::new(game, arity, budget)?),
+            budget,
+        )?);
         self.shapes.insert((game.id, arity), shapes.clone());
         Ok(shapes)
     }
@@ -105,15 +91,11 @@ impl Solver {
         let rules = game
             .map(|game| self.shapes(game, arity, budget))
             .transpose()?;
-        self.spaces.push(Space {
-            search_only: !rules.as_ref().is_some_and(|rules| rules.may_fit_table()),
-            rules,
-            arity,
-            misere,
-            memo: Memo::new(arity),
-            tables: [None, None],
-            rent: 0,
-        });
+        let mut space = Space::new(rules, arity, misere);
+        if let Some(store) = &self.store {
+            space.attach(store, budget)?;
+        }
+        self.spaces.push(space);
         self.space_index.insert(key, self.spaces.len() - 1);
         Ok(self.spaces.len() - 1)
     }
@@ -172,74 +154,6 @@ impl Solver {
             .remoteness(&mut self.parts, state, misere, budget)
     }
 
-    /// `None` if play can return to a position.
-    fn solve_part(
-        &mut self,
-        index: usize,
-        fields: &[i64],
-        want: Want,
-        budget: &Budget,
-    ) -> Result<Option<u32>> {
-        let space = &mut self.spaces[index];
-        if let Some(known) = space.known(fields, want) {
-            return Ok(Some(known));
-        }
-        let Some(shapes) = space.rules.clone().filter(|_| !space.search_only) else {
-            return self.search(index, fields, want, budget);
-        };
-        let kind = if shapes.outcomes_suffice() {
-            want
-        } else {
-            Want::Value
-        };
-        let plan = table::plan(
-            space.tables[kind as usize].as_ref(),
-            &shapes,
-            fields,
-            budget,
-        );
-        let Some(plan) = plan else {
-            return self.search(index, fields, want, budget);
-        };
-        if plan.missing > SMALL_TABLE {
-            // Few of the box's positions may be reachable, so search gets a share of the cost first.
-            let cost = plan
-                .missing
-                .saturating_mul(shapes.steps_per_cell(fields, budget)?);
-            let share = ((cost / 16).min(1 << 24) + cost.min(HOPELESS_STEPS) / 4096)
-                .saturating_sub(space.rent);
-            let before = budget.steps();
-            let found = budget.attempt(share.min(1 << 27), || {
-                self.search(index, fields, want, budget)
-            });
-            self.spaces[index].rent += budget.steps() - before;
-            match found {
-                Ok(Some(found)) => return Ok(found),
-                Err(error) if error.is_stop() || error.is_fault() => return Err(error),
-                _ if cost > HOPELESS_STEPS => {
-                    return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
-                }
-                _ => budget.foresee(cost)?,
-            }
-        }
-        let space = &mut self.spaces[index];
-        if plan.missing > SMALL_TABLE {
-            space.rent = 0;
-        }
-        let slot = &mut space.tables[kind as usize];
-        if let Some(sizes) = plan.new_box {
-            *slot = Some(Table::new(shapes, &sizes, kind, space.misere));
-        }
-        let table = slot
-            .as_mut()
-            .expect("a plan without a new box extends a table");
-        space.search_only = !table.fill_to(fields, budget)?;
-        match space.known(fields, want) {
-            None => self.search(index, fields, want, budget),
-            known => Ok(known),
-        }
-    }
-
     /// Whether a move leaves just this one part, found without listing the options.
     pub fn has_option(&mut self, part: &Part, option: &Part, budget: &Budget) -> Result<bool> {
         let shapes = self.shapes(&part.game, part.fields.len(), budget)?;
@@ -254,26 +168,49 @@ impl Solver {
         Ok(found?.is_break())
     }
 
+    fn space_of(&self, part: &Part, misere: bool) -> Option<&Space> {
+        self.space_index
+            .get(&(Some(part.game.id), part.fields.len(), misere))
+            .map(|&index| &self.spaces[index])
+    }
+
     /// How the value of a part, or of a misère sum, has been found.
     pub fn method(&self, parts: &[Part], misere: bool) -> String {
-        let [part] = parts else {
-            return "search of the whole sum".to_string();
-        };
-        let space = self
-            .space_index
-            .get(&(Some(part.game.id), part.fields.len(), misere));
-        let tables = space
-            .into_iter()
-            .flat_map(|&space| self.spaces[space].tables.iter().rev().flatten());
-        let mut covering = tables.filter(|table| table.get(&part.fields).is_some());
-        covering
-            .next()
-            .map_or_else(|| "search".to_string(), |_| "a table".to_string())
+        match parts {
+            [part] if let Some(space) = self.space_of(part, misere) => space.method(&part.fields),
+            [_] => "search".to_string(),
+            _ => "search of the whole sum".to_string(),
+        }
+    }
+
+    /// A line for each table and search so far.
+    #[cfg(feature = "cli")]
+    pub fn methods(&self) -> impl Iterator<Item = String> {
+        self.spaces.iter().flat_map(Space::methods)
+    }
+
+    /// Adds what a table holds of up to `most` positions: this one, and those with a larger last number.
+    pub fn read(&self, part: &Part, misere: bool, want: Want, most: usize, values: &mut Vec<i64>) {
+        if let Some(table) = self
+            .space_of(part, misere)
+            .and_then(|space| space.table_with(&part.fields, want))
+        {
+            table.read(&part.fields, most, values);
+        }
+    }
+
+    /// Saves the tables that have grown, if there is a store.
+    pub fn save(&mut self) {
+        self.spaces.iter_mut().for_each(Space::save);
     }
 
     /// Drops every table, to make room.
     pub fn forget(&mut self) {
-        *self = Solver::default();
+        self.save();
+        *self = Solver {
+            store: self.store.take(),
+            ..Solver::default()
+        };
     }
 }
 

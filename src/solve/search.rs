@@ -1,6 +1,5 @@
 //! Depth-first search from a question, on a stack of its own so that depth costs no recursion.
 
-use super::generator::{Numbers, Run};
 use super::marks::Marks;
 use super::memo::Entry;
 use super::{Solver, VAST_PILE, Want, out_of_reach, sums};
@@ -8,6 +7,7 @@ use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::ir::Part;
 use crate::ir::eval::{Flow, GO_ON, STOP};
+use crate::machine::{Numbers, Run};
 
 /// A lookup in a memo, in steps.
 const LOOKUP_STEPS: u64 = 8;
@@ -15,14 +15,41 @@ const LOOKUP_STEPS: u64 = 8;
 const LONGEST_RUN: u64 = 1 << 34;
 const MOST_VAST_OPTIONS: usize = 1 << 18;
 
+const NO_PARENT: u32 = u32::MAX;
+
+/// Values below 256, as bits.
+#[derive(Clone, Copy, Default)]
+struct SmallSet([u64; 4]);
+
+impl SmallSet {
+    #[inline]
+    fn add(set: &mut Option<SmallSet>, value: u32) {
+        match set
+            .as_mut()
+            .and_then(|set| set.0.get_mut(value as usize / 64))
+        {
+            Some(word) => *word |= 1 << (value % 64),
+            None => *set = None,
+        }
+    }
+
+    fn mex(self) -> u32 {
+        let full = self.0.iter().take_while(|&&word| word == u64::MAX).count();
+        64 * full as u32 + self.0.get(full).map_or(0, |word| word.trailing_ones())
+    }
+}
+
 struct Task {
     /// Where its numbers start in `Stack::numbers`.
     start: usize,
     space: u32,
-    /// The task that is won if this one is lost, or `u32::MAX`.
-    decides: u32,
+    /// The task of which this is a whole option, or `NO_PARENT`.
+    parent: u32,
     want: Want,
     is_open: bool,
+    /// While its options are worked out: the values so far. Absent if one does not fit, or an option
+    /// is a sum or is open, so that the options must be looked at again.
+    seen: Option<SmallSet>,
 }
 
 #[derive(Default)]
@@ -39,6 +66,7 @@ struct Look<'l> {
     task: usize,
     want: Want,
     met_open: bool,
+    seen: Option<SmallSet>,
     /// The position, if a pile of it is so large that its options may never end.
     vast: Option<Part>,
 }
@@ -49,16 +77,17 @@ impl Stack {
         space: usize,
         fields: &[i64],
         want: Want,
-        decides: u32,
+        parent: u32,
         budget: &Budget,
     ) -> Result<()> {
         budget.grow(&mut self.numbers, fields.len())?;
         let task = Task {
             start: self.numbers.len(),
             space: space as u32,
-            decides,
+            parent,
             want,
             is_open: false,
+            seen: None,
         };
         budget.push(&mut self.tasks, task)?;
         self.numbers.extend_from_slice(fields);
@@ -84,7 +113,7 @@ impl Solver {
     ) -> Result<Option<u32>> {
         let mut stack = Stack::default();
         let finished = stack
-            .push(space, fields, want, u32::MAX, budget)
+            .push(space, fields, want, NO_PARENT, budget)
             .and_then(|()| self.run(&mut stack, budget));
         for task in stack.tasks.iter().filter(|task| task.is_open) {
             let space = &mut self.spaces[task.space as usize];
@@ -109,7 +138,14 @@ impl Solver {
             let (top, index, want) = (stack.tasks.len() - 1, task.space as usize, task.want);
             let fields = Numbers::from_slice(&stack.numbers[task.start..]);
             budget.spend(2 * LOOKUP_STEPS)?;
-            if let Some(value) = self.spaces[index].known(&fields, want) {
+            let space = &mut self.spaces[index];
+            if let Some(value) = task.seen.map(SmallSet::mex) {
+                space.memo.make_room(budget)?;
+                space.memo.set(&fields, Entry::solved(value, want));
+                self.finish(stack, value);
+                continue;
+            }
+            if let Some(value) = space.known(&fields, want) {
                 self.finish(stack, value);
                 continue;
             }
@@ -121,10 +157,11 @@ impl Solver {
                 task: top,
                 want,
                 met_open: false,
+                seen: Some(SmallSet::default()),
                 vast: None,
             };
             let is_won = self.look_at_options(index, &fields, &mut look)?.is_break();
-            let met_open = look.met_open;
+            let (met_open, seen) = (look.met_open, look.seen);
             let space = &mut self.spaces[index];
             space.memo.make_room(budget)?;
             let value = match (is_won, stack.tasks.len() > top + 1) {
@@ -133,11 +170,12 @@ impl Solver {
                 (_, waiting) if met_open && (!waiting || want == Want::Value) => return Ok(()),
                 (_, true) => {
                     space.memo.set(&fields, Entry::OPEN);
-                    stack.tasks[top].is_open = true;
+                    (stack.tasks[top].is_open, stack.tasks[top].seen) =
+                        (true, seen.filter(|_| !met_open));
                     continue;
                 }
                 _ if space.misere && !marks.has_any() => 1,
-                _ => marks.mex([].iter()),
+                _ => marks.least_unmarked(),
             };
             stack.truncate(top + 1);
             space.memo.set(&fields, Entry::solved(value, want));
@@ -146,21 +184,25 @@ impl Solver {
         Ok(())
     }
 
-    /// Drops the top task. If it is lost, the position before it is won without more ado.
-    fn finish(&mut self, stack: &mut Stack, value: u32) {
-        let top = stack.tasks.len() - 1;
-        let decided = stack.tasks[top].decides as usize;
-        match stack.tasks.get(decided).filter(|_| value == 0) {
-            Some(winner) => {
-                let space = &mut self.spaces[winner.space as usize];
-                space.memo.set(
-                    &stack.numbers[winner.start..][..space.arity],
-                    Entry::solved(1, Want::Outcome),
-                );
-                stack.truncate(decided);
+    /// Drops the top task, and tells its parent. If it is lost, an outcome is won without more ado.
+    fn finish(&mut self, stack: &mut Stack, mut value: u32) {
+        let mut top = stack.tasks.len() - 1;
+
+        while let place = stack.tasks[top].parent as usize
+            && let Some(parent) = stack.tasks.get_mut(place)
+        {
+            if value != 0 || parent.want == Want::Value {
+                SmallSet::add(&mut parent.seen, value);
+                break;
             }
-            None => stack.truncate(top),
+            let space = &mut self.spaces[parent.space as usize];
+            space.memo.set(
+                &stack.numbers[parent.start..][..space.arity],
+                Entry::solved(1, Want::Outcome),
+            );
+            (top, value) = (place, 1);
         }
+        stack.truncate(top);
     }
 
     /// Marks the options that are known and stacks the others. Breaks once an outcome is won.
@@ -180,30 +222,37 @@ impl Solver {
             .any(|&field| field >= VAST_PILE)
             .then(|| Part::new(&shapes.form.game, fields));
         shapes.all.each_run(fields, budget, &mut |run| {
-            if run.count > LONGEST_RUN {
+            if run.size() > LONGEST_RUN {
                 return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
             }
-            if look.want == Want::Value {
-                budget.foresee(run.count * LOOKUP_STEPS)?;
+            if look.want == Want::Value && run.count > 1 {
+                budget.foresee(run.size() * LOOKUP_STEPS)?;
             }
-            let mut spaces = smallvec::SmallVec::<[usize; 4]>::new();
-            for (game, arity) in run.parts {
-                let is_own = game.id == shapes.form.game.id && *arity == fields.len();
-                spaces.push(if is_own {
-                    index
-                } else {
-                    self.space(Some(game), *arity, misere, budget)?
-                });
-            }
-            match spaces[..] {
-                [space] => run.each(|numbers| self.look_at_one(space, numbers, look)),
-                _ if misere => run.each(|numbers| {
-                    let state = self.parts.state(&parts_of(run, numbers), budget)?;
-                    self.look_at_sum(&state, look)
-                }),
-                _ => run.each(|numbers| self.look_at_parts(&spaces, numbers, look)),
+            match run.parts {
+                [(game, arity)] if game.id == shapes.form.game.id && *arity == fields.len() => {
+                    run.each(|numbers| self.look_at_one(index, numbers, look))
+                }
+                _ => self.look_elsewhere(run, misere, look),
             }
         })
+    }
+
+    /// Looks at options that are sums, or of another game.
+    #[inline(never)]
+    fn look_elsewhere(&mut self, run: &Run, misere: bool, look: &mut Look) -> Result<Flow> {
+        let budget = look.budget;
+        let mut spaces = smallvec::SmallVec::<[usize; 4]>::new();
+        for (game, arity) in run.parts {
+            spaces.push(self.space(Some(game), *arity, misere, budget)?);
+        }
+        match spaces[..] {
+            [space] => run.each(|numbers| self.look_at_one(space, numbers, look)),
+            _ if misere => run.each(|numbers| {
+                let state = self.parts.state(&run.parts_at(numbers), budget)?;
+                self.look_at_sum(&state, look)
+            }),
+            _ => run.each(|numbers| self.look_at_parts(&spaces, numbers, look)),
+        }
     }
 
     fn look_at_sum(&mut self, state: &sums::State, look: &mut Look) -> Result<Flow> {
@@ -213,12 +262,7 @@ impl Solver {
 
     #[inline]
     fn look_at_one(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
-        let decides = if look.want == Want::Outcome {
-            look.task as u32
-        } else {
-            u32::MAX
-        };
-        let value = self.value_or_stack(space, fields, look.want, decides, look)?;
+        let value = self.value_or_stack(space, fields, look.want, look.task as u32, look)?;
         look.mark(value)
     }
 
@@ -232,10 +276,11 @@ impl Solver {
         let mut sum = Some(0);
         for &space in spaces {
             let (fields, rest) = numbers.split_at(self.spaces[space].arity);
-            let value = self.value_or_stack(space, fields, Want::Value, u32::MAX, look)?;
+            let value = self.value_or_stack(space, fields, Want::Value, NO_PARENT, look)?;
             sum = sum.zip(value).map(|(sum, value)| sum ^ value);
             numbers = rest;
         }
+        look.seen = look.seen.filter(|_| sum.is_some());
         look.mark(sum)
     }
 
@@ -245,28 +290,41 @@ impl Solver {
         space: usize,
         fields: &[i64],
         want: Want,
-        decides: u32,
+        parent: u32,
         look: &mut Look,
     ) -> Result<Option<u32>> {
         look.budget.spend(LOOKUP_STEPS)?;
         let known = self.spaces[space].known(fields, want);
         if known.is_none() {
-            if let Some(part) = look
-                .vast
-                .as_ref()
-                .filter(|_| look.stack.tasks.len() - look.task > MOST_VAST_OPTIONS)
-            {
-                return Err(out_of_reach(part));
-            }
-            let task = &look.stack.tasks[look.task];
-            let is_itself = task.space as usize == space
-                && look.stack.numbers[task.start..][..fields.len()] == *fields;
-            match is_itself || self.spaces[space].memo.get(fields) == Entry::OPEN {
-                true => look.met_open = true,
-                false => look.stack.push(space, fields, want, decides, look.budget)?,
-            }
+            self.stack_option(space, fields, want, parent, look)?;
         }
         Ok(known)
+    }
+
+    #[inline(never)]
+    fn stack_option(
+        &self,
+        space: usize,
+        fields: &[i64],
+        want: Want,
+        parent: u32,
+        look: &mut Look,
+    ) -> Result<()> {
+        if let Some(part) = look
+            .vast
+            .as_ref()
+            .filter(|_| look.stack.tasks.len() - look.task > MOST_VAST_OPTIONS)
+        {
+            return Err(out_of_reach(part));
+        }
+        let task = &look.stack.tasks[look.task];
+        let is_itself = task.space as usize == space
+            && look.stack.numbers[task.start..][..fields.len()] == *fields;
+        match is_itself || self.spaces[space].memo.get(fields) == Entry::OPEN {
+            true => look.met_open = true,
+            false => look.stack.push(space, fields, want, parent, look.budget)?,
+        }
+        Ok(())
     }
 }
 
@@ -275,19 +333,12 @@ impl Look<'_> {
     fn mark(&mut self, value: Option<u32>) -> Result<Flow> {
         match value {
             Some(0) if self.want == Want::Outcome => return STOP,
-            Some(value) => self.marks.mark(value),
+            Some(value) => {
+                self.marks.mark(value);
+                SmallSet::add(&mut self.seen, value);
+            }
             None => {}
         }
         GO_ON
     }
-}
-
-fn parts_of(run: &Run, mut numbers: &[i64]) -> Vec<Part> {
-    let mut parts = Vec::new();
-    for (game, arity) in run.parts {
-        let (fields, rest) = numbers.split_at(*arity);
-        parts.push(Part::new(game, fields));
-        numbers = rest;
-    }
-    parts
 }

@@ -2,9 +2,13 @@
 
 use std::rc::Rc;
 
+use super::Want;
+use super::dense::is_window;
 use super::generator::{Generator, is_computable};
+use super::kernel::Kernel;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::Action;
 use crate::ir::eval::GO_ON;
 use crate::linear::{Atom, Cond, Form, Move, Term, Var};
 
@@ -14,8 +18,8 @@ const WIDEST_WINDOW: i128 = 32;
 /// A move by a fixed vector, wherever the guards hold and no number goes below 0.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Offset {
-    pub delta: Vec<i64>,
     pub guards: Vec<Cond>,
+    pub delta: Vec<i64>,
 }
 
 /// An offset, and then any number of further steps in one direction.
@@ -27,12 +31,14 @@ pub struct Ray {
 
 pub struct Shapes {
     pub form: Rc<Form>,
+    /// Those with the same guards are together.
     pub offsets: Vec<Offset>,
     pub rays: Vec<Ray>,
     /// The moves that are neither.
     pub others: Generator,
     /// Every move, for search.
     pub all: Generator,
+    pub kernel: Kernel,
 }
 
 enum Shape {
@@ -41,7 +47,7 @@ enum Shape {
 }
 
 impl Shapes {
-    pub fn of(form: Rc<Form>) -> Shapes {
+    pub fn of(form: Rc<Form>, budget: &Budget) -> Result<Shapes> {
         let uncomputable = form
             .moves
             .iter()
@@ -65,20 +71,23 @@ impl Shapes {
             match shape(&form, linear_move) {
                 Some(Shape::Offsets(found)) => offsets.extend(found),
                 Some(Shape::Ray(ray)) => rays.push(ray),
-                None => others.push(linear_move),
+                None => others.push(linear_move.clone()),
             }
         }
         offsets.sort();
         offsets.dedup();
         rays.sort();
         rays.dedup();
-        Shapes {
-            others: Generator::new(&form, &opaque, others.into_iter()),
-            all: Generator::new(&form, &opaque, linear()),
+        let mut shapes = Shapes {
+            others: Generator::new(&form, &opaque, others),
+            all: Generator::new(&form, &opaque, linear().cloned().collect()),
+            kernel: Kernel::General,
             form: form.clone(),
             offsets,
             rays,
-        }
+        };
+        shapes.kernel = Kernel::of(&shapes, budget)?;
+        Ok(shapes)
     }
 
     /// False if a table is sure to meet a move that leaves its box.
@@ -90,12 +99,52 @@ impl Shapes {
             .iter()
             .flat_map(Move::pieces)
             .all(|piece| self.form.is_own(piece));
-        stays && self.form.arity > 0 && !rules.has_last && rules.graph.is_none()
+        stays
+            && self.form.arity > 0
+            && (!rules.has_last || matches!(self.kernel, Kernel::Thresholds(_)))
+            && rules.graph.is_none()
     }
 
     /// Whether outcomes follow from the options' outcomes, which is so if no move leaves a sum.
     pub fn outcomes_suffice(&self) -> bool {
-        !self.all.needs_evaluator() && self.form.moves.iter().all(|each| each.pieces().len() <= 1)
+        let only_takes = |&clause: &usize| {
+            matches!(
+                self.form.game.rules.clauses[clause].action,
+                Action::Take(_, None)
+            )
+        };
+        self.all.opaque().iter().all(only_takes)
+            && self.form.moves.iter().all(|each| each.pieces().len() <= 1)
+    }
+
+    /// Whether every position is legal.
+    pub fn is_unrestricted(&self) -> bool {
+        self.form.legal == Some(Cond::Const(true))
+    }
+
+    /// A search from this position is sure to meet at least this many others.
+    pub fn least_positions(&self, fields: &[i64], want: Want) -> u64 {
+        let turns = |delta: &[i64]| {
+            fields
+                .iter()
+                .zip(delta)
+                .filter_map(|(field, delta)| field.checked_div(*delta))
+                .min()
+                .unwrap_or(0) as u64
+        };
+        let plain = || {
+            self.offsets
+                .iter()
+                .chain(self.rays.iter().map(|ray| &ray.first))
+                .filter(|offset| offset.guards.is_empty())
+                .map(|offset| turns(&offset.delta))
+        };
+        match (&self.kernel, want) {
+            (Kernel::Splits(_), Want::Value) => fields[0] as u64 / 2,
+            (_, Want::Value) if self.is_unrestricted() => plain().max().unwrap_or(0),
+            (Kernel::Offsets { .. }, _) if fields.len() == 1 => plain().min().unwrap_or(0),
+            _ => 0,
+        }
     }
 
     /// A rough cost of each cell of a table that reaches this position.
@@ -103,7 +152,7 @@ impl Shapes {
         let (before, mut options) = (budget.steps(), 0u64);
         let counted = budget.attempt(1 << 16, || {
             self.others.each_run(corner, budget, &mut |run| {
-                options = options.saturating_add(run.count);
+                options = options.saturating_add(if is_window(run) { 64 } else { run.size() });
                 GO_ON
             })
         });
@@ -215,7 +264,7 @@ fn downward(numbers: impl Iterator<Item = Option<i128>>) -> Option<Vec<i64>> {
 }
 
 /// Whether a guard holds wherever the position and the target have no negative number.
-fn follows_from_bounds(guard: &Cond, target: &[Term], arity: usize) -> bool {
+pub fn follows_from_bounds(guard: &Cond, target: &[Term], arity: usize) -> bool {
     let Cond::AtLeastZero(term) = guard else {
         return false;
     };

@@ -7,11 +7,11 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::generator::Numbers;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::Part;
 use crate::ir::eval::{Evaluator, GO_ON};
+use crate::machine::Numbers;
 
 /// The parts that still have a move, by number, rising.
 pub type State = SmallVec<[u32; 4]>;

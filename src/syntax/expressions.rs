@@ -197,7 +197,7 @@ impl Builder {
             if operator.as_rule() != Rule::is_test {
                 let side = self.expr(parts.next().expect("an operator has a right side"))?;
                 rest.push((relation(operator.as_rule()), side));
-            } else if rest.is_empty() && parts.len() == 0 {
+            } else if rest.is_empty() && parts.is_empty() {
                 return self.is_test(first, &operator, span);
             } else {
                 return Err(Error::input("`is` does not chain with other comparisons")
@@ -274,22 +274,13 @@ fn check_chain(first: &Expr, rest: &[(Relation, Expr)], span: &Span) -> Result<(
 
 fn number(span: &Span) -> Result<i64> {
     let text = span.text().replace('_', "").to_lowercase();
-    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    let digits = text.split('e').next().unwrap_or_default();
     if digits.len() > 1 && digits.starts_with('0') {
         return Err(Error::input("a number cannot have a leading zero")
             .at(span)
             .help("write a thousand as `1000` or `1_000`; a code needs its point, as in `0.07`"));
     }
-    let scale = exponent
-        .parse()
-        .ok()
-        .and_then(|power| 10i64.checked_pow(power));
-    let value = digits
-        .parse::<i64>()
-        .ok()
-        .zip(scale)
-        .and_then(|(a, b)| a.checked_mul(b));
-    value.ok_or_else(|| Error::overflow().at(span))
+    super::plain_number(&text).ok_or_else(|| Error::overflow().at(span))
 }
 
 fn property(span: &Span) -> Result<Property> {

@@ -76,6 +76,21 @@ pub fn has_open_bracket(text: &str) -> bool {
     prepare::open_bracket(&prepare::normalize(text)).is_some()
 }
 
+/// A number outside any statement: `1_000`, `10^3` or `1e3`.
+pub fn plain_number(text: &str) -> Option<i64> {
+    let text = text.replace('_', "");
+    let power = |base: &str, exponent: &str| {
+        base.parse::<i64>()
+            .ok()?
+            .checked_pow(exponent.parse().ok()?)
+    };
+    match (text.split_once('^'), text.split_once('e')) {
+        (Some((base, exponent)), _) => power(base, exponent),
+        (_, Some((digits, exponent))) => power("10", exponent)?.checked_mul(digits.parse().ok()?),
+        _ => text.parse().ok(),
+    }
+}
+
 /// Whether `text` can be the name of a game.
 pub fn is_name(text: &str) -> bool {
     let whole = Grammar::parse(Rule::name, text).is_ok_and(|pairs| pairs.as_str() == text);

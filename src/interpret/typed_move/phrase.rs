@@ -1,6 +1,7 @@
 //! A move as somebody says it, taken apart without looking at the legal moves.
 
 use crate::ir::Position;
+use crate::syntax::plain_number;
 
 #[derive(Default)]
 pub struct Phrase {
@@ -44,20 +45,12 @@ fn words(line: &str) -> Vec<String> {
         .collect()
 }
 
-fn number(word: &str) -> Option<i64> {
-    let word = word.replace('_', "");
-    match word.split_once('^') {
-        Some((base, power)) => base.parse::<i64>().ok()?.checked_pow(power.parse().ok()?),
-        None => word.parse().ok(),
-    }
-}
-
 impl Phrase {
     /// The error is the reason, in a sentence.
     pub fn parse(line: &str, position: &Position) -> Result<Phrase, String> {
         let words = words(line);
         let mut phrase = Phrase {
-            is_bare: words.iter().all(|word| number(word).is_some()),
+            is_bare: words.iter().all(|word| plain_number(word).is_some()),
             ..Phrase::default()
         };
         let (mut awaiting, mut named) = (Awaiting::Amount, None);
@@ -65,7 +58,7 @@ impl Phrase {
         while let Some(word) = words.next() {
             let lower = word.to_lowercase();
             let mut fields = phrase.fields_named(word, position);
-            match (lower.as_str(), number(word)) {
+            match (lower.as_str(), plain_number(word)) {
                 _ if !fields.is_empty() => {}
                 _ if awaiting == Awaiting::NewValue => {
                     // `z: 25 → 19` says the old value too.
@@ -144,7 +137,7 @@ impl Phrase {
         word: Option<&str>,
         position: &Position,
     ) -> Result<Option<usize>, String> {
-        let Some(place) = word.and_then(number) else {
+        let Some(place) = word.and_then(plain_number) else {
             return Err(format!("Say which {noun}, as in `take 1 from {noun} 2`."));
         };
         let within = position

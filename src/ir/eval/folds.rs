@@ -10,6 +10,11 @@ use crate::operators::{Arithmetic, Relation};
 /// The steps that a plain loop gets before the host is asked for a shortcut.
 const STEPS_BEFORE_SHORTCUT: u64 = 3_000_000;
 
+/// The same before it is asked for a quicker loop.
+const STEPS_BEFORE_HASTE: u64 = 1 << 15;
+/// With more cases than this, a shortcut is tried before a quicker loop.
+const MOST_HASTENED: u64 = 1 << 24;
+
 struct Accumulator {
     fold: Fold,
     value: Option<Value>,
@@ -193,7 +198,7 @@ impl Evaluator<'_> {
         }
         let may_end_early = matches!(fold, None | Some(Fold::All | Fold::Any));
         let mut may_ask = self.host.is_some() && (may_end_early || fold == Some(Fold::Count));
-        let began = self.budget.steps();
+        let (began, mut may_hasten) = (self.budget.steps(), self.host.is_some());
         let (mut tries, mut answer) = (0, None);
         let task = self.budget.task(
             Some(size(&collection))
@@ -202,17 +207,28 @@ impl Evaluator<'_> {
         );
         let _ = self.each(&collection, &mut |evaluator, item| {
             evaluator.bind(pattern, item, frame)?;
-            let inner = if may_ask || tries == 0 {
+            let inner = if may_ask || may_hasten || tries == 0 {
                 evaluator.inner_size(rest, frame)
             } else {
                 1
             };
-            let is_vast = size(&collection).saturating_mul(inner) > limits::LONGEST_LOOP;
-            let is_slow = evaluator.budget.steps() - began > STEPS_BEFORE_SHORTCUT
-                || inner > STEPS_BEFORE_SHORTCUT;
+            let (cases, work) = (
+                size(&collection).saturating_mul(inner),
+                (evaluator.budget.steps() - began).max(inner),
+            );
+            let (is_vast, is_slow) = (cases > limits::LONGEST_LOOP, work > STEPS_BEFORE_SHORTCUT);
             if may_ask && (is_slow || is_vast && !may_end_early) {
                 may_ask = false;
                 answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
+            }
+            if may_hasten
+                && answer.is_none()
+                && !is_vast
+                && work > STEPS_BEFORE_HASTE
+                && (cases <= MOST_HASTENED || !may_ask)
+            {
+                may_hasten = false;
+                answer = evaluator.host()?.hasten(fold, code, frame, &task)?;
             }
             task.reach(tries);
             tries += 1;

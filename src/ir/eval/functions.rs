@@ -119,26 +119,11 @@ impl Evaluator<'_> {
     }
 
     fn divisors(&mut self, n: i64) -> Result<Value> {
-        let mut divisors = if n == 0 { Vec::new() } else { vec![1] };
-        let (mut rest, mut factor) = (n, 2);
-        while rest > 1 {
-            self.budget.spend(8)?;
-            // A large prime would otherwise take a billion trial divisions.
-            if factor * factor > rest || factor % 1024 == 1023 && Sequence::Primes.contains(rest) {
-                factor = rest;
-            }
-            let mut start = 0;
-            while rest % factor == 0 {
-                rest /= factor;
-                let end = divisors.len();
-                divisors.extend_from_within(start..);
-                divisors[end..]
-                    .iter_mut()
-                    .for_each(|divisor| *divisor *= factor);
-                start = end;
-            }
-            factor = factor.saturating_add(1) | 1;
-        }
+        let (mut divisors, mut tried) = (Vec::new(), 3);
+        super::list_divisors(n, &mut divisors, |rest| {
+            super::trial_factor(rest, &mut tried, self.budget)
+        })?;
+        self.budget.spend(8 * divisors.len() as u64)?;
         divisors.sort_unstable();
         Ok(Set::Items(divisors.into_iter().map(Value::Int).collect()).into())
     }

@@ -1,6 +1,7 @@
 //! The one evaluator, for statements, functions and rules alike.
 
 mod calls;
+mod divisors;
 mod folds;
 mod functions;
 mod lists;
@@ -18,12 +19,14 @@ use super::{
     Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question,
     Range, Set, Slot, Step, Value,
 };
-use crate::budget::Budget;
+use crate::budget::{Budget, Task};
 use crate::error::{At, Error, Result, counted};
 use crate::operators::{Connective, Relation};
 pub use calls::{item_or_slice, list_index};
+pub use divisors::{list_divisors, trial_factor};
 pub use moves::{Move, Transfer};
-pub use operators::{arithmetic, has_property};
+pub use operators::{arithmetic, has_property, whole_arithmetic};
+pub use takes::LOOK_AHEAD;
 
 pub type Frame = Vec<Value>;
 pub type Flow = ControlFlow<()>;
@@ -44,7 +47,18 @@ pub trait Host {
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity>;
 
-    /// A fold, or with `None` a `find`, over many values; if `is_vast`, too many to try.
+    /// A fold, or with `None` a `find`, by a quicker way of trying each value, if it has one.
+    fn hasten(
+        &mut self,
+        _: Option<Fold>,
+        _: &Comprehension,
+        _: &Frame,
+        _: &Task,
+    ) -> Result<Option<Value>> {
+        Ok(None)
+    }
+
+    /// The same without trying each value; if `is_vast`, too many to try.
     /// The answer is `None` if it has no shortcut, and `Value::Unset` if nothing is found.
     fn shortcut(
         &mut self,

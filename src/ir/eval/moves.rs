@@ -243,9 +243,7 @@ impl Evaluator<'_> {
             )
             .help("`move to a or b` is a choice; `move to self(a, b)` leaves two piles"));
         }
-        if fields.len() < rules.scalar_count()
-            || fields.len() > rules.fields.len() && !rules.has_list()
-        {
+        if !rules.accepts(fields.len()) {
             let (given, header) = (counted(fields.len(), "number"), game.family.header());
             return Err(Error::input(format!(
                 "this target gives {given}, but the game is `{header}`"

@@ -26,7 +26,7 @@ pub fn arithmetic(
     budget: &Budget,
 ) -> Result<Value> {
     if let (Value::Int(a), Value::Int(b)) = (left, right)
-        && let Some(result) = whole(operator, *a, *b)
+        && let Some(result) = whole_arithmetic(operator, *a, *b)
     {
         return Ok(Value::Int(result));
     }
@@ -35,7 +35,7 @@ pub fn arithmetic(
 
 /// The common case, where it gives a whole number that fits.
 #[inline]
-fn whole(operator: Arithmetic, a: i64, b: i64) -> Option<i64> {
+pub fn whole_arithmetic(operator: Arithmetic, a: i64, b: i64) -> Option<i64> {
     match operator {
         Arithmetic::Add => a.checked_add(b),
         Arithmetic::Subtract => a.checked_sub(b),

@@ -111,10 +111,7 @@ impl Evaluator<'_> {
         frame: &mut Frame,
     ) -> Result<Given<'n>> {
         let mut given = self.given(arguments, frame)?;
-        let written = arguments
-            .positional
-            .iter()
-            .chain(arguments.named.iter().map(|(_, value)| value));
+        let written = arguments.values();
         let values = given
             .positional
             .iter()

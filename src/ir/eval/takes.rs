@@ -12,7 +12,7 @@ use crate::ir::{Expr, Leg, Part, Pattern, Pile, Set, Split, Step, Value};
 /// How often an endless `for` may give the same amount before that counts as not rising.
 const REPEATS_ALLOWED: u32 = 10_000;
 /// How far past its stop an endless `for` is watched, to see that it really rises.
-const LOOK_AHEAD: u32 = 2;
+pub const LOOK_AHEAD: u32 = 2;
 
 type Transfers = SmallVec<[Transfer; 4]>;
 

@@ -130,7 +130,7 @@ impl Inquiry<'_> {
             };
             findings.looked_below = sides.iter().copied().max().unwrap_or(0);
             findings.first_p_positions = sample.first_p_positions(FIRST_POSITIONS);
-            let mut conds = rows::formula(&sample).into_iter().collect_vec();
+            let mut conds = rows::formula(&sample, budget)?.into_iter().collect_vec();
             if conds.iter().all(|cond| atoms::weight(cond) > SHORT_TEXT) {
                 conds.extend(cover::formulas(&sample, budget)?);
                 // A lucky fit is far cheaper to catch in a larger table than in a proof.

@@ -4,8 +4,11 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::sample::Sample;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::ir::ILLEGAL;
 use crate::linear::{Cond, Term, Var};
-use crate::prove::{Column, ILLEGAL};
+use crate::prove::Column;
 
 pub fn among(term: &Term, numbers: impl IntoIterator<Item = i64>) -> Cond {
     Cond::any(
@@ -58,20 +61,23 @@ fn row_formula(n: &Term, column: &Column) -> Cond {
     ])
 }
 
-pub fn formula(sample: &Sample) -> Option<Cond> {
+pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
     let all_vars = 0..sample.arity() as Var;
-    let Some(open) = sample
+    let open = match sample
         .is_open
         .iter()
         .positions(|&is_open| is_open)
         .at_most_one()
-        .ok()?
-    else {
-        return Some(Cond::any(
-            sample
-                .p_positions()
-                .map(|position| is_at(position, all_vars.clone())),
-        ));
+    {
+        Ok(Some(open)) => open,
+        Ok(None) => {
+            return Ok(Some(Cond::any(
+                sample
+                    .p_positions()
+                    .map(|position| is_at(position, all_vars.clone())),
+            )));
+        }
+        Err(_) => return Ok(None),
     };
     let mut rows: IndexMap<Vec<i64>, Vec<i64>> = IndexMap::new();
     for (position, &value) in sample.positions.iter().zip(&sample.values) {
@@ -83,7 +89,11 @@ pub fn formula(sample: &Sample) -> Option<Cond> {
     rows.sort_keys();
     let mut groups: IndexMap<Cond, Vec<Cond>> = IndexMap::new();
     for (row, outcomes) in &rows {
-        let column = Column::guess(outcomes).filter(|column| column.shape.saltus == 0)?;
+        let Some(column) =
+            Column::guess(outcomes, budget)?.filter(|column| column.shape.saltus == 0)
+        else {
+            return Ok(None);
+        };
         let others = all_vars.clone().filter(|&var| var as usize != open);
         groups
             .entry(row_formula(&Term::var(open as Var), &column))
@@ -91,11 +101,12 @@ pub fn formula(sample: &Sample) -> Option<Cond> {
             .push(is_at(row, others));
     }
     let everywhere = groups.len() == 1;
-    Some(Cond::any(groups.into_iter().map(|(pattern, rows)| {
+    let case = |(pattern, rows): (Cond, Vec<Cond>)| {
         if everywhere {
             pattern
         } else {
             Cond::all([Cond::any(rows), pattern])
         }
-    })))
+    };
+    Ok(Some(Cond::any(groups.into_iter().map(case))))
 }

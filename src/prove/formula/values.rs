@@ -9,16 +9,17 @@ use super::rows::{among, remainder_among};
 use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::ILLEGAL;
 use crate::ir::eval::Periodicity;
 use crate::linear::Term;
-use crate::prove::{Column, Description, ILLEGAL};
+use crate::prove::{Column, Description};
 
 /// A formula's text and its meaning.
 type Written = (String, Term);
 
 pub fn formula(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option<Formula>> {
     let found = if sample.is_open == [true] {
-        periodic(sample, names)
+        periodic(sample, names, budget)?
     } else {
         single_term(sample, budget)?.map(|term| (term.text(names), term))
     };
@@ -53,7 +54,7 @@ fn single_term(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
     Ok(None)
 }
 
-fn periodic(sample: &Sample, names: &[String]) -> Option<Written> {
+fn periodic(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option<Written>> {
     let mut table = vec![ILLEGAL; sample.reach() as usize];
     sample
         .positions
@@ -61,9 +62,12 @@ fn periodic(sample: &Sample, names: &[String]) -> Option<Written> {
         .zip(&sample.values)
         .for_each(|(position, &value)| table[position[0] as usize] = value);
     let n = Term::var(0);
-    let (mut text, mut term) = match Column::guess(&table) {
-        Some(column) => pattern(&column, names).min_by_key(|(text, _)| text.len())?,
-        None => lines(&table).map(|term| (term.text(names), term))?,
+    let regular = match Column::guess(&table, budget)? {
+        Some(column) => pattern(&column, names).min_by_key(|(text, _)| text.len()),
+        None => lines(&table).map(|term| (term.text(names), term)),
+    };
+    let Some((mut text, mut term)) = regular else {
+        return Ok(None);
     };
     let breaks = |&pile: &i64| {
         table[pile as usize] != ILLEGAL && term.eval(&[pile]) != Some(table[pile as usize])
@@ -80,7 +84,7 @@ fn periodic(sample: &Sample, names: &[String]) -> Option<Written> {
         text = format!("(if {} then {value} else {rest})", cond.text(names));
         term = Term::choose(cond, Term::constant(value), term);
     }
-    Some((text, term))
+    Ok(Some((text, term)))
 }
 
 /// Ways to write the part that repeats.

@@ -54,7 +54,7 @@ pub struct SplitRules {
 }
 
 impl SplitRules {
-    /// How many values a table starts from. It exceeds every amount, so no later move takes all.
+    /// The fewest values that a table starts from. It exceeds every amount, so no later move takes all.
     pub fn first_heaps(&self) -> usize {
         let splits = self.splits.iter().map(|split| split.amount);
         let amounts = splits.chain(self.singles.iter().copied());
@@ -85,18 +85,18 @@ pub struct SplitTable {
 }
 
 impl SplitTable {
-    /// `first_values` are those of the heaps below `rules.first_heaps()`.
-    pub fn new(rules: SplitRules, first_values: &[u16]) -> SplitTable {
+    /// `first_values` are those of at least the heaps below `rules.first_heaps()`.
+    pub fn new(rules: SplitRules, first_values: Vec<u16>) -> SplitTable {
         SplitTable::with_level(Level::new(), rules, first_values)
     }
 
-    fn with_level(level: Level, rules: SplitRules, first_values: &[u16]) -> SplitTable {
-        assert!(!rules.splits.is_empty() && first_values.len() == rules.first_heaps());
+    fn with_level(level: Level, rules: SplitRules, first_values: Vec<u16>) -> SplitTable {
+        assert!(!rules.splits.is_empty() && first_values.len() >= rules.first_heaps());
         let largest = first_values[1..].iter().copied().fold(0, u16::max);
         SplitTable {
             rules,
             level,
-            values: first_values.to_vec(),
+            values: first_values,
             ceiling: ceiling_above(largest.into()),
             census: Census::default(),
             next_review: (0, 0),
@@ -110,6 +110,10 @@ impl SplitTable {
 
     pub fn values(&self) -> &[u16] {
         &self.values
+    }
+
+    pub fn into_values(self) -> Vec<u16> {
+        self.values
     }
 
     /// The method now in use, for users.

@@ -78,7 +78,7 @@ impl Game {
     }
 
     fn table(&self, level: Level, expected: &[u16]) -> SplitTable {
-        let first_values = &expected[..self.rules.first_heaps()];
+        let first_values = expected[..self.rules.first_heaps()].to_vec();
         SplitTable::with_level(level, self.rules.clone(), first_values)
     }
 
@@ -156,6 +156,24 @@ fn large_amounts_agree_with_plain_mex() {
         let rng = &mut Rng::with_seed(seed);
         let game = Game::random(rng, [300, 600, 5000][seed as usize % 3]);
         game.check(game.rules.first_heaps() + 2000, rng);
+    }
+}
+
+#[test]
+fn it_starts_from_any_count_of_values() {
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let game = Game::random(rng, 5);
+        let expected = game.plain_values(9000);
+        let mut table = SplitTable::new(
+            game.rules.clone(),
+            expected[..rng.usize(256..8000)].to_vec(),
+        );
+        assert!(
+            game.extend(&mut table, expected.len(), &Budget::default())
+                .unwrap()
+        );
+        game.assert_agrees(&table, &expected);
     }
 }
 

@@ -5,24 +5,21 @@
 //! is the distance `k + a` and the value `g(b)`, and a bitmap of the heaps with that value tests it
 //! for a whole block. The larger part only grows, so a split that was unequal stays so.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x64, u64x8};
+use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
 use super::mask::Mask;
 use super::meter::Meter;
 use super::window::Window;
 use crate::error::Result;
+use crate::solve::bitmaps::{self, Block as Cover, union_of};
 
 /// The heaps that are covered at once. A shorter distance would point into the unfinished block.
-pub const BLOCK: usize = 512;
-const BLOCK_BYTES: usize = BLOCK / 8;
+pub const BLOCK: usize = bitmaps::BLOCK;
 const FIRST_REACH: usize = 4096;
 /// Keeps the places in the bitmaps within 32 bits.
 const GREATEST_REACH: usize = 1 << 20;
 /// The bitmaps reach further only while they need no more than this for each known heap.
 const BITS_PER_HEAP: usize = 128;
-
-/// A bit for each heap of the block.
-type Cover = [u64; BLOCK / 64];
 
 #[derive(Default)]
 pub struct Witnesses {
@@ -85,7 +82,7 @@ impl Witnesses {
                 let mut covered = u64x8::splat(simd, common);
                 if common != u64::MAX {
                     for (bit, places) in places.iter().enumerate() {
-                        covered |= read_bitmaps(simd, bytes, places, bit);
+                        covered |= union_of(simd, bytes, places.iter().map(|&place| place as usize), bit);
                     }
                     meter.charge(64 + 3 * places.iter().map(Vec::len).sum::<usize>())?;
                 }
@@ -196,7 +193,7 @@ impl Witnesses {
         let bytes = self.bitmaps.bytes_from(self.block_end - BLOCK, reach);
         let cover = &mut self.covers[value];
         dispatch!(level, simd => {
-            let covered = read_bitmaps(simd, bytes, &[place], column % 8);
+            let covered = union_of(simd, bytes, std::iter::once(place as usize), column % 8);
             (covered | u64x8::load_array_ref(simd, cover)).store_array(cover);
         });
     }
@@ -208,22 +205,4 @@ fn common_heaps(mask: Option<Mask>, value: usize) -> u64 {
     const EVEN_HEAPS: u64 = u64::MAX / 3;
     let is_common = |heap| u64::from(mask.is_some_and(|mask| mask.is_common(value, heap)));
     (is_common(0) | is_common(1) << 1) * EVEN_HEAPS
-}
-
-/// The union of the blocks of bits that start at this bit of each place.
-#[inline(always)]
-fn read_bitmaps<S: Simd>(simd: S, bytes: &[u8], places: &[u32], bit: usize) -> u64x8<S> {
-    let (mut union, mut last_byte) = (u8x64::splat(simd, 0), 0);
-    for &place in places {
-        let block = &bytes[place as usize..place as usize + BLOCK_BYTES + 1];
-        union |= u8x64::from_slice(simd, &block[..BLOCK_BYTES]);
-        last_byte |= block[BLOCK_BYTES];
-    }
-    let mut words: u64x8<S> = union.bitcast();
-    if cfg!(target_endian = "big") {
-        words = words.swap_bytes();
-    }
-    let next_words = words.shift_elements_left::<1>(last_byte.into());
-    // Two shifts, because one of 64 bits is not defined.
-    words >> bit as u32 | next_words << 1 << (63 - bit as u32)
 }

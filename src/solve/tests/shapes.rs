@@ -2,44 +2,27 @@
 
 use std::rc::Rc;
 
-use super::shapes::Shapes;
 use crate::budget::Budget;
-use crate::compile::{Catalogue, Compiler, Header, Scope, Siblings};
-use crate::ir::Family;
 use crate::linear::Form;
-use crate::syntax::{self, ast::StatementKind};
+use crate::solve::shapes::Shapes;
+use crate::testing::game;
 
 /// The offsets, the rays and what is left, for a game's text or a code.
 fn method(text: &str, arity: usize) -> String {
-    let statement = syntax::parse("test", text, &|_| false).unwrap().remove(0);
-    let (scope, siblings) = (
-        Scope::new(Rc::new(Catalogue::default())),
-        Siblings::default(),
-    );
-    let value = match &statement.kind {
-        StatementKind::Game(game) => {
-            let (family, clauses) = (
-                Family::new("t"),
-                game.clauses.iter().map(|clause| (&scope, clause)),
-            );
-            let header = Header::of(game, &statement);
-            Compiler::new(&scope, &siblings)
-                .game(&family, header, &clauses.collect::<Vec<_>>())
-                .unwrap();
-            family.value().unwrap()
-        }
-        _ => scope.catalogue.code(&statement.span).unwrap(),
-    };
-    let form = Form::new(&value.game().unwrap().members[0], arity, &Budget::default()).unwrap();
-    let shapes = Shapes::of(Rc::new(form));
+    let budget = &Budget::default();
+    let shapes = Shapes::of(
+        Rc::new(Form::new(&game(text), arity, budget).unwrap()),
+        budget,
+    )
+    .unwrap();
     let offsets: Vec<_> = shapes.offsets.iter().map(|offset| &offset.delta).collect();
     let rays: Vec<_> = shapes
         .rays
         .iter()
         .map(|ray| (&ray.first.delta, &ray.step))
         .collect();
-    let others = match (shapes.others.needs_evaluator(), shapes.others.is_empty()) {
-        (true, _) => "evaluator",
+    let others = match (!shapes.others.opaque().is_empty(), shapes.others.is_empty()) {
+        (true, _) => "opaque",
         (_, true) => "none",
         _ => "runs",
     };
@@ -115,6 +98,6 @@ fn one_odd_clause_leaves_the_others_fast() {
     assert_all(
         &["game t { take odd; take divisors(n) }"],
         1,
-        "offsets [], rays [([1], [2])], others evaluator",
+        "offsets [], rays [([1], [2])], others opaque",
     );
 }

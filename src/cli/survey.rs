@@ -1,0 +1,195 @@
+//! `grundy period` on many games: one row for each, in their order, worked out on several threads.
+
+use std::collections::BTreeMap;
+use std::io::BufRead;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use super::sessions::Sessions;
+use super::timer::Timer;
+use super::{COMMAND_LINE, Program, STACK_BYTES, game_argument, printer};
+use crate::error::Error;
+use crate::interpret::Body;
+use crate::report::{Format, survey};
+use crate::{Answer, Status, Stopper};
+
+/// How often the main thread looks for Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(20);
+
+/// What one game has to say.
+#[derive(Default)]
+struct Row {
+    text: Option<String>,
+    notes: Vec<String>,
+    status: Status,
+}
+
+struct Worker {
+    games: Arc<Mutex<Receiver<(usize, String)>>>,
+    rows: Sender<(usize, Row)>,
+    /// How many workers are in the middle of a game.
+    busy: Arc<AtomicUsize>,
+    sessions: Sessions,
+    stopper: Stopper,
+    format: Format,
+    timeout: Option<Duration>,
+    max_heap: Option<usize>,
+}
+
+impl Worker {
+    fn work(self) {
+        let next = || {
+            self.games
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .recv()
+                .ok()
+        };
+        while let Some((place, game)) = next() {
+            self.busy.fetch_add(1, Ordering::SeqCst);
+            let is_over =
+                self.stopper.is_interrupted() || self.rows.send((place, self.row(&game))).is_err();
+            self.busy.fetch_sub(1, Ordering::SeqCst);
+            if is_over {
+                break;
+            }
+            self.stopper.clear_time_out();
+        }
+    }
+
+    fn row(&self, game: &str) -> Row {
+        let (mut row, mut session) = (Row::default(), self.sessions.open(&self.stopper));
+        session.engine.max_heap = self.max_heap;
+        let _timer = self
+            .timeout
+            .map(|limit| Timer::start(limit, self.stopper.clone()));
+        let mut listener = |answer: Answer| {
+            match &answer.body {
+                Body::Period(report) => row.text = Some(survey::row(game, report, self.format)),
+                _ if answer.is_diagnostic() => row.notes.push(printer::diagnostic(&answer)),
+                _ => {}
+            }
+            ControlFlow::Continue(())
+        };
+        let (mut summary, name) = game_argument::resolve(game, &mut session, &mut listener);
+        if summary.status == Status::Success {
+            summary = session.run(COMMAND_LINE, &game_argument::period(&name), &mut listener);
+        }
+        row.notes.extend(self.sessions.methods(&session));
+        Row {
+            status: summary.status,
+            ..row
+        }
+    }
+}
+
+/// The games, of which `-` stands for each line of standard input that is not blank or a comment.
+fn listed(games: Vec<String>) -> impl Iterator<Item = String> {
+    games.into_iter().flat_map(|game| {
+        let is_input = game == "-";
+        let lines = is_input
+            .then(|| std::io::stdin().lock().split(b'\n').map_while(Result::ok))
+            .into_iter()
+            .flatten();
+        let lines = lines.map(|line| {
+            String::from_utf8_lossy(&line)
+                .split('#')
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches('\u{feff}')
+                .trim()
+                .to_string()
+        });
+        lines
+            .filter(|line| !line.is_empty())
+            .chain((!is_input).then_some(game))
+    })
+}
+
+impl Program {
+    pub(super) fn survey(&mut self, games: Vec<String>, max_heap: Option<usize>) -> Status {
+        let format = self.printer.format;
+        match survey::heading(format) {
+            Ok(heading) => heading
+                .iter()
+                .for_each(|heading| self.printer.line(heading)),
+            Err(error) => return self.printer.complain(error),
+        }
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let most = if games.iter().any(|game| game == "-") {
+            usize::MAX
+        } else {
+            games.len()
+        };
+        let stoppers: Vec<Stopper> = (0..self
+            .options
+            .threads
+            .map_or_else(cores, usize::from)
+            .min(most))
+            .map(|_| Stopper::default())
+            .collect();
+        let ((queue, queued), (rows, finished)) = (mpsc::sync_channel(0), mpsc::channel());
+        // Threads are left to end with the program, since one may be waiting for input.
+        std::thread::spawn(move || {
+            listed(games)
+                .enumerate()
+                .try_for_each(|game| queue.send(game))
+        });
+        let (games, busy) = (Arc::new(Mutex::new(queued)), Arc::<AtomicUsize>::default());
+        for stopper in &stoppers {
+            let worker = Worker {
+                games: games.clone(),
+                rows: rows.clone(),
+                busy: busy.clone(),
+                sessions: self.sessions.clone(),
+                stopper: stopper.clone(),
+                timeout: self.options.timeout,
+                format,
+                max_heap,
+            };
+            if let Err(error) = std::thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn(|| worker.work())
+            {
+                return self.printer.complain(
+                    Error::limit(format!("cannot start a thread: {error}"))
+                        .help("ask for fewer with `--threads`"),
+                );
+            }
+        }
+        drop(rows);
+        self.print_rows(&finished, &stoppers, &busy)
+    }
+
+    fn print_rows(
+        &mut self,
+        finished: &Receiver<(usize, Row)>,
+        stoppers: &[Stopper],
+        busy: &AtomicUsize,
+    ) -> Status {
+        let (mut waiting, mut printed, mut status) = (BTreeMap::new(), 0, Status::Success);
+        while !self.printer.is_closed() {
+            let is_interrupted = self.stopper.is_interrupted();
+            if is_interrupted {
+                stoppers.iter().for_each(Stopper::interrupt);
+                status = Status::Interrupted;
+            }
+            match finished.recv_timeout(PATIENCE) {
+                Ok((place, row)) => drop(waiting.insert(place, row)),
+                // A game that was stopped may still be saving its table.
+                Err(RecvTimeoutError::Timeout)
+                    if !is_interrupted || busy.load(Ordering::SeqCst) > 0 => {}
+                Err(_) => break,
+            }
+            while let Some(row) = waiting.remove(&printed) {
+                row.notes.iter().for_each(|note| self.printer.note(note));
+                row.text.iter().for_each(|text| self.printer.line(text));
+                (printed, status) = (printed + 1, status.max(row.status));
+            }
+        }
+        status
+    }
+}

@@ -1,0 +1,271 @@
+//! Running the machine's instructions.
+
+use super::code::{Emission, Op, Question, Register};
+use super::lists::Lists;
+use super::run::Run;
+use crate::budget::Budget;
+use crate::error::{Error, Result};
+use crate::ir::Instance;
+use crate::ir::eval::{Flow, GO_ON};
+use std::rc::Rc;
+
+/// Whoever runs a machine. Rules only give options, and comprehensions only ask.
+pub trait Client {
+    fn visit(&mut self, _: &Run) -> Result<Flow> {
+        GO_ON
+    }
+
+    /// The value of a part, or `None` to give up. `place` tells the questions of a program apart.
+    fn value(
+        &mut self,
+        _place: usize,
+        _game: (&Rc<Instance>, bool),
+        _needs_value: bool,
+        _fields: &[i64],
+    ) -> Result<Option<i64>> {
+        Ok(None)
+    }
+
+    fn progress(&mut self, _done: u64) {}
+}
+
+impl<F: FnMut(&Run) -> Result<Flow>> Client for F {
+    #[inline]
+    fn visit(&mut self, run: &Run) -> Result<Flow> {
+        self(run)
+    }
+}
+
+pub struct Machine {
+    ops: Box<[Op]>,
+    state: State,
+}
+
+struct State {
+    /// The inputs come first. Constants are set once.
+    numbers: Vec<i64>,
+    lists: Lists,
+    /// The numbers of the option or question in hand.
+    gathered: Vec<i64>,
+    error: Option<Error>,
+}
+
+/// Why a body ended early. It is small, since every body returns one.
+#[derive(Clone, Copy)]
+enum Exit {
+    Left(u32),
+    Stopped,
+    GaveUp,
+    /// The error is in the state.
+    Failed,
+}
+
+type Ran = std::result::Result<(), Exit>;
+
+impl Machine {
+    pub(super) fn new(ops: Vec<Op>, numbers: Vec<i64>, lists: Lists) -> Machine {
+        Machine {
+            ops: ops.into(),
+            state: State {
+                numbers,
+                lists,
+                gathered: Vec::new(),
+                error: None,
+            },
+        }
+    }
+
+    /// `None` if it gave up.
+    #[inline]
+    pub fn run(
+        &mut self,
+        inputs: &[i64],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Result<Option<Flow>> {
+        for (number, input) in self.state.numbers.iter_mut().zip(inputs) {
+            *number = *input;
+        }
+        budget.spend(self.ops.len() as u64)?;
+        match self.state.run(&self.ops, budget, client) {
+            Ok(()) => Ok(Some(Flow::Continue(()))),
+            Err(Exit::Stopped) => Ok(Some(Flow::Break(()))),
+            Err(_) => self.state.error.take().map_or(Ok(None), Err),
+        }
+    }
+
+    pub(super) fn number(&self, register: Register) -> i64 {
+        self.state.numbers[register]
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn unless_failed<T>(&mut self, result: Result<T>) -> std::result::Result<T, Exit> {
+        result.map_err(|error| {
+            self.error = Some(error);
+            Exit::Failed
+        })
+    }
+
+    fn run(&mut self, ops: &[Op], budget: &Budget, client: &mut impl Client) -> Ran {
+        self.run_inline(ops, budget, client)
+    }
+
+    #[inline(always)]
+    fn run_inline(&mut self, ops: &[Op], budget: &Budget, client: &mut impl Client) -> Ran {
+        for op in ops {
+            let numbers = &mut self.numbers[..];
+            match *op {
+                Op::Add(to, a, b) => {
+                    numbers[to] = numbers[a].checked_add(numbers[b]).ok_or(Exit::GaveUp)?
+                }
+                Op::Subtract(to, a, b) => {
+                    numbers[to] = numbers[a].checked_sub(numbers[b]).ok_or(Exit::GaveUp)?
+                }
+                Op::Min(to, a, b) => numbers[to] = numbers[a].min(numbers[b]),
+                Op::Less(to, a, b) => numbers[to] = (numbers[a] < numbers[b]).into(),
+                Op::Apply(operation, to, a, b) => {
+                    numbers[to] = operation
+                        .apply(numbers[a], numbers[b])
+                        .ok_or(Exit::GaveUp)?
+                }
+                Op::Copy(to, from) => numbers[to] = numbers[from],
+                Op::List(operation, to, ref operands) => {
+                    let done = self.lists.apply(operation, to, operands, numbers, budget);
+                    self.unless_failed(done)?.ok_or(Exit::GaveUp)?
+                }
+                Op::Push(list, item) => {
+                    let pushed = self.lists.push(list, numbers[item], budget);
+                    self.unless_failed(pushed)?
+                }
+                Op::Count {
+                    var,
+                    low,
+                    high,
+                    step,
+                    ref body,
+                } => self.count(var, (low, high, step), body, budget, client)?,
+                Op::Each {
+                    var,
+                    list,
+                    ref body,
+                } => {
+                    for place in 0..self.lists.get(list).len() {
+                        self.unless_failed(budget.spend(2 + 2 * body.len() as u64))?;
+                        self.numbers[var] = self.lists.get(list)[place];
+                        self.run(body, budget, client)?;
+                    }
+                }
+                Op::If {
+                    test,
+                    ref then,
+                    ref otherwise,
+                } => {
+                    let body = if numbers[test] != 0 { then } else { otherwise };
+                    if !body.is_empty() {
+                        self.unless_failed(budget.spend(2 * body.len() as u64))?;
+                        self.run(body, budget, client)?;
+                    }
+                }
+                Op::Labelled(label, ref body) => match self.run(body, budget, client) {
+                    Err(Exit::Left(left)) if left == label => {}
+                    other => other?,
+                },
+                Op::Leave(label) => return Err(Exit::Left(label)),
+                Op::Emit(ref emission) => self.emit(emission, client)?,
+                Op::EmitList(ref game, list) => {
+                    let fields = self.lists.get(list);
+                    if fields.iter().all(|&field| field >= 0) {
+                        let flow =
+                            client.visit(&Run::single(&[(game.clone(), fields.len())], fields));
+                        self.follow(flow)?;
+                    }
+                }
+                Op::Ask(to, ref question, ref fields) => {
+                    self.numbers[to] = self.ask(question, fields, client)?
+                }
+                Op::Progress(done) => client.progress(numbers[done] as u64),
+                Op::GiveUp => return Err(Exit::GaveUp),
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn count(
+        &mut self,
+        var: Register,
+        (low, high, step): (Register, Register, i64),
+        body: &[Op],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Ran {
+        let (mut next, high) = (Some(self.numbers[low]), self.numbers[high]);
+        while let Some(value) = next.filter(|&value| value <= high) {
+            self.unless_failed(budget.spend(2 * body.len() as u64 + 1))?;
+            self.numbers[var] = value;
+            self.run_inline(body, budget, client)?;
+            next = value.checked_add(step);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn follow(&mut self, flow: Result<Flow>) -> Ran {
+        if self.unless_failed(flow)?.is_break() {
+            Err(Exit::Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// False if a number is negative.
+    #[inline(always)]
+    fn gather(&mut self, registers: &[Register]) -> bool {
+        self.gathered.resize(registers.len(), 0);
+        let mut all_bits = 0;
+        for (number, &register) in self.gathered.iter_mut().zip(registers) {
+            *number = self.numbers[register];
+            all_bits |= *number;
+        }
+        all_bits >= 0
+    }
+
+    #[inline(never)]
+    fn emit(&mut self, emission: &Emission, client: &mut impl Client) -> Ran {
+        let count = self.numbers[emission.count];
+        if count <= 0 || !self.gather(&emission.first) {
+            return Ok(());
+        }
+        let flow = client.visit(&Run {
+            parts: &emission.parts,
+            first: &self.gathered,
+            step: &emission.step,
+            count: count as u64,
+            picks: emission
+                .picks
+                .map(|(list, origin)| (self.lists.get(list), self.numbers[origin])),
+        });
+        self.follow(flow)
+    }
+
+    #[inline(always)]
+    fn ask(
+        &mut self,
+        question: &Question,
+        fields: &[Register],
+        client: &mut impl Client,
+    ) -> std::result::Result<i64, Exit> {
+        if !self.gather(fields) {
+            return Err(Exit::GaveUp);
+        }
+        let value = client.value(
+            question.place,
+            (&question.game, question.misere),
+            question.needs_value,
+            &self.gathered,
+        );
+        self.unless_failed(value)?.ok_or(Exit::GaveUp)
+    }
+}

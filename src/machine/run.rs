@@ -1,0 +1,119 @@
+//! Options that lie evenly along a line, handed over together.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use crate::error::Result;
+use crate::ir::eval::{Flow, GO_ON, STOP};
+use crate::ir::{Instance, Part};
+
+pub type Numbers = SmallVec<[i64; 16]>;
+
+/// The options `first + turn * step`, for each turn below `count`.
+pub struct Run<'r> {
+    /// The game of each part of the option, and how many of the numbers are its own.
+    pub parts: &'r [(Rc<Instance>, usize)],
+    pub first: &'r [i64],
+    /// It may be empty if `count` is 1.
+    pub step: &'r [i64],
+    pub count: u64,
+    /// If present, only these turns are options. Each is given plus the number that follows, and
+    /// those that are out of range do not count.
+    pub picks: Option<(&'r [i64], i64)>,
+}
+
+impl<'r> Run<'r> {
+    pub fn single(parts: &'r [(Rc<Instance>, usize)], first: &'r [i64]) -> Run<'r> {
+        Run {
+            parts,
+            first,
+            step: &[],
+            count: 1,
+            picks: None,
+        }
+    }
+
+    /// At least the count of its options.
+    #[inline]
+    pub fn size(&self) -> u64 {
+        self.picks
+            .map_or(self.count, |(picks, _)| picks.len() as u64)
+    }
+
+    #[inline(always)]
+    pub fn each_turn(&self, mut visit: impl FnMut(u64)) {
+        match self.picks {
+            None => (0..self.count).for_each(visit),
+            Some((picks, origin)) => {
+                for pick in picks {
+                    let turn = pick.wrapping_sub(origin) as u64;
+                    if turn < self.count {
+                        visit(turn);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Visits the numbers of each option.
+    #[inline]
+    pub fn each(&self, mut visit: impl FnMut(&[i64]) -> Result<Flow>) -> Result<Flow> {
+        if self.count == 1 && self.picks.is_none() {
+            return visit(self.first);
+        }
+        let mut numbers = Numbers::from_slice(self.first);
+        for place in 0..self.size() {
+            let turn = self.picks.map_or(place, |(picks, origin)| {
+                picks[place as usize].wrapping_sub(origin) as u64
+            });
+            if turn >= self.count {
+                continue;
+            }
+            for ((number, first), step) in numbers.iter_mut().zip(self.first).zip(self.step) {
+                *number = first.wrapping_add(step.wrapping_mul(turn as i64));
+            }
+            if visit(&numbers)?.is_break() {
+                return STOP;
+            }
+        }
+        GO_ON
+    }
+
+    pub fn contains(&self, numbers: &[i64]) -> bool {
+        let gaps = || {
+            numbers
+                .iter()
+                .zip(self.first)
+                .map(|(&number, &first)| i128::from(number) - i128::from(first))
+        };
+        let steps = || {
+            self.step
+                .iter()
+                .map(|&step| i128::from(step))
+                .chain(std::iter::repeat(0))
+        };
+        let along = gaps()
+            .zip(steps())
+            .find_map(|(gap, step)| gap.checked_div(step));
+        let is_turn = |turn: i128| {
+            (0..self.count.into()).contains(&turn)
+                && gaps().zip(steps()).all(|(gap, step)| gap == turn * step)
+        };
+        numbers.len() == self.first.len()
+            && match self.picks {
+                None => is_turn(along.unwrap_or(0)),
+                Some((picks, origin)) => picks
+                    .iter()
+                    .any(|&pick| is_turn(i128::from(pick) - i128::from(origin))),
+            }
+    }
+
+    /// The option that has these numbers.
+    pub fn parts_at(&self, mut numbers: &[i64]) -> SmallVec<[Part; 2]> {
+        let part = |(game, arity): &(Rc<Instance>, usize)| {
+            Part::new(game, numbers.split_off(..*arity).unwrap_or_default())
+        };
+        self.parts.iter().map(part).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! What is known about the positions of one game that have the same count of numbers and the same
+//! way of ending.
+
+use std::rc::Rc;
+
+use super::Want;
+use super::memo::Memo;
+use super::shapes::Shapes;
+use super::stored::{self, Key, Saved, Store};
+use super::table::{self, Table};
+use crate::budget::Budget;
+use crate::error::Result;
+
+/// A shorter table is quicker to work out again than to keep.
+const SHORTEST_SAVED: u64 = 1000;
+
+pub struct Space {
+    /// Absent for sums that are searched whole, whose numbers identify their parts.
+    pub rules: Option<Rc<Shapes>>,
+    pub arity: usize,
+    pub misere: bool,
+    pub memo: Memo,
+    /// One for each `Want`.
+    pub tables: [Option<Box<dyn Table>>; 2],
+    /// A table has met a move that it cannot follow, so only search can go further.
+    pub search_only: bool,
+    /// Steps spent on search since the last table was filled.
+    pub rent: u64,
+    /// One for each table, or none.
+    files: Vec<File>,
+}
+
+struct File {
+    store: Rc<dyn Store>,
+    key: Key,
+    /// The cells that it holds.
+    len: u64,
+}
+
+impl Space {
+    pub fn new(rules: Option<Rc<Shapes>>, arity: usize, misere: bool) -> Space {
+        let search_only = !rules.as_ref().is_some_and(|rules| rules.may_fit_table());
+        Space {
+            rules,
+            arity,
+            misere,
+            memo: Memo::new(arity),
+            tables: [None, None],
+            search_only,
+            rent: 0,
+            files: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub fn known(&self, fields: &[i64], want: Want) -> Option<u32> {
+        let tabled = |want: Want| self.tables[want as usize].as_ref()?.get(fields);
+        tabled(Want::Value)
+            .or_else(|| tabled(want))
+            .or_else(|| self.memo.get(fields).answer(want))
+    }
+
+    pub fn table_with(&self, fields: &[i64], want: Want) -> Option<&dyn Table> {
+        let tables = [Want::Value, want]
+            .into_iter()
+            .filter_map(|want| self.tables[want as usize].as_deref());
+        tables
+            .into_iter()
+            .find(|table| table.index(fields).is_some_and(|index| index < table.len()))
+    }
+
+    fn search_method(&self) -> String {
+        self.rules
+            .as_ref()
+            .map_or("search of whole sums".to_string(), |rules| {
+                format!("search, with {}", rules.all.method())
+            })
+    }
+
+    pub fn method(&self, fields: &[i64]) -> String {
+        let table = self
+            .table_with(fields, Want::Outcome)
+            .filter(|table| table.get(fields).is_some());
+        table.map_or_else(|| self.search_method(), Table::method)
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn methods(&self) -> impl Iterator<Item = String> {
+        let game = self
+            .rules
+            .as_ref()
+            .map_or("misère sums".to_string(), |rules| {
+                rules.form.game.to_string()
+            });
+        let tables = self
+            .tables
+            .iter()
+            .flatten()
+            .map(|table| format!("{} ({} cells)", table.method(), table.len()));
+        tables
+            .chain((!self.memo.is_empty()).then(|| self.search_method()))
+            .map(move |method| format!("{game}: {method}"))
+    }
+
+    pub fn is_stored(&self) -> bool {
+        !self.files.is_empty()
+    }
+
+    /// Takes up the tables that a store has for these rules, and saves them there from now on.
+    pub fn attach(&mut self, store: &Rc<dyn Store>, budget: &Budget) -> Result<()> {
+        let Some(shapes) = self
+            .rules
+            .as_ref()
+            .filter(|_| self.arity == 1 && !self.search_only)
+        else {
+            return Ok(());
+        };
+        for want in [Want::Outcome, Want::Value] {
+            let Some(key) = Key::of(&shapes.form.game, want, self.misere) else {
+                break;
+            };
+            let (name, slot) = (key.file_name(), &mut self.tables[want as usize]);
+            let bytes = store.load(&name, &|bytes| budget.reserve(bytes))?;
+            match bytes.as_ref().map(|bytes| Saved::read(bytes, &key)) {
+                Some(Ok(saved)) => {
+                    *slot = table::empty(shapes, &[1], (want, self.misere), budget)?;
+                    slot.iter_mut()
+                        .try_for_each(|table| table.resume(&saved, budget))?;
+                }
+                Some(Err(reason)) => store.reject(&name, reason),
+                None => {}
+            }
+            self.files.push(File {
+                store: store.clone(),
+                key,
+                len: slot.as_ref().map_or(0, |table| table.len()),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn save(&mut self) {
+        for (file, table) in self.files.iter_mut().zip(&self.tables) {
+            if let Some(table) = table
+                .as_deref()
+                .filter(|table| table.len() > file.len.max(SHORTEST_SAVED))
+            {
+                file.store.save(&file.key.file_name(), &mut |output| {
+                    stored::write(table, &file.key, output)
+                });
+                file.len = table.len();
+            }
+        }
+    }
+}
