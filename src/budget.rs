@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
@@ -21,6 +21,8 @@ pub struct Stopper(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     state: AtomicU8,
+    /// The computation is in code that cannot look at `state`.
+    is_unwatched: AtomicBool,
     done: AtomicU64,
     /// 0 while no task knows its size.
     total: AtomicU64,
@@ -71,6 +73,33 @@ impl Stopper {
     #[cfg(feature = "cli")]
     pub(crate) fn is_interrupted(&self) -> bool {
         self.0.state.load(Ordering::Relaxed) == INTERRUPTED
+    }
+
+    /// Why the computation must stop, if it has been told to and cannot notice.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unheard(&self) -> Option<Error> {
+        self.reason()
+            .filter(|_| self.0.is_unwatched.load(Ordering::SeqCst))
+    }
+
+    fn reason(&self) -> Option<Error> {
+        match self.0.state.load(Ordering::Relaxed) {
+            INTERRUPTED => Some(Error::new(ErrorKind::Interrupted, "interrupted")),
+            TIMED_OUT => Some(
+                Error::new(ErrorKind::Timeout, "the time limit was reached")
+                    .help("allow more with `--timeout SECONDS`, or ask a smaller question"),
+            ),
+            _ => None,
+        }
+    }
+
+    /// Runs work that cannot be stopped part of the way, such as parsing or sorting. The command line
+    /// ends the process if it is told to stop meanwhile.
+    pub(crate) fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        let was_unwatched = self.0.is_unwatched.swap(true, Ordering::SeqCst);
+        let result = self.reason().map_or_else(|| Ok(work()), Err);
+        self.0.is_unwatched.store(was_unwatched, Ordering::SeqCst);
+        result
     }
 
     /// Like `reset`, but an interrupt stands.
@@ -139,6 +168,10 @@ impl Budget {
         Task(Some(shared))
     }
 
+    pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
+        self.stopper.unwatched(work)
+    }
+
     pub fn steps(&self) -> u64 {
         self.steps.get()
     }
@@ -158,14 +191,7 @@ impl Budget {
 
     #[cold]
     pub fn check(&self) -> Result<()> {
-        match self.stopper.0.state.load(Ordering::Relaxed) {
-            INTERRUPTED => return Err(Error::new(ErrorKind::Interrupted, "interrupted")),
-            TIMED_OUT => {
-                return Err(Error::new(ErrorKind::Timeout, "the time limit was reached")
-                    .help("allow more with `--timeout SECONDS`, or ask a smaller question"));
-            }
-            _ => {}
-        }
+        self.stopper.reason().map_or(Ok(()), Err)?;
         self.foresee(0)?;
         self.next_check.set(self.steps.get() + STEPS_BETWEEN_CHECKS);
         self.reserve(0)
@@ -182,6 +208,11 @@ impl Budget {
             Err(error) if error.kind == ErrorKind::Effort && inner < outer => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// Whether this much would fit if nothing else were held.
+    pub fn could_hold(&self, bytes: usize) -> bool {
+        bytes <= self.memory_limit
     }
 
     pub fn has_room(&self, bytes: usize) -> bool {

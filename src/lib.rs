@@ -22,6 +22,9 @@ pub mod cli;
 mod compile;
 mod engine;
 mod error;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 mod interpret;
 mod ir;
 mod limits;
@@ -33,7 +36,7 @@ mod report;
 mod solve;
 mod source;
 mod syntax;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod testing;
 
 pub use budget::Stopper;

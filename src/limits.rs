@@ -5,6 +5,8 @@ pub const BRACKET_DEPTH: usize = 100;
 /// Operators or branches nested in one expression.
 pub const EXPRESSION_DEPTH: u32 = 2_000;
 pub const CALL_DEPTH: usize = 20_000;
+/// Lists and sets inside each other.
+pub const VALUE_DEPTH: usize = 500;
 pub const IMPORT_DEPTH: usize = 64;
 /// Members of an endless set that are tried in a row without success.
 pub const ENDLESS_TRIES: u64 = 50_000_000;

@@ -60,7 +60,7 @@ pub struct Options {
     /// Give up after this long; for each line of the REPL, and each game of `period`
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
-    /// Use at most this much memory, such as 512M or 8G [default: 2G]
+    /// Use at most this much memory, such as 512M or 8G [default: 2G, or half of a smaller machine]
     #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
     pub memory: Option<usize>,
     /// Work on this many games at once, in `period` [default: one for each core]

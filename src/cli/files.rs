@@ -1,4 +1,4 @@
-//! Reading rule files.
+//! Reading rule files, and writing files so that nothing is lost.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -21,9 +21,7 @@ fn read(source: impl Read) -> std::result::Result<String, String> {
             limits::SOURCE_BYTES >> 20
         ));
     }
-    String::from_utf8(bytes).map_err(|_| {
-        "it is not UTF-8 text; save it as plain text with the encoding UTF-8".to_string()
-    })
+    super::encoding::decode(&bytes)
 }
 
 fn read_path(path: &Path) -> std::result::Result<String, String> {
@@ -42,7 +40,11 @@ fn reason(error: io::Error) -> String {
 pub fn read_argument(path: &str, stopper: &Stopper) -> Result<(String, String)> {
     let (name, text) = match path {
         "-" => ("<input>", awaited(stopper, || read(io::stdin().lock()))?),
-        _ => (path, read_path(Path::new(path))),
+        _ if Path::new(path).is_file() => (path, read_path(Path::new(path))),
+        _ => {
+            let owned = PathBuf::from(path);
+            (path, awaited(stopper, move || read_path(&owned))?)
+        }
     };
     let text = text.map_err(|reason| Error::input(format!("cannot read `{name}`: {reason}")))?;
     Ok((name.to_string(), text))
@@ -154,7 +156,12 @@ pub fn beside(importer: &str, path: &str) -> PathBuf {
 
 pub fn import(path: &Path) -> std::result::Result<Import, String> {
     Ok(Import {
-        text: read_path(path)?,
+        // A device or a pipe could keep the run waiting for ever.
+        text: if path.exists() && !path.is_file() && !path.is_dir() {
+            Err("it is not a plain file".to_string())
+        } else {
+            read_path(path)
+        }?,
         identity: path
             .canonicalize()
             .unwrap_or_else(|_| path.to_path_buf())

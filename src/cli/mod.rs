@@ -3,6 +3,7 @@
 mod arguments;
 mod console;
 mod editing;
+mod encoding;
 mod files;
 mod game_argument;
 mod history;
@@ -22,6 +23,8 @@ use crate::error::Error;
 use crate::report::Format;
 use crate::{Session, Status, Stopper, Summary};
 use arguments::{Command, Options};
+#[cfg(fuzzing)]
+pub(crate) use encoding::decode;
 use printer::Printer;
 use sessions::Sessions;
 use timer::Timer;
@@ -38,6 +41,7 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
     // Without a handler Ctrl-C still ends the program, so a failure here can be ignored.
     let _ = ctrlc::set_handler(move || {
         handler.interrupt();
+        timer::abandon_if_unheard(&handler);
     });
     // Deeply nested values are dropped and printed by recursion.
     let worker = std::thread::Builder::new()
@@ -46,10 +50,11 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
             let progress = progress::Progress::new(&stopper);
             let mut program = Program {
                 sessions: Sessions::new(&options, memory_meter, progress.clone()),
-                printer: Printer::new(&options, progress),
+                printer: Printer::new(&options, progress, stopper.clone()),
                 options,
                 stopper,
                 max_heap: None,
+                is_watching: false,
             };
             let status = program.run(command).max(program.sessions.status());
             program.printer.finish(status)
@@ -70,6 +75,7 @@ struct Program {
     sessions: Sessions,
     stopper: Stopper,
     max_heap: Option<usize>,
+    is_watching: bool,
 }
 
 impl Program {
@@ -143,6 +149,9 @@ impl Program {
             }
             Command::Period { max_heap, .. } => self.max_heap = max_heap,
             _ => {}
+        }
+        if self.options.store.is_none() {
+            timer::allow_abandoning();
         }
         let _timer = self.timer();
         let result = match command {
@@ -234,7 +243,12 @@ impl Program {
                     ..Summary::default()
                 },
             };
-            self.name_methods(&session);
+            // `--watch` goes on after its last file.
+            if paths.last().is_some_and(|last| std::ptr::eq(last, path)) && !self.is_watching {
+                self.close(session);
+            } else {
+                self.name_methods(&session);
+            }
             if only_checks && paths.len() > 1 {
                 self.printer.tally(Some(path), summary);
             }

@@ -13,13 +13,14 @@ use crate::engine::Finding;
 use crate::error::{Error, Result};
 use crate::interpret::{Body, Problem, Table};
 use crate::report::{self, Format, Style};
-use crate::{Answer, Status, Summary};
+use crate::{Answer, Status, Stopper, Summary};
 
 pub struct Printer {
     pub format: Format,
     pub progress: Progress,
     /// Keeps quiet about what is proved, as about a check that holds.
     pub hides_proofs: bool,
+    stopper: Stopper,
     picture: Option<PathBuf>,
     pictures_saved: usize,
     has_printed: bool,
@@ -44,7 +45,7 @@ pub fn diagnostic(answer: &Answer) -> String {
 }
 
 impl Printer {
-    pub fn new(options: &Options, progress: Progress) -> Printer {
+    pub fn new(options: &Options, progress: Progress, stopper: Stopper) -> Printer {
         Printer {
             format: if options.json {
                 Format::Json
@@ -52,6 +53,7 @@ impl Printer {
                 options.format
             },
             progress,
+            stopper,
             hides_proofs: false,
             picture: options.output.clone(),
             pictures_saved: 0,
@@ -96,6 +98,20 @@ impl Printer {
             Body::Table(Table::Grid(grid)) if self.format == Format::Json => {
                 self.is_in_table = !grid.is_last();
                 self.write(&answer.to_json(), grid.is_last());
+            }
+            // A long list takes a while to put into words.
+            Body::Value(_)
+                if answer.notes.is_empty()
+                    && matches!(self.format, Format::Text | Format::Json) =>
+            {
+                let text = self.stopper.unwatched(|| {
+                    if self.format == Format::Json {
+                        answer.to_json()
+                    } else {
+                        answer.text(self.style())
+                    }
+                })?;
+                self.line(&text);
             }
             _ if self.format == Format::Json => self.line(&answer.to_json()),
             Body::Verdict(verdict)
@@ -142,7 +158,10 @@ impl Printer {
                 self.pictures_saved
             ));
         }
-        files::replace(&path, report::svg(table)?.as_bytes())?;
+        files::replace(
+            &path,
+            self.stopper.unwatched(|| report::svg(table))??.as_bytes(),
+        )?;
         match self.format {
             Format::Json => {
                 self.line(&json!({ "picture": path.display().to_string() }).to_string())

@@ -6,6 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+
 use super::arguments::Options;
 use super::progress::Progress;
 use super::store::{Folder, Severity};
@@ -19,9 +21,29 @@ use crate::{Answer, Session, Settings, Status, Stopper, limits};
 pub struct Sessions {
     pub watched: Watched,
     options: Options,
+    memory_limit: usize,
     memory_meter: fn() -> usize,
     progress: Progress,
     has_lost_a_table: Arc<AtomicBool>,
+}
+
+/// On a small machine, or in a small container, half of what there is.
+fn default_memory() -> usize {
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
+    );
+    let Some(system) = system.ok().filter(|system| system.total_memory() > 0) else {
+        return limits::DEFAULT_MEMORY;
+    };
+    let totals = [
+        Some(system.total_memory()),
+        system.cgroup_limits().map(|limits| limits.total_memory),
+    ];
+    totals
+        .into_iter()
+        .flatten()
+        .filter_map(|total| usize::try_from(total / 2).ok())
+        .fold(limits::DEFAULT_MEMORY, usize::min)
 }
 
 impl Sessions {
@@ -29,6 +51,7 @@ impl Sessions {
         Sessions {
             watched: Watched::default(),
             options: options.clone(),
+            memory_limit: options.memory.unwrap_or_else(default_memory),
             memory_meter,
             progress,
             has_lost_a_table: Arc::default(),
@@ -57,7 +80,7 @@ impl Sessions {
         };
         let mut session = Session::new(Settings {
             misere: self.options.misere,
-            memory_limit: self.options.memory.unwrap_or(limits::DEFAULT_MEMORY),
+            memory_limit: self.memory_limit,
             memory_meter: Some(self.memory_meter),
             loader: Some(Box::new(import)),
             stopper: stopper.clone(),

@@ -1,10 +1,46 @@
-//! The clock behind `--timeout`.
+//! The clock behind `--timeout`, and the last resort when a computation cannot notice a stop.
 
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
-use crate::Stopper;
+use super::printer;
+use crate::interpret::Problem;
+use crate::{Answer, Stopper};
+
+/// A short stretch of unwatched work gets this long to end.
+const GRACE: Duration = Duration::from_millis(50);
+
+static MAY_ABANDON: AtomicBool = AtomicBool::new(false);
+
+/// From now on a stop may end the process. That suits a run with nothing to keep or go back to.
+pub fn allow_abandoning() {
+    MAY_ABANDON.store(true, Ordering::Relaxed);
+}
+
+/// Call after telling a computation to stop.
+pub fn abandon_if_unheard(stopper: &Stopper) {
+    if !MAY_ABANDON.load(Ordering::Relaxed) || stopper.unheard().is_none() {
+        return;
+    }
+    std::thread::sleep(GRACE);
+    if let Some(error) = stopper.unheard() {
+        let problem = Problem {
+            error,
+            is_warning: false,
+            statement: None,
+        };
+        let status = problem.status();
+        let _ = writeln!(
+            std::io::stderr(),
+            "{}",
+            printer::diagnostic(&Answer::from(problem))
+        );
+        std::process::exit(status.code().into());
+    }
+}
 
 /// Stops the session when the time is up, unless it is dropped first.
 pub struct Timer(Option<(Sender<()>, JoinHandle<()>)>);
@@ -15,6 +51,7 @@ impl Timer {
         let thread = std::thread::spawn(move || {
             if cancelled.recv_timeout(limit) == Err(RecvTimeoutError::Timeout) {
                 stopper.time_out();
+                abandon_if_unheard(&stopper);
             }
         });
         Timer(Some((cancel, thread)))

@@ -53,6 +53,7 @@ impl Program {
                 "cannot watch `{missing}`: there is no such file"
             )));
         }
+        self.is_watching = true;
         loop {
             self.sessions.watched = Watched::default();
             paths

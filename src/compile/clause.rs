@@ -3,6 +3,7 @@
 use super::Compiler;
 use crate::error::{Error, Result, closest};
 use crate::ir::{Action, Expr, ExprKind, Leg, Pile, Rules, Split, Value, joined};
+use crate::operators::Arithmetic;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
@@ -77,6 +78,7 @@ impl Compiler<'_> {
                 .help("say what each gets: `move to self(a, last: 1) + self(n - a, last: 1) for a in 1..n-1`"),
         );
         for count in split.counts.iter().flat_map(written_numbers) {
+            check_dash(count)?;
             if matches!(count.kind, Syntax::Number(number) if number < fewest)
                 || count.span.text().starts_with(MINUS)
             {
@@ -140,7 +142,22 @@ impl Compiler<'_> {
     }
 
     fn amount(&mut self, amount: &ast::Expr) -> Result<Expr> {
+        if amount
+            .as_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("all") && !self.is_users(name))
+        {
+            return Err(Error::input("`all` is not an amount")
+                .at(&amount.span)
+                .help("`take n` takes the whole pile, and `take any` any part of it"));
+        }
+        if matches!(&amount.kind, Syntax::Arithmetic(Arithmetic::Power, base, exponent) if base.as_name() == Some("n") && matches!(exponent.kind, Syntax::Number(2..)))
+            && self.locals.iter().filter(|local| local.name == "n").count() == 1
+            && self.locals.len() == 1
+        {
+            self.warnings.push(Error::input("`n` is the pile, so this is more than the pile holds").at(&amount.span).help("for any square write `take squares`; for any cube, `take k^3 for k in 1..`"));
+        }
         for number in written_numbers(amount) {
+            check_dash(number)?;
             let is_zero = matches!(number.kind, Syntax::Number(0));
             if is_zero && amount.contains(&|expr| matches!(&expr.kind, Syntax::Range { low, .. } if std::ptr::eq(&**low, number))) {
                 self.warnings.push(
@@ -179,6 +196,7 @@ impl Compiler<'_> {
         else {
             let names = || rules.fields.iter().map(|field| field.name.as_str());
             let help = match closest(name, names()).filter(|meant| meant != name) {
+                _ if let Some(habit) = crate::syntax::habit_for_name(name) => habit.to_string(),
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None => format!(
                     "after `from` or `onto`, name a field that no `let` or `for` hides: {}",
@@ -197,6 +215,24 @@ impl Compiler<'_> {
                 .at(&item.span)
                 .help(format!("for a list of piles, declare it as `{name}...`"))),
         }
+    }
+}
+
+/// `1-3` is a range on a homework sheet, and here a number below 0, which would be skipped.
+pub(super) fn check_dash(amount: &ast::Expr) -> Result<()> {
+    match &amount.kind {
+        Syntax::Arithmetic(Arithmetic::Subtract, low, high)
+            if let (Syntax::Number(low), Syntax::Number(high)) = (&low.kind, &high.kind)
+                && low < high =>
+        {
+            Err(Error::input(format!(
+                "`{}` is a subtraction, not a range",
+                amount.span.text()
+            ))
+            .at(&amount.span)
+            .help(format!("write `{low}..{high}`")))
+        }
+        _ => Ok(()),
     }
 }
 

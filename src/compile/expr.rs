@@ -125,6 +125,7 @@ impl Compiler<'_> {
             Syntax::Find(pattern, source, condition) => self.find(pattern, source, condition)?,
             Syntax::Call(callee, items) => self.call(callee, items, &expr.span)?,
             Syntax::Index(base, indices) => {
+                indices.iter().try_for_each(super::clause::check_dash)?;
                 let base = Box::new(self.callee(base)?);
                 ExprKind::Index(
                     base,

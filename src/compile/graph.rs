@@ -5,11 +5,18 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use crate::budget::Budget;
+use crate::error::Result;
 use crate::ir::{Declared, FIRST_FREE_SLOT, Family, Graph, Rules, Value};
 use crate::operators::Outcome;
 use crate::syntax::ast;
 
-pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::Statement) {
+pub fn compile_graph(
+    family: &Family,
+    graph: &ast::Graph,
+    statement: &ast::Statement,
+    budget: &Budget,
+) -> Result<()> {
     let mut vertices = IndexSet::new();
     let mut pairs = Vec::new();
     for line in &graph.lines {
@@ -19,6 +26,8 @@ pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::State
             .map(|group| group.iter().map(&mut index_of).collect())
             .collect();
         for (tails, heads) in groups.iter().tuple_windows() {
+            budget.spend(16 * (tails.len() * heads.len()) as u64)?;
+            budget.reserve(96 * tails.len() * heads.len())?;
             pairs.extend(
                 tails
                     .iter()
@@ -29,6 +38,7 @@ pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::State
     }
     let mut arrows = vec![Vec::new(); vertices.len()];
     for (tail, head) in pairs.into_iter().unique() {
+        budget.spend(32)?;
         arrows[tail].push(head);
     }
     family.define(Rules {
@@ -50,6 +60,7 @@ pub fn compile_graph(family: &Family, graph: &ast::Graph, statement: &ast::State
         text: statement.span.text().to_string(),
         notes: super::game::documentation(&statement.notes),
     });
+    Ok(())
 }
 
 fn vertex_value(vertex: &ast::Expr) -> Value {

@@ -251,10 +251,18 @@ impl Compiler<'_> {
             .current
             .as_ref()
             .filter(|game| game.game().is_ok_and(|game| game.graph().is_some()));
+        let is_commented = span.source.text[..span.range().start]
+            .trim_end()
+            .ends_with("//");
+        let habit = crate::syntax::habit_for_name(name).or(is_commented
+            .then_some("`//` divides; start a comment with `#`")
+            .filter(|_| meant.is_none() && name.len() > 2));
         let help = match (synonym.or(meant), &self.game, current_graph) {
-            (Some(meant), ..) => format!("did you mean `{meant}`?"),
-            (_, None, _) if ["n", "last", "self"].contains(&name) => format!(
-                "`{name}` has a meaning only inside a game, so a `let` that uses it needs a header: \
+_ if let Some(habit) = habit => habit.to_string(),
+(_, Some(_), _) if name == "n" => "this game names its own fields, so use one of them in place of `n`".to_string(),
+(Some(meant), ..) => format!("did you mean `{meant}`?"),
+            (_, None, _) if name == "n" && self.scope.current.is_some() && span.source.text[..span.range().start].ends_with('(') => "for all piles, write `prove g(n) == …` or `formula`; for some, `table 0..20` or `[n for n in 0..20 if g(n) == 0]`".to_string(),
+(_, None, _) if ["n", "last", "self"].contains(&name) => format!("`{name}` has a meaning only inside a game, so a `let` that uses it needs a header: \
                  `game NAME {{ let half = n // 2; take 1..half }}`"
             ),
             (_, Some(_), _) if role == Role::Plain => {

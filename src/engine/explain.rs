@@ -15,6 +15,9 @@ use crate::solve::Want;
 /// The steps for each piece of working, which is left out if they run out.
 const EFFORT: u64 = 1 << 24;
 
+/// The most options in a row of the short working of two fields.
+const LONGEST_ROW: usize = 5;
+
 /// How much of the working is kept.
 #[derive(Clone, Copy)]
 struct Room {
@@ -176,6 +179,15 @@ impl Engine {
         working.ladder = ladder
             .or_else(|error| harmless(error).map(|()| None))?
             .unwrap_or_default();
+        // Long lists of options are easier to read off a grid.
+        if room.moves == SHORT.moves
+            && position.parts.len() == 1
+            && position.parts[0].fields.len() == 2
+            && nearby(position, room).is_some()
+            && working.ladder.iter().any(|mex| mex.count > LONGEST_ROW)
+        {
+            working.ladder.clear();
+        }
         if let Some(grid) =
             nearby(position, room).filter(|_| working.ladder.is_empty() && working.reason.is_none())
         {

@@ -159,12 +159,11 @@ impl Engine {
             {
                 self.forget();
             }
-            // A table says what it will cost before it starts, so the prover need not hedge against it.
-            let is_foreseen = self.budget.steps() - before < allowed / 2;
+            // A table is sure to end, and its steps are quick ones, so the prover gets less beside it.
             let effort = match refusal {
                 Some(_) => PROOF_EFFORT,
-                None if is_foreseen => (account.allowance / 16).min(PROOF_EFFORT),
-                None => (account.allowance / 4).clamp(1 << 24, PROOF_EFFORT),
+                None if self.solver.is_tabling => (account.allowance / 32).min(PROOF_EFFORT),
+                None => (account.allowance / 8).clamp(1 << 24, PROOF_EFFORT),
             };
             let mut obstacle = None;
             if effort > account.proof_effort

@@ -8,13 +8,10 @@ use super::{Body, Mode, Run, Session};
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
 use crate::engine::Statement;
 use crate::error::{Error, Result};
-use crate::ir::eval::Evaluator;
-use crate::ir::{Family, Part, Value, joined};
+
+use crate::ir::{Family, Value, joined};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, StatementKind};
-
-/// The piles at which a game with `last` is tried for a first move.
-const OPENING_PILES: std::ops::RangeInclusive<i64> = 0..=64;
 
 /// A parsed text. Its games exist from the start, so that they can name each other.
 pub(super) struct Text<'t> {
@@ -101,8 +98,8 @@ impl<'t> Text<'t> {
             let is_let = |statement: &ast::Statement| matches!(&statement.kind, StatementKind::Let(definition) if definition.name.text == name);
             self.siblings.contains_key(name) || self.statements.iter().any(is_let)
         };
-        let stem = Some(super::imports::stem(self.name).to_string())
-            .filter(|stem| crate::syntax::is_name(stem));
+        let stem =
+            Some(super::imports::stem(self.name)).filter(|stem| crate::syntax::is_name(stem));
         let mut names = stem
             .into_iter()
             .chain((1..).map(|number| format!("game{number}")));
@@ -172,9 +169,12 @@ impl Session {
                     &clauses,
                 )?;
             }
-            StatementKind::Graph(graph) => {
-                compile_graph(&text.siblings[&graph.name.text], graph, statement)
-            }
+            StatementKind::Graph(graph) => compile_graph(
+                &text.siblings[&graph.name.text],
+                graph,
+                statement,
+                &self.engine.budget,
+            )?,
             _ => {}
         }
         compiler
@@ -267,7 +267,7 @@ impl Session {
         Ok(count)
     }
 
-    /// Warns of a game that cannot start, and tries its claims.
+    /// Warns of likely slips in a game, and tries its claims.
     fn examine(
         &mut self,
         family: &Rc<Family>,
@@ -289,31 +289,9 @@ impl Session {
             return Ok(());
         };
         let instance = &game.members[0];
-        let may_open = |pile: i64| {
-            let piles = vec![pile; rules.fields.len()];
-            let opening = Part::new(instance, &[&piles[..], &[0]].concat());
-            let budget = &self.engine.budget;
-            !matches!(
-                budget.attempt(1 << 16, || Evaluator::for_rules(budget).has_move(&opening)),
-                Ok(Some(false))
-            )
-        };
-        let has_first = rules
-            .clauses
-            .iter()
-            .any(|clause| clause.timing == crate::ir::Timing::First);
-        if rules.has_last && !has_first && !OPENING_PILES.into_iter().any(may_open) {
-            run.warn(
-                Error::input(
-                    "these rules allow no first move, since `last` is 0 until somebody has moved",
-                )
-                .at(rules
-                    .clauses
-                    .first()
-                    .map_or(&statement.span, |clause| &clause.span))
-                .help("say how play starts, as in `first take 1..n-1`"),
-            );
-        }
+        super::warnings::about_game(instance, &statement.span, &self.engine.budget)
+            .into_iter()
+            .for_each(|warning| run.warn(warning));
         let tried = if run.mode == Mode::Definitions {
             0
         } else {

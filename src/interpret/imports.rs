@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Answer, Body, Mode, Run, Session, State, Summary, stop};
 use crate::compile::Scope;
@@ -46,9 +47,9 @@ impl Imports {
 }
 
 /// A file's name without its folder or extensions.
-pub(super) fn stem(path: &str) -> &str {
+pub(super) fn stem(path: &str) -> String {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    file.split('.').next().unwrap_or(file)
+    file.split('.').next().unwrap_or(file).nfc().collect()
 }
 
 impl Session {
@@ -164,14 +165,7 @@ impl Session {
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
     ) -> bool {
         let summary = self.transact(Mode::Everything, listener, |session, run| {
-            // Its games with no header give up their names, so that the new ones get them.
-            for made in session.state.made_by.iter() {
-                if let super::Made::Clause(game, span) = made
-                    && span.source.name == name
-                {
-                    Rc::make_mut(&mut session.state.scope).forget(game);
-                }
-            }
+            session.forget_file(name);
             session.state.open = None;
             Rc::make_mut(&mut session.state.made_by).push(super::Made::Break);
             session.run_text(name, text, run)?;
@@ -201,7 +195,9 @@ impl Session {
 fn choose_game(scope: &Scope, path: &str, wanted: Option<&str>) -> Result<String> {
     use crate::ir::Value;
     let games: Vec<&str> = scope.games().map(|(name, _)| name).collect();
-    let name = wanted.unwrap_or(stem(path)).replace('-', "_");
+    let name = wanted
+        .map_or_else(|| stem(path), String::from)
+        .replace('-', "_");
     let listed = || {
         format!(
             "its games are {}; choose one as `{path}:NAME`",

@@ -11,6 +11,7 @@ mod table;
 #[cfg(feature = "cli")]
 mod transcript;
 mod typed_move;
+mod warnings;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -221,7 +222,17 @@ impl Session {
         run: &mut Run,
     ) -> std::result::Result<(), Stopped> {
         let scope = &self.state.scope;
-        let parsed = syntax::parse(name, text, &|word| scope.get(word).is_some());
+        let budget = &self.engine.budget;
+        let room = budget
+            .reserve(syntax::memory_needed(text))
+            .map_err(|error| {
+                error.help(format!(
+                    "`{name}` is too long to read within it; allow more with `--memory SIZE`"
+                ))
+            });
+        let parsed = room.and_then(|()| {
+            budget.unwatched(|| syntax::parse(name, text, &|word| scope.get(word).is_some()))?
+        });
         let statements = parsed.map_err(|error| stop(run, error, None))?;
         let text = Text::new(name, &statements).map_err(|error| stop(run, error, None))?;
         let mut next = 0;

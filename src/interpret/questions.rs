@@ -34,6 +34,13 @@ impl Session {
         text: &Text,
         run: &mut Run,
     ) -> Result<()> {
+        if let StatementKind::Value(expr) = &statement.kind
+            && self.state.scope.get("g").is_none()
+        {
+            super::warnings::about_value(expr)
+                .into_iter()
+                .for_each(|warning| run.warn(warning));
+        }
         let body = match &statement.kind {
             StatementKind::Check(condition) => match self.check_condition(condition, text)? {
                 Some(failure) => failure,

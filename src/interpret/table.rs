@@ -175,7 +175,7 @@ impl Session {
         };
         axis.filter(|axis| axis.size() > 0).ok_or_else(|| {
             Error::input("this needs some numbers, none of them negative")
-                .help("write a range such as `0..20`")
+                .help("write a range with two dots, such as `0..20`")
         })
     }
 }

@@ -134,6 +134,38 @@ impl Session {
             .collect()
     }
 
+    /// Drops the definitions that a file made. Their text is kept for as long as others may need it.
+    pub(super) fn forget_file(&mut self, file: &str) {
+        let made_by = std::rc::Rc::make_mut(&mut self.state.made_by);
+        let definition = |made: &Made| match made {
+            Made::Game(name, span, _) | Made::Clause(name, span) | Made::Let(name, span) => {
+                Some((name.clone(), span.clone()))
+            }
+            Made::Use(span) => Some((String::new(), span.clone())),
+            _ => None,
+        };
+        let (own, others): (Vec<_>, Vec<_>) = made_by
+            .iter()
+            .filter_map(definition)
+            .partition(|(_, span)| span.source.name == file);
+        for (name, _) in own
+            .iter()
+            .filter(|(name, _)| others.iter().all(|(other, _)| other != name))
+        {
+            std::rc::Rc::make_mut(&mut self.state.scope).forget(name);
+        }
+        let is_needed = |(_, span): &(String, crate::source::Span)| {
+            span.text().to_lowercase().starts_with("let") && span.text().contains('(')
+                || own
+                    .iter()
+                    .any(|(name, _)| !name.is_empty() && mentions(span.text(), name))
+        };
+        if !others.iter().any(is_needed) {
+            made_by
+                .retain(|made| definition(made).is_none_or(|(_, span)| span.source.name != file));
+        }
+    }
+
     /// The user's names.
     pub(crate) fn names(&self) -> Vec<String> {
         self.state.scope.names().map(String::from).collect()

@@ -24,6 +24,17 @@ pub struct Loop {
     pub filters: Vec<Cond>,
 }
 
+impl Loop {
+    /// The tightest of its bounds that are constants, if it has one on each side.
+    pub fn constant_bounds(&self) -> Option<(i128, i128)> {
+        self.lows
+            .iter()
+            .filter_map(Term::as_constant)
+            .max()
+            .zip(self.highs.iter().filter_map(Term::as_constant).min())
+    }
+}
+
 impl Nest {
     /// `None` if some variable has no bound.
     pub fn of(linear_move: &Move) -> Option<Nest> {

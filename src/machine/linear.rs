@@ -9,6 +9,16 @@ use crate::linear::{Atom, Binary, Cond, Loop, Move, Nest, Term, Var};
 
 type Vars = FxHashMap<Var, Register>;
 
+const LONGEST_UNROLLED: i128 = 32;
+
+/// A short range that holds all the values of a loop with no sequence.
+fn few_values(outer: &Loop) -> Option<std::ops::RangeInclusive<i64>> {
+    let (low, high) = outer
+        .constant_bounds()
+        .filter(|(low, high)| high - low < LONGEST_UNROLLED && outer.sequence.is_none())?;
+    Some(low.try_into().ok()?..=high.try_into().ok()?)
+}
+
 impl Builder<'_> {
     pub(super) fn linear_move(&mut self, linear_move: &Move, arity: usize) -> Result<()> {
         self.budget.spend(256)?;
@@ -50,6 +60,18 @@ impl Builder<'_> {
             let bounds = bounds.iter().map(|bound| self.term(bound, vars)).collect();
             self.across(tightest, bounds).expect("a loop has bounds")
         });
+        if let Some(values) = few_values(outer).filter(|_| inner.len() == 1) {
+            // With the variable a constant, much of the inner loops folds away.
+            return values.into_iter().try_for_each(|value| {
+                self.budget.spend(256)?;
+                let value = self.constant(value);
+                vars.insert(outer.var, value);
+                let is_within = self.is_within(value, low, high);
+                self.when(is_within, |builder| {
+                    builder.filtered(&outer.filters, inner, linear_move, vars)
+                })
+            });
+        }
         let members = outer
             .sequence
             .map(|sequence| self.list(ListOperation::Members(sequence), &[high]));
@@ -188,11 +210,11 @@ impl Builder<'_> {
                 (operation, a, self.term(b, vars))
             }
             Atom::If(cond, then, otherwise) => {
-                let (test, then, otherwise) = (
-                    self.cond(cond, vars),
-                    self.term(then, vars),
-                    self.term(otherwise, vars),
-                );
+                let test = self.cond(cond, vars);
+                if let Some(truth) = self.known(test) {
+                    return self.term(if truth == 0 { otherwise } else { then }, vars);
+                }
+                let (then, otherwise) = (self.term(then, vars), self.term(otherwise, vars));
                 let chosen = self.variable(otherwise);
                 self.when_do(test, Op::Copy(chosen, then));
                 return chosen;
@@ -204,7 +226,15 @@ impl Builder<'_> {
     }
 
     fn junction(&mut self, conds: &[Cond], needs_all: bool, vars: &Vars) -> Register {
-        let truths = conds.iter().map(|cond| self.cond(cond, vars)).collect();
+        let mut truths = Vec::new();
+        for cond in conds {
+            let truth = self.cond(cond, vars);
+            match self.known(truth) {
+                None => truths.push(truth),
+                Some(known) if (known != 0) != needs_all => return truth,
+                Some(_) => {}
+            }
+        }
         let joined = self.across(
             if needs_all {
                 Operation::BitAnd

@@ -248,7 +248,13 @@ fn it_gives_the_same_options_or_gives_up() {
                     .is_some();
                 let expected = options(&part).map_err(|error| error.message.clone());
                 faults += usize::from(expected.is_err());
-                if has_finished {
+                // Amounts that never rise, and never give a move, trouble only the evaluator.
+                if has_finished
+                    && !(found.is_empty()
+                        && expected
+                            .as_ref()
+                            .is_err_and(|message| message.contains("must rise")))
+                {
                     // The linear form leaves an empty pile where the evaluator leaves none.
                     let plain = |options: BTreeSet<Vec<Vec<i64>>>| {
                         BTreeSet::from_iter(

@@ -35,7 +35,7 @@ pub fn each_repeat(
     let at = |index: usize| item(len - 1 - index);
     let (mut matched, mut left, mut right) = (vec![0u32; longest + 1], 0, 0usize);
     for period in 1..len.min(longest + 1) {
-        budget.spend(4)?;
+        budget.spend(6)?;
         let mut length = if period < right {
             (right - period).min(matched[period - left] as usize)
         } else {

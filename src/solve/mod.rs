@@ -2,6 +2,8 @@
 
 mod bitmaps;
 mod dense;
+#[cfg(fuzzing)]
+mod fuzzing;
 mod generator;
 mod kernel;
 mod marks;
@@ -33,9 +35,12 @@ use crate::ir::{Grundy, Instance, Part};
 use crate::linear::Form;
 use crate::operators::Outcome;
 
+#[cfg(fuzzing)]
+pub use fuzzing::resume_from;
 use retrograde::Loopy;
 use shapes::Shapes;
 use space::Space;
+#[cfg(feature = "cli")]
 pub use stored::Store;
 use sums::PartGraph;
 
@@ -57,7 +62,9 @@ pub struct Solver {
     shapes: FxHashMap<(u64, usize), Rc<Shapes>>,
     parts: PartGraph,
     loopy: Loopy,
-    pub store: Option<Rc<dyn Store>>,
+    /// Whether the latest question came to filling a table, rather than to search.
+    pub is_tabling: bool,
+    pub store: Option<Rc<dyn stored::Store>>,
 }
 
 impl Solver {

@@ -242,6 +242,7 @@ impl Graph {
                 .collect();
             let mut ready: Vec<usize> = (0..count).filter(|&node| blocking[node] == 0).collect();
             while let Some(node) = ready.pop() {
+                budget.spend(8)?;
                 if !unlabelled[node] || has_option[node] {
                     continue;
                 }

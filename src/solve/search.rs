@@ -111,6 +111,7 @@ impl Solver {
         want: Want,
         budget: &Budget,
     ) -> Result<Option<u32>> {
+        self.is_tabling = false;
         let mut stack = Stack::default();
         let finished = stack
             .push(space, fields, want, NO_PARENT, budget)

@@ -16,8 +16,9 @@ use crate::ir::{ILLEGAL, Instance, fingerprint};
 const MAGIC: &[u8] = b"grundy table, format 1\n";
 /// A multiple of 8.
 const CELLS_AT_ONCE: usize = 1 << 16;
-/// Marking a value takes memory in proportion to it, so a larger one cannot have been worked out.
-const LARGEST_VALUE: u32 = 1 << 30;
+/// No table that can be worked out has values this many times its length. Marking a value takes
+/// memory in proportion to it.
+const VALUES_PER_CELL: u64 = 1 << 12;
 
 /// Where tables are kept. It reports its own failures, since the answer can do without it.
 pub trait Store {
@@ -44,7 +45,7 @@ impl Key {
         Some(Key(format!("{what} {play} {}", fingerprint(game)?)))
     }
 
-    fn header(&self) -> Vec<u8> {
+    pub fn header(&self) -> Vec<u8> {
         [
             MAGIC,
             &(self.0.len() as u64).to_le_bytes(),
@@ -91,8 +92,13 @@ impl<'b> Saved<'b> {
             cells,
         };
         let is_whole = saved.len.checked_mul(bits.into())?.div_ceil(8) == cells.len();
-        (is_whole && (bits < 32 || saved.values().flatten().all(|value| value <= LARGEST_VALUE)))
-            .then_some(saved)
+        (is_whole
+            && (bits < 32
+                || saved
+                    .values()
+                    .flatten()
+                    .all(|value| u64::from(value) / VALUES_PER_CELL <= saved.len as u64)))
+        .then_some(saved)
     }
 
     /// `None` for an illegal position.

@@ -62,6 +62,7 @@ impl Solver {
                 }),
             };
             self.spaces[index].rent += budget.steps() - before;
+            self.is_tabling = true;
             match found {
                 Ok(Some(found)) => return Ok(found),
                 Err(error) if error.is_stop() || error.is_fault() => return Err(error),

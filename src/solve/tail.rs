@@ -150,13 +150,9 @@ impl Tail {
 fn by_amount(linear_move: &Move) -> Vec<Move> {
     let each = || {
         let outer = Nest::of(linear_move)?.loops.into_iter().next()?;
-        let low = outer.lows.iter().filter_map(Term::as_constant).max()?;
-        let high = outer
-            .highs
-            .iter()
-            .filter_map(Term::as_constant)
-            .min()
-            .filter(|high| high - low < WIDEST_RANGE)?;
+        let (low, high) = outer
+            .constant_bounds()
+            .filter(|(low, high)| high - low < WIDEST_RANGE)?;
         let at = |value: i128| {
             let mut case =
                 linear_move.substitute(&|var| (var == outer.var).then(|| Term::constant(value)));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::{Rule, prepare};
+use super::{Rule, habits, prepare};
 use crate::error::{Error, closest};
 use crate::source::{Source, Span};
 
@@ -22,33 +22,6 @@ pub const INNER_WORDS: [&str; 14] = [
     "implies", "divides", "split",
 ];
 
-/// Text at which other notations fail, and what this language writes.
-const HABITS: [(&str, &str); 14] = [
-    ("&&", "write `and`"),
-    ("&", "write `and`, or `bitand(a, b)` for bits"),
-    ("||", "write `or`"),
-    (
-        "|",
-        "write `or`, `a divides b`, `abs(x)` or `{k for k in S if c}`",
-    ),
-    ("!", "write `not`, or `!=` for \"differs from\""),
-    ("...", "a range has two dots: `1..5`"),
-    ("'", "put a file name in double quotes"),
-    ("/*", "start a comment with `#`"),
-    ("to ", "write a range as `1..5`"),
-    ("mod ", "write a congruence as `n mod 3 == 2`"),
-    (
-        "or ",
-        "`or` needs something on both sides; for two kinds of move, write two clauses",
-    ),
-    ("when ", "write `if`"),
-    (
-        "where ",
-        "write `if` for a condition, `for k in …` for a variable",
-    ),
-    ("piles", "write only the number: `split into 2`"),
-];
-
 pub fn offset(error: &ParseError) -> usize {
     match error.location {
         InputLocation::Pos(offset) | InputLocation::Span((offset, _)) => offset,
@@ -57,7 +30,7 @@ pub fn offset(error: &ParseError) -> usize {
 
 pub fn trailing_ellipsis() -> Error {
     Error::input("`…` cannot continue a pattern")
-        .help("say the pattern with `step`: `1.. step 2` is 1, 3, 5 and so on")
+        .help("say the pattern: `1.. step 2` is 1, 3, 5 and so on; there are also `powers(2)`, `squares` and `k*k + 1 for k in 1..`")
 }
 
 /// The error for a statement that starts with a keyword which is also the user's name.
@@ -103,10 +76,17 @@ pub fn explain(
         offset,
         expected: positives,
     };
-    stop.misplaced_name(is_defined)
-        .or_else(|| stop.unclosed_bracket())
-        .or_else(|| stop.known_mistake())
-        .unwrap_or_else(|| stop.unexpected())
+    let is_operator = stop.rest().starts_with(['&', '|', '!']);
+    let habit = habits::for_statement(stop.statement())
+        .filter(|_| !is_operator && !is_defined(stop.first_word().text()));
+    match habit {
+        Some(help) => stop.unexpected().help(help),
+        None => stop
+            .misplaced_name(is_defined)
+            .or_else(|| stop.unclosed_bracket())
+            .or_else(|| stop.known_mistake())
+            .unwrap_or_else(|| stop.unexpected()),
+    }
 }
 
 impl Stop<'_> {
@@ -145,6 +125,17 @@ impl Stop<'_> {
         let text = self.code[line.map_or(0, |at| at + 1)..].trim_start();
         let start = self.code.len() - text.len();
         Span::new(self.source, start..start + leading_word(text).len())
+    }
+
+    /// The statement in which the parser stopped, as far as the end of its line.
+    fn statement(&self) -> &str {
+        let start = self.first_word().range().start.min(self.offset);
+        &self.code[start
+            ..self.offset
+                + self
+                    .rest()
+                    .find(['\n', ';', '}'])
+                    .unwrap_or(self.rest().len())]
     }
 
     /// A statement that starts with a misspelt keyword, or with a name that is a keyword.
@@ -213,7 +204,9 @@ impl Stop<'_> {
             Error::input("`and` joins piles, not amounts").help(
                 "for a choice write `take 1 or 2`; for two piles, `take 1 from x and 2 from y`",
             )
-        } else if self.expects(Rule::close_block) && self.first_word().range().start == self.offset
+        } else if self.expects(Rule::close_block)
+            && self.first_word().range().start == self.offset
+            && prepare::has_open_block(&self.code[..self.offset])
             || self.expects(Rule::moves) && !self.expects(Rule::game)
         {
             Error::input("a game can hold only clauses")
@@ -234,15 +227,13 @@ impl Stop<'_> {
             Error::input(format!("`{shown}` was not expected here"))
                 .label(format!("expected {wanted}"))
         };
-        let habit = HABITS
-            .iter()
-            .find(|(text, _)| self.rest().starts_with(text));
+        let habit = habits::for_rest(self.rest(), self.statement());
         let word = token.text().to_lowercase();
         let help = match (habit, closest(&word, INNER_WORDS)) {
             _ if self.expects(Rule::name) && super::Grammar::is_reserved(&word) => {
                 format!("`{word}` is a reserved word; choose another name")
             }
-            (Some((_, help)), _) => help.to_string(),
+            (Some(help), _) => help.to_string(),
             (_, Some(meant)) if meant != word => format!("did you mean `{meant}`?"),
             _ => usage(&self.first_word().text().to_lowercase()).to_string(),
         };

@@ -3,6 +3,8 @@
 pub mod ast;
 mod clauses;
 mod expressions;
+mod habits;
+mod lookalikes;
 mod mistakes;
 mod prepare;
 mod statements;
@@ -14,6 +16,7 @@ use pest::Parser;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
+pub use habits::for_name as habit_for_name;
 pub use mistakes::{INNER_WORDS, KEYWORDS, first_word, is_letter, keyword_clash};
 
 #[derive(pest_derive::Parser)]
@@ -51,11 +54,29 @@ pub fn parse(
     })
 }
 
+/// About the most memory that parsing a text takes.
+pub fn memory_needed(text: &str) -> usize {
+    const BYTES_FOR_A_WORD: usize = 700;
+    let code = text.lines().filter_map(|line| line.split('#').next());
+    let words = code
+        .flat_map(|line| line.split(|c| !is_letter(c)))
+        .filter(|word| !word.is_empty())
+        .count()
+        + text.matches(['(', '[', '{']).count();
+    words
+        .saturating_mul(BYTES_FOR_A_WORD)
+        .saturating_add(4 * text.len())
+}
+
 /// Whether another line could complete this text, so that a prompt should ask for one.
 pub fn is_unfinished(text: &str) -> bool {
     let code = prepare::blank_comments(&prepare::normalize(text));
     if prepare::deepest_nesting(&code) > limits::BRACKET_DEPTH {
         return false;
+    }
+    // A slip inside a game must not cut it short, or its later lines would be read on their own.
+    if prepare::has_open_block(&code) {
+        return true;
     }
     let fails_at = |code: &str| {
         limits::with_stack(|| Grammar::parse(Rule::file, code).err())

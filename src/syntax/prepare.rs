@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
+use super::lookalikes;
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
@@ -31,25 +34,27 @@ impl Region {
 
 /// Unifies line ends, and outside comments and strings replaces look-alike characters.
 pub fn normalize(text: &str) -> String {
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
+    let unified = text.chars().map(|c| match c {
+        '\r' | '\u{b}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
+        '＂' => '"',
+        '＃' => '#',
+        _ => c,
+    });
     let mut region = Region::Code;
-    let mut result = String::with_capacity(text.len());
-    for c in text.chars() {
-        let c = match c {
-            '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
-            '＂' => '"',
-            _ if region != Region::Code => c,
-            '\u{200b}' | '\u{2060}' | '\u{feff}' | '\u{ad}' => continue,
-            '！'..='～' => char::from_u32(c as u32 - 0xfee0).unwrap_or(c),
-            '、' => ',',
-            '\n' | '\t' => c,
-            _ if c.is_whitespace() => ' ',
-            _ => c,
-        };
+    let stretches = unified.chunk_by(|&c| {
         region = region.after(c);
-        result.push(c);
-    }
-    result
+        region
+    });
+    let stretch = |(region, chars): (Region, _)| {
+        let text = String::from_iter(chars);
+        if region == Region::Code && !text.bytes().all(|byte| byte.is_ascii() && byte != 0x0c) {
+            lookalikes::plain(&text)
+        } else {
+            text
+        }
+    };
+    stretches.into_iter().map(stretch).collect()
 }
 
 /// The same text with each comment's bytes turned to spaces, so offsets still agree.
@@ -91,6 +96,13 @@ fn scan_brackets(code: &str, mut visit: impl FnMut(&[usize])) -> Vec<usize> {
 /// The offset of the innermost bracket that is still open at the end.
 pub fn open_bracket(code: &str) -> Option<usize> {
     scan_brackets(code, |_| {}).pop()
+}
+
+/// Whether a `{` that stands in no other bracket is still open at the end.
+pub fn has_open_block(code: &str) -> bool {
+    scan_brackets(code, |_| {})
+        .first()
+        .is_some_and(|&open| code[open..].starts_with('{'))
 }
 
 pub fn deepest_nesting(code: &str) -> usize {

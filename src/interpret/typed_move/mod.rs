@@ -73,8 +73,23 @@ fn describes(phrase: &Phrase, position: &Position, played: &Played) -> bool {
             .fields
             .get(*field)
             .is_some_and(|own| own.to_string() == *value),
+        ([after], None) => {
+            phrase.old.is_some() && after.declared().iter().any(|own| own.to_string() == *value)
+        }
         _ => false,
     };
+    let count = |parts: &[Part], number: i64| {
+        parts
+            .iter()
+            .flat_map(Part::declared)
+            .filter(|&&own| own == number)
+            .count()
+    };
+    let has_left = |old: i64| {
+        count(&played.result, old) < count(&position.parts[played.part..=played.part], old)
+    };
+    // `split into 2` gives the count of the piles.
+    let counts_piles = phrase.splits && phrase.sizes == [played.result.len() as i64];
     let sizes = |sizes: Vec<i64>| {
         sizes
             .into_iter()
@@ -88,7 +103,10 @@ fn describes(phrase: &Phrase, position: &Position, played: &Played) -> bool {
         && phrase
             .onto
             .is_none_or(|onto| transfers.iter().any(|own| own.onto == Some(onto)))
+        && phrase.old.is_none_or(has_left)
+        && (!phrase.splits || played.result.len() > 1)
         && (phrase.sizes.is_empty()
+            || counts_piles
             || sizes(phrase.sizes.clone()) == sizes(numbers(&Position::of(&played.result, false))))
         && phrase.changes.iter().all(becomes)
 }

@@ -56,6 +56,10 @@ impl Accumulator {
             }
             (Fold::Sum, Some(Value::Position(sum))) if matches!(item, Value::Position(_)) => {
                 if let Value::Position(more) = &item {
+                    budget.spend(more.parts.len() as u64)?;
+                    budget.reserve(
+                        (sum.parts.len() + 2 * more.parts.len()) * size_of::<crate::ir::Part>(),
+                    )?;
                     std::rc::Rc::make_mut(sum).add(more)?;
                 }
             }

@@ -1,5 +1,7 @@
 //! The built-in functions that build lists.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::calls::list_index;
@@ -17,10 +19,13 @@ impl Evaluator<'_> {
             Builtin::Zip => self.zip(values),
             Builtin::Tuples => self.tuples(values),
             _ => {
-                let mut items = self.items(&values[0])?.to_vec();
+                let items = self.items(&values[0])?;
+                self.budget
+                    .reserve(items.len() * 3 * size_of::<Value>() / 2)?;
+                let mut items = Rc::unwrap_or_clone(items);
                 self.budget.spend(items.len() as u64)?;
                 match builtin {
-                    Builtin::Sorted => items.sort(),
+                    Builtin::Sorted => self.budget.unwatched(|| items.sort())?,
                     Builtin::Reversed => items.reverse(),
                     Builtin::Replace => {
                         let index = list_index(values[1].int()?, items.len())?;

@@ -277,7 +277,9 @@ impl Evaluator<'_> {
             })
             .into());
         }
-        Ok(Set::of(self.collect(code, frame).at(span)?).into())
+        let items = self.collect(code, frame).at(span)?;
+        self.budget.reserve(items.len() * size_of::<Value>() / 2)?;
+        self.budget.unwatched(|| Set::of(items).into())
     }
 
     pub fn except(&mut self, kept: &Value, left_out: &Value) -> Result<Value> {

@@ -10,6 +10,7 @@ mod moves;
 mod operators;
 mod partitions;
 mod positions;
+mod size;
 mod takes;
 
 use std::ops::ControlFlow;
@@ -126,7 +127,13 @@ impl<'a> Evaluator<'a> {
                 Some(Value::Unset) | None => Err(Value::Unset.mismatch("a value")),
                 Some(value) => Ok(value.clone()),
             },
-            _ => self.compound(expr, frame).at(&expr.span),
+            ExprKind::Lazy(..) | ExprKind::If(..) | ExprKind::Call(..) | ExprKind::Range { .. } => {
+                self.compound(expr, frame).at(&expr.span)
+            }
+            _ => self
+                .compound(expr, frame)
+                .and_then(|value| size::checked(value, self.budget))
+                .at(&expr.span),
         }
     }
 

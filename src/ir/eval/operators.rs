@@ -64,6 +64,7 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
         (Add | CircledPlus, Value::Position(a), Value::Position(b)) => {
             let mut sum = (**a).clone();
             budget.spend((a.parts.len() + b.parts.len()) as u64)?;
+            budget.reserve(2 * (a.parts.len() + b.parts.len()) * size_of::<crate::ir::Part>())?;
             sum.add(b)?;
             Ok(sum.into())
         }
@@ -75,7 +76,7 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
             Add | CircledPlus,
             Value::Game(_) | Value::Family(..),
             Value::Game(_) | Value::Family(..),
-        ) => add_games(left.game()?, right.game()?),
+        ) => add_games(left.game()?, right.game()?, budget),
         (Multiply, Value::Position(position), count)
         | (Multiply, count, Value::Position(position)) => copies(position, count.int()?, budget),
         (Xor | CircledPlus, ..) => nim_sum(left, right),
@@ -117,7 +118,8 @@ fn nim_sum(left: &Value, right: &Value) -> Result<Value> {
     Ok(grundy(left)?.plus(&grundy(right)?).into())
 }
 
-fn add_games(a: &Game, b: &Game) -> Result<Value> {
+fn add_games(a: &Game, b: &Game, budget: &Budget) -> Result<Value> {
+    budget.reserve(16 * (a.members.len() + b.members.len()))?;
     if a.misere != b.misere {
         return Err(Position::mixed_play());
     }

@@ -45,7 +45,8 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
     } else {
         for working in workings {
             blocks.extend(values::blocks(working, adds_up, style));
-            is_cut |= working.reason.is_none() && values::is_cut(working, adds_up);
+            is_cut |= working.reason.is_none()
+                && values::is_cut(working, !adds_up && !explanation.can_repeat);
         }
     }
     if adds_up {

@@ -24,9 +24,11 @@ pub fn is_like_nim(working: &Working) -> bool {
     })
 }
 
-pub fn is_cut(working: &Working, is_part: bool) -> bool {
-    let lacks_ladder =
-        !is_part && working.ladder.is_empty() && working.table.is_none() && working.mex.is_some();
+pub fn is_cut(working: &Working, wants_ladder: bool) -> bool {
+    let lacks_ladder = wants_ladder
+        && working.ladder.is_empty()
+        && working.table.is_none()
+        && working.mex.is_some();
     lacks_ladder
         || working
             .mex
@@ -44,7 +46,7 @@ pub fn blocks(working: &Working, is_part: bool, style: Style) -> Vec<Block> {
         } else {
             "Each".to_string()
         };
-        blocks.push(Block::Text(format!("{lead} value is the mex of its options' values, which is the least number from 0 up that is not among them:")));
+        blocks.push(Block::Text(format!("{lead} value is the mex of its options' values: the least number from 0 up that is missing.")));
         blocks.push(Block::Table(ladder(&working.ladder, game)));
     } else if let Some(grid) = &working.table {
         blocks.push(Block::Text("The values that lead up to it:".to_string()));

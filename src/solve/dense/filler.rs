@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::ir::Part;
 use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::linear::Cond;
-use crate::machine::{Numbers, Run};
+use crate::machine::Run;
 use crate::solve::Want;
 use crate::solve::marks::{Line, Marks};
 use crate::solve::shapes::{Ray, Shapes};
@@ -25,7 +25,7 @@ pub struct Filler {
     want: Want,
     /// The cell that is next, as far as the rays know, and its position.
     next: usize,
-    at: Numbers,
+    at: Vec<i64>,
     groups: Vec<OffsetGroup>,
     rays: Vec<RayState>,
     windows: Windows,

@@ -1,7 +1,5 @@
 //! The order of a box's cells. The first number has no bound, so a table grows by whole layers.
 
-use crate::machine::Numbers;
-
 pub struct Layout {
     pub sizes: Vec<i64>,
     pub strides: Vec<usize>,
@@ -31,7 +29,7 @@ impl Layout {
         Some(index)
     }
 
-    pub fn position(&self, index: usize) -> Numbers {
+    pub fn position(&self, index: usize) -> Vec<i64> {
         self.strides
             .iter()
             .zip(&self.sizes)
