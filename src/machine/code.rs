@@ -110,7 +110,7 @@ pub enum ListOperation {
     Reverse,
     Replace,
     RemoveFirst,
-    RemoveAll,
+    Except,
     Digits,
     /// In no particular order.
     Divisors,

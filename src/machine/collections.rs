@@ -181,7 +181,7 @@ impl<'b> Builder<'b> {
         Ok(match self.opened(&kept)? {
             Item::Set(list) if left_out.is_number() => {
                 let operands = [list, self.whole(&left_out)?];
-                Item::Set(self.list(ListOperation::RemoveAll, &operands))
+                Item::Set(self.list(ListOperation::Except, &operands))
             }
             _ => Item::Except(Rc::new(kept), Rc::new(left_out)),
         })

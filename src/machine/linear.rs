@@ -34,7 +34,18 @@ impl Builder<'_> {
         linear_move: &Move,
         vars: &mut Vars,
     ) -> Result<()> {
-        let passes = self.junction(filters, true, vars);
+        // An option with a negative number is skipped anyway.
+        let is_implied = |filter: &&Cond| {
+            linear_move
+                .target_terms()
+                .any(|term| **filter == Cond::at_least_zero(term.clone()))
+        };
+        let filters: Vec<Cond> = filters
+            .iter()
+            .filter(|filter| !loops.is_empty() || !is_implied(filter))
+            .cloned()
+            .collect();
+        let passes = self.junction(&filters, true, vars);
         self.when(passes, |builder| match loops.split_first() {
             Some((outer, inner)) => builder.linear_loop(outer, inner, linear_move, vars),
             None => {

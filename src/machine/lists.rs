@@ -72,13 +72,10 @@ impl Factors {
 
 /// Most significant first.
 #[inline(always)]
-fn list_digits(mut n: u64, base: u64, digits: &mut Vec<i64>) {
-    loop {
-        digits.push((n % base) as i64);
-        n /= base;
-        if n == 0 {
-            return digits.reverse();
-        }
+fn list_digits(mut n: u64, base: u64, count: u32, digits: &mut Vec<i64>) {
+    digits.resize(count as usize, 0);
+    for digit in digits.iter_mut().rev() {
+        (*digit, n) = ((n % base) as i64, n / base);
     }
 }
 
@@ -174,17 +171,20 @@ impl Lists {
             }
             return Ok(Some(()));
         }
+        if operation == ListOperation::Digits {
+            // Division by a constant is several times quicker.
+            match (u64::try_from(number(0)), number(1)) {
+                (Err(_), _) | (_, ..2) => return Ok(None),
+                (Ok(n), 2) => list_digits(n, 2, (n | 1).ilog2() + 1, items),
+                (Ok(n), 10) => list_digits(n, 10, (n | 1).ilog10() + 1, items),
+                (Ok(n), base) => list_digits(n, base as u64, n.max(1).ilog(base as u64) + 1, items),
+            }
+            return budget.spend(items.len() as u64).map(Some);
+        }
         items.clear();
         match operation {
             ListOperation::Gather => items.extend((0..operands.len()).map(number)),
-            ListOperation::Digits | ListOperation::Divisors if number(0) < 0 => return Ok(None),
-            // Division by a constant is several times quicker.
-            ListOperation::Digits => match number(1) {
-                ..2 => return Ok(None),
-                2 => list_digits(number(0) as u64, 2, items),
-                10 => list_digits(number(0) as u64, 10, items),
-                base => list_digits(number(0) as u64, base as u64, items),
-            },
+            ListOperation::Divisors if number(0) < 0 => return Ok(None),
             ListOperation::Divisors => {
                 self.factors.prepare(number(0), budget)?;
                 let mut tried = 3;
@@ -215,9 +215,12 @@ impl Lists {
                     items.remove(place);
                 }
             }
-            ListOperation::RemoveAll => {
+            ListOperation::Except => {
                 let unwanted = number(1);
-                items.retain(|&item| item != unwanted)
+                // A set has no order to keep.
+                if let Some(place) = items.iter().rposition(|&item| item == unwanted) {
+                    items.swap_remove(place);
+                }
             }
             _ => {}
         }

@@ -122,10 +122,14 @@ impl Tally {
 /// The values of one position's options. Starting afresh costs nothing.
 #[derive(Default)]
 pub struct Marks {
-    /// A value is marked if its stamp is the present one.
+    /// Values below 64 may be marked here, which needs no write to memory.
+    low: u64,
+    /// Any value is marked if its stamp is the present one.
     stamps: Vec<u32>,
     now: u32,
-    has_any: bool,
+    has_stamped: bool,
+    /// A value above 63 has been met, so `low` is no longer worth trying.
+    is_wide: bool,
 }
 
 impl Marks {
@@ -134,17 +138,34 @@ impl Marks {
         if self.now == u32::MAX {
             *self = Marks::default();
         }
-        self.now += 1;
-        self.has_any = false;
+        (self.low, self.now, self.has_stamped) = (0, self.now + 1, false);
     }
 
     #[inline]
     pub fn mark(&mut self, value: u32) {
-        match self.stamps.get_mut(value as usize) {
-            Some(stamp) => *stamp = self.now,
-            None => self.widen_and_mark(value),
+        self.mark_all(&value);
+    }
+
+    #[inline(always)]
+    pub fn mark_all(&mut self, values: &impl Values) {
+        if !self.is_wide {
+            let (mut low, mut all_bits) = (self.low, 0);
+            values.each(|value| (low, all_bits) = (low | 1 << (value % 64), all_bits | value));
+            self.is_wide = all_bits >= 64;
+            if !self.is_wide {
+                self.low = low;
+                return;
+            }
         }
-        self.has_any = true;
+        let (now, mut has_stamped) = (self.now, self.has_stamped);
+        values.each(|value| {
+            has_stamped = true;
+            match self.stamps.get_mut(value as usize) {
+                Some(stamp) => *stamp = now,
+                None => self.widen_and_mark(value),
+            }
+        });
+        self.has_stamped = has_stamped;
     }
 
     #[cold]
@@ -155,20 +176,30 @@ impl Marks {
     }
 
     #[inline]
-    pub fn contains(&self, value: u32) -> bool {
-        self.stamps.get(value as usize) == Some(&self.now)
+    fn is_stamped(&self, value: u32) -> bool {
+        self.has_stamped && self.stamps.get(value as usize) == Some(&self.now)
+    }
+
+    #[inline]
+    pub fn has_zero(&self) -> bool {
+        self.low & 1 == 1 || self.is_stamped(0)
     }
 
     pub fn has_any(&self) -> bool {
-        self.has_any
+        self.low != 0 || self.has_stamped
     }
 
     #[inline]
     pub fn least_unmarked(&self) -> u32 {
-        self.stamps
-            .iter()
-            .take_while(|&&stamp| stamp == self.now)
-            .count() as u32
+        match (self.has_stamped, self.low) {
+            (false, low) => low.trailing_ones(),
+            (true, 0) => self
+                .stamps
+                .iter()
+                .take_while(|&&stamp| stamp == self.now)
+                .count() as u32,
+            _ => self.mex([].iter()),
+        }
     }
 
     /// The least value that is neither marked nor on one of the lines.
@@ -176,17 +207,30 @@ impl Marks {
     pub fn mex<'l>(&self, lines: impl Iterator<Item = &'l Line> + Clone) -> u32 {
         let mut word = lines.clone().map(|line| line.full).max().unwrap_or(0);
         loop {
+            let own = if word == 0 { self.low } else { 0 };
             let mut free = !lines
                 .clone()
-                .fold(0, |seen, line| seen | line.words.get(word).unwrap_or(&0));
+                .fold(own, |seen, line| seen | line.words.get(word).unwrap_or(&0));
             while free != 0 {
                 let value = word as u32 * 64 + free.trailing_zeros();
-                if !self.contains(value) {
+                if !self.is_stamped(value) {
                     return value;
                 }
                 free &= free - 1;
             }
             word += 1;
         }
+    }
+}
+
+/// Values that can be gone through more than once.
+pub trait Values {
+    fn each(&self, visit: impl FnMut(u32));
+}
+
+impl Values for u32 {
+    #[inline(always)]
+    fn each(&self, mut visit: impl FnMut(u32)) {
+        visit(*self);
     }
 }

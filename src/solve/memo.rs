@@ -85,6 +85,39 @@ impl Memo {
         }
     }
 
+    /// The numbers as one key, if they are small enough.
+    #[inline]
+    pub fn pack(&self, fields: &[i64]) -> Option<u64> {
+        self.locate(fields)
+            .map(|(page, place)| page << PAGE_BITS | place as u64)
+    }
+
+    pub fn unpack(&self, key: u64, fields: &mut [i64]) {
+        for (field, shift) in fields
+            .iter_mut()
+            .rev()
+            .zip((0..).step_by(self.field_bits as usize))
+        {
+            *field = (key >> shift & ((1 << self.field_bits) - 1)) as i64;
+        }
+    }
+
+    /// The value of each key, where its page has one. Most of the time goes on waiting for memory, and
+    /// in a loop this short the waits overlap.
+    pub fn values_of(&self, keys: &[u64], values: &mut Vec<Option<u32>>) {
+        let entry = |key: &u64| {
+            self.pages
+                .get(&(key >> PAGE_BITS))
+                .map_or(0, |page| page[*key as usize % (1 << PAGE_BITS)])
+        };
+        values.clear();
+        values.extend(keys.iter().map(entry).map(|entry| {
+            Entry(entry.into())
+                .answer(Want::Value)
+                .filter(|_| entry != ESCAPE)
+        }));
+    }
+
     /// Makes sure that the next `set` stays within the memory limit.
     pub fn make_room(&self, budget: &Budget) -> Result<()> {
         budget.before_insert(self.pages.len(), self.pages.capacity(), 40)?;

@@ -15,6 +15,7 @@ const LOOKUP_STEPS: u64 = 8;
 const LONGEST_RUN: u64 = 1 << 34;
 const MOST_VAST_OPTIONS: usize = 1 << 18;
 
+const KEYS_AT_ONCE: usize = 256;
 const NO_PARENT: u32 = u32::MAX;
 
 /// Values below 256, as bits.
@@ -56,6 +57,9 @@ struct Task {
 struct Stack {
     tasks: Vec<Task>,
     numbers: Vec<i64>,
+    /// Options of the top task, in its own space, that wait to be looked up together.
+    keys: Vec<u64>,
+    values: Vec<Option<u32>>,
 }
 
 /// One look at all of a position's options.
@@ -222,7 +226,8 @@ impl Solver {
             .iter()
             .any(|&field| field >= VAST_PILE)
             .then(|| Part::new(&shapes.form.game, fields));
-        shapes.all.each_run(fields, budget, &mut |run| {
+        look.stack.keys.clear();
+        let flow = shapes.all.each_run(fields, budget, &mut |run| {
             if run.size() > LONGEST_RUN {
                 return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
             }
@@ -231,11 +236,52 @@ impl Solver {
             }
             match run.parts {
                 [(game, arity)] if game.id == shapes.form.game.id && *arity == fields.len() => {
-                    run.each(|numbers| self.look_at_one(index, numbers, look))
+                    run.each(|numbers| self.look_at_own(index, numbers, look))
                 }
                 _ => self.look_elsewhere(run, misere, look),
             }
-        })
+        })?;
+        self.look_at_keys(index, look).map(|()| flow)
+    }
+
+    /// An outcome may be won by the very next option, so only a value's options wait.
+    #[inline]
+    fn look_at_own(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
+        let Some(key) = self.spaces[space]
+            .memo
+            .pack(fields)
+            .filter(|_| look.want == Want::Value)
+        else {
+            return self.look_at_one(space, fields, look);
+        };
+        look.stack.keys.push(key);
+        if look.stack.keys.len() == KEYS_AT_ONCE {
+            self.look_at_keys(space, look)?;
+        }
+        GO_ON
+    }
+
+    #[inline(never)]
+    fn look_at_keys(&self, index: usize, look: &mut Look) -> Result<()> {
+        let (mut keys, mut values, space) = (
+            std::mem::take(&mut look.stack.keys),
+            std::mem::take(&mut look.stack.values),
+            &self.spaces[index],
+        );
+        look.budget.spend(LOOKUP_STEPS * keys.len() as u64)?;
+        space.memo.values_of(&keys, &mut values);
+        let mut fields = Numbers::from_elem(0, space.arity);
+        for (key, &value) in keys.drain(..).zip(&values) {
+            let _ = match value {
+                Some(_) => look.mark(value)?,
+                None => {
+                    space.memo.unpack(key, &mut fields);
+                    self.look_at_one(index, &fields, look)?
+                }
+            };
+        }
+        (look.stack.keys, look.stack.values) = (keys, values);
+        Ok(())
     }
 
     /// Looks at options that are sums, or of another game.
@@ -261,7 +307,7 @@ impl Solver {
         self.look_at_one(space, &sums::key(state), look)
     }
 
-    #[inline]
+    #[inline(never)]
     fn look_at_one(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
         let value = self.value_or_stack(space, fields, look.want, look.task as u32, look)?;
         look.mark(value)

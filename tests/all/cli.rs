@@ -199,3 +199,37 @@ fn json_is_one_object_a_line() {
             .for_each(|(key, value)| assert_eq!(&object[key], value, "{object}"));
     }
 }
+
+#[test]
+fn check_goes_through_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::create_dir(folder.path().join("late")).unwrap();
+    for (name, text) in [
+        ("a.game", "check true"),
+        ("late/b.game.txt", "check true; check false"),
+        ("notes.md", "check false"),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let output = grundy_in(folder.path(), &["check", "."], "");
+    assert!(
+        output.status == 1
+            && output
+                .stdout
+                .ends_with("b.game.txt: 1 passed, 1 failed\n2 passed, 1 failed\n"),
+        "{}",
+        output.stdout
+    );
+}
+
+#[test]
+fn rules_need_their_quotes() {
+    for command in ["solve", "table", "period"] {
+        let output = grundy(&[command, "take", "1,2", "10"]);
+        assert!(
+            output.status == 2 && output.stderr.contains("need quotes"),
+            "{}",
+            output.stderr
+        );
+    }
+}

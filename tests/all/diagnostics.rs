@@ -30,8 +30,7 @@ fn syntax() {
          3 is big
          1 != 2 != 3
          take 1 if n == 2 mod 3
-         [0, k for k in 1..3]
-         explain nim(3)"
+         [0, k for k in 1..3]"
     ));
 }
 

@@ -336,3 +336,11 @@ fn variants_need_no_claim() {
          prove g(welter(a, b)) == (a xor b) - 1",
     );
 }
+
+#[test]
+fn a_pattern_may_pass_through_minus_one() {
+    assert_holds("take 2..; check [period(game1), saltus(game1), preperiod(game1)] == [2, 1, 0]");
+    assert_holds(
+        "take any; end if n == 1; check g(5) == 4 and [period(game1), saltus(game1)] == [1, 1]",
+    );
+}

@@ -50,8 +50,10 @@ pub struct Rules {
 pub enum Spelling {
     Take,
     MoveTo,
-    /// With a guard that hides the moves' shape, so that only the evaluator can run them.
+    /// With a guard that hides the moves' shape.
     Opaque,
+    /// With one that the machine cannot compile either, so that only the evaluator can run them.
+    Interpreted,
 }
 
 impl Amounts {
@@ -213,6 +215,7 @@ impl Rules {
             format!(" if {} mod {modulus} == {remainder}", NAMES[pile])
         }));
         text.extend((spelling == Spelling::Opaque).then_some(" if isqrt(x) >= 0"));
+        text.extend((spelling == Spelling::Interpreted).then_some(" if zip([x], [1]) != []"));
         text
     }
 

@@ -61,3 +61,33 @@ fn verdicts() {
          take 1; take 2 if n == 10^12; period"
     ));
 }
+
+#[test]
+fn working() {
+    insta::assert_snapshot!(transcript(
+        "take 1, 2, 6; explain 6; explain 40; explain 10^18
+        explain nim 12 19 27
+        explain nim(1, 2) + kayles(3)
+        explain 27 xor 17
+        explain wythoff(3, 5)
+        explain wythoff(10^18, 10^18 + 5)
+        explain all subtract_square(3) + nim(1)
+        explain misere(nim(1, 2))
+        graph trap { A -> A, B; B -> C }; explain A; explain trap(A) + nim(1)"
+    ));
+}
+
+#[test]
+fn pictures_and_false_checks() {
+    insta::assert_snapshot!(transcript(
+        "plot kayles 0..30
+        plot wythoff 0..12
+        plot nim(1, 2)
+        plot nim(9, 9, 9)
+        table fibonacci_nim 5, 3
+        check winning(nim(3, 5, 7)) == {nim(2, 5, 7), nim(3, 3, 7), nim(1, 1, 1)}
+        check all(g(kayles(n)) < 5 for n in 1..99)
+        check [g(fifteen(n)) for n in 0..4] == [0, 1, 2, 1, 1]
+        help split; help fifteen; help tabel"
+    ));
+}

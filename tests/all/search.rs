@@ -10,7 +10,12 @@ use serde_json::json;
 use crate::reference::{Reference, Rules, Spelling, Sum};
 use crate::support::{ask, assert_holds, run_in, session_with};
 
-const SPELLINGS: [Spelling; 3] = [Spelling::Take, Spelling::MoveTo, Spelling::Opaque];
+const SPELLINGS: [Spelling; 4] = [
+    Spelling::Take,
+    Spelling::MoveTo,
+    Spelling::Opaque,
+    Spelling::Interpreted,
+];
 
 fn random_sum(rng: &mut Rng, rules: &Rules, parts: usize, largest: i64) -> Sum {
     let part = || rules.opening(&(0..rules.piles).map(|_| rng.i64(0..=largest)).collect_vec());

@@ -105,3 +105,19 @@ pub fn transcript(cases: &str) -> String {
         .collect::<Vec<_>>()
         .join("\n")
 }
+
+/// Data that lives beside the repository.
+pub fn shared(path: &str) -> PathBuf {
+    root().join("../shared").join(path)
+}
+
+/// The rows of a table there, without its comments and its header.
+pub fn shared_rows(path: &str) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(shared(path)).unwrap();
+    let lines = text.lines().filter(|line| !line.starts_with('#')).skip(1);
+    let rows: Vec<Vec<String>> = lines
+        .map(|line| line.split('\t').map(String::from).collect())
+        .collect();
+    assert!(!rows.is_empty());
+    rows
+}

@@ -6,13 +6,13 @@ use itertools::Itertools;
 
 use super::cells::Cell;
 use super::layout::{Layout, reaches};
-use super::runs::{self, Windows};
+use super::runs::{self, RunValues, Windows};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::Part;
 use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
+use crate::ir::{Instance, Part};
 use crate::linear::Cond;
-use crate::machine::Run;
+use crate::machine::{Numbers, Run};
 use crate::solve::Want;
 use crate::solve::marks::{Line, Marks};
 use crate::solve::shapes::{Ray, Shapes};
@@ -22,6 +22,7 @@ pub struct Filler {
     pub layout: Layout,
     pub misere: bool,
     shapes: Rc<Shapes>,
+    game: Rc<Instance>,
     want: Want,
     /// The cell that is next, as far as the rays know, and its position.
     next: usize,
@@ -100,6 +101,7 @@ impl Filler {
             at: layout.position(0),
             windows: Windows::default(),
             marks: Marks::default(),
+            game: shapes.form.game.clone(),
             shapes,
             want,
             misere,
@@ -145,7 +147,9 @@ impl Filler {
             task.reach((cells.len() - first) as u64);
             budget.grow(cells, 1)?;
             // Updating a line twice does no harm, so a cell may be left and begun again.
-            self.update_rays(&shapes, cells, budget)?;
+            if !self.rays.is_empty() {
+                self.update_rays(&shapes, cells, budget)?;
+            }
             let is_legal = if is_unrestricted {
                 Some(true)
             } else {
@@ -272,7 +276,7 @@ impl Filler {
 
     #[inline]
     fn is_won(&self) -> bool {
-        self.want == Want::Outcome && (self.marks.contains(0) || self.lines().any(Line::has_zero))
+        self.want == Want::Outcome && (self.marks.has_zero() || self.lines().any(Line::has_zero))
     }
 
     /// `None` if a move leaves the filled cells.
@@ -289,11 +293,10 @@ impl Filler {
             return Ok(None);
         }
         if !shapes.others.is_empty() && !self.is_won() {
-            let at = std::mem::take(&mut self.at);
-            let flow = shapes
-                .others
-                .each_run(&at, budget, &mut |run| self.follow_run(run, cells, budget));
-            self.at = at;
+            let flow = match self.at[..] {
+                [pile] => self.follow_others(shapes, &[pile], cells, budget),
+                _ => self.follow_others(shapes, &Numbers::from_slice(&self.at), cells, budget),
+            };
             if flow?.is_break() && !self.is_won() {
                 return Ok(None);
             }
@@ -308,11 +311,24 @@ impl Filler {
         }))
     }
 
+    #[inline]
+    fn follow_others<T: Cell>(
+        &mut self,
+        shapes: &Shapes,
+        at: &[i64],
+        cells: &[T],
+        budget: &Budget,
+    ) -> Result<Flow> {
+        shapes
+            .others
+            .each_run(at, budget, &mut |run| self.follow_run(run, cells, budget))
+    }
+
     /// Breaks if an outcome is won, or an option lies outside the filled cells.
     #[inline]
     fn follow_run<T: Cell>(&mut self, run: &Run, cells: &[T], budget: &Budget) -> Result<Flow> {
-        let is_own = |(game, arity): &(Rc<crate::ir::Instance>, usize)| {
-            game.id == self.shapes.form.game.id && *arity == self.layout.sizes.len()
+        let is_own = |(game, arity): &(Rc<Instance>, usize)| {
+            Rc::ptr_eq(game, &self.game) && *arity == self.layout.sizes.len()
         };
         match run.parts {
             [only] if is_own(only) => {
@@ -336,7 +352,7 @@ impl Filler {
                     )?)
                 {
                     budget.spend(run.size().min(1 << 32))?;
-                    runs::each_value(run, &[slice], cells, |value| self.marks.mark(value));
+                    self.marks.mark_all(&RunValues(run, &[slice], cells));
                 }
             }
             [] => self.marks.mark(self.misere.into()),
@@ -345,7 +361,7 @@ impl Filler {
                     return STOP;
                 };
                 budget.spend(run.size().min(1 << 32))?;
-                runs::each_value(run, &slices, cells, |value| self.marks.mark(value));
+                self.marks.mark_all(&RunValues(run, &slices, cells));
             }
             _ => return STOP,
         }

@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use super::Want;
 use super::kernel::{Kernel, Splitting};
+use super::marks::Values;
 use super::shapes::Shapes;
 use super::sieve::{self, Amounts};
 use super::splits::{OtherMoves, SplitTable};
@@ -179,7 +180,7 @@ impl Dense {
                         return STOP;
                     };
                     budget.grow(options, run.size() as usize)?;
-                    runs::each_value(run, &slices, values, |value| options.push(value));
+                    runs::RunValues(run, &slices, values).each(|value| options.push(value));
                     GO_ON
                 });
             filler::unless_stuck(flow).map(|flow| flow.is_some_and(|flow| flow.is_continue()))

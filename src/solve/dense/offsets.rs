@@ -1,6 +1,8 @@
 //! The kernel for fixed vectors. Each recent cell is also kept as a word with just its value's bit
 //! set, so that its options' values are an OR of words, and far ones are ORed for a block at once.
 
+use bytemuck::Pod;
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use num_traits::PrimInt;
 
 use super::layout::{Layout, reaches};
@@ -28,7 +30,7 @@ pub fn fill(cells: &mut Vec<u8>, rules: Rules, end: usize, budget: &Budget) -> R
     }
 }
 
-fn fill_with<W: PrimInt>(
+fn fill_with<W: PrimInt + Pod>(
     cells: &mut Vec<u8>,
     (layout, deltas, misere): Rules,
     end: usize,
@@ -67,7 +69,7 @@ fn fill_with<W: PrimInt>(
             let short_by = delta[at.len() - 1] - at[at.len() - 1];
             match reaches(&at, delta) {
                 true if gap < BLOCK => near.push(gap),
-                true => far.push(gap),
+                true => far.push(gap * size_of::<W>()),
                 false if short_by > 0 => length = length.min(short_by as usize),
                 false => {}
             }
@@ -96,18 +98,21 @@ fn fill_with<W: PrimInt>(
     Ok(())
 }
 
-/// The count of near offsets is a constant where it can be, so that their loop is unrolled.
+/// Far gaps are in bytes. The count of near offsets is a constant where it can be, so that their loop is unrolled.
 #[inline(never)]
-fn fill_stretch<W: PrimInt>(
+fn fill_stretch<W: PrimInt + Pod>(
     (words, places, far, start): (&mut [W], std::ops::Range<usize>, &[usize], W),
     near: impl AsRef<[usize]>,
 ) {
+    let (level, mut seen) = (Level::new(), [start; BLOCK]);
     for block in places.clone().step_by(BLOCK) {
-        let mut seen = [start; BLOCK];
-        for gap in far {
-            for (seen, &word) in seen.iter_mut().zip(&words[block - gap..][..BLOCK]) {
-                *seen = *seen | word;
-            }
+        if !far.is_empty() {
+            or_far(
+                level,
+                bytemuck::cast_slice(words),
+                (block * size_of::<W>(), far),
+                bytemuck::cast_slice_mut(&mut seen),
+            );
         }
         for (place, &seen) in (block..places.end).zip(&seen) {
             let seen = near
@@ -117,4 +122,18 @@ fn fill_stretch<W: PrimInt>(
             words[place] = !seen & ((seen & (W::max_value() >> 1)) + W::one());
         }
     }
+}
+
+/// ORs the bytes that lie each gap before `start`.
+#[inline(never)]
+fn or_far(level: Level, bytes: &[u8], (start, gaps): (usize, &[usize]), seen: &mut [u8]) {
+    dispatch!(level, simd => {
+        for (seen, start) in seen.as_chunks_mut().0.iter_mut().zip((start..).step_by(64)) {
+            let mut union = u8x64::splat(simd, 0);
+            for gap in gaps {
+                union |= u8x64::from_slice(simd, &bytes[start - gap..][..64]);
+            }
+            union.store_array(seen);
+        }
+    })
 }

@@ -9,7 +9,7 @@ use super::layout::Layout;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::machine::Run;
-use crate::solve::marks::{Line, Tally};
+use crate::solve::marks::{Line, Tally, Values};
 
 /// A narrower range is quicker to mark afresh.
 const NARROWEST_WINDOW: u64 = 48;
@@ -27,11 +27,18 @@ pub fn slice(
     layout: &Layout,
     filled: usize,
 ) -> Option<Slice> {
+    let later = i64::try_from(count - 1).ok()?;
+    if let [first] = first {
+        let step = step.first().copied().unwrap_or(0);
+        let last = first.checked_add(step.checked_mul(later)?)?;
+        return ((*first as u64).max(last as u64) < filled as u64)
+            .then_some((*first as usize, step as isize));
+    }
     let start = layout.index(first).filter(|&index| index < filled)?;
     if count == 1 {
         return Some((start, 0));
     }
-    let (later, mut stride) = (i64::try_from(count - 1).ok()?, 0isize);
+    let mut stride = 0isize;
     for (field, &step) in step.iter().enumerate().take(first.len()) {
         let last = first[field].checked_add(step.checked_mul(later)?)?;
         (0..layout.sizes[field]).contains(&last).then_some(())?;
@@ -57,22 +64,29 @@ pub fn slices(run: &Run, layout: &Layout, filled: usize) -> Option<SmallVec<[Sli
     run.first.chunks(arity).enumerate().map(of_part).collect()
 }
 
-/// Visits the value of each option. An option of no parts has the value 0.
-#[inline(always)]
-pub fn each_value<T: Cell>(run: &Run, slices: &[Slice], cells: &[T], mut visit: impl FnMut(u32)) {
-    let value = |(start, stride): Slice, turn: u64| {
-        cells[start.wrapping_add_signed(stride * turn as isize)].as_()
-    };
-    let sum = |turn: u64| {
-        slices
-            .iter()
-            .fold(0, |sum, &slice| sum ^ value(slice, turn))
-    };
-    match *slices {
-        _ if run.picks.is_none() && slices.iter().all(|(_, stride)| *stride == 0) => visit(sum(0)),
-        [only] => run.each_turn(|turn| visit(value(only, turn))),
-        [a, b] => run.each_turn(|turn| visit(value(a, turn) ^ value(b, turn))),
-        _ => run.each_turn(|turn| visit(sum(turn))),
+/// The value of each option of a run. An option of no parts has the value 0.
+pub struct RunValues<'r, T>(pub &'r Run<'r>, pub &'r [Slice], pub &'r [T]);
+
+impl<T: Cell> Values for RunValues<'_, T> {
+    #[inline(always)]
+    fn each(&self, mut visit: impl FnMut(u32)) {
+        let RunValues(run, slices, cells) = *self;
+        let value = |(start, stride): Slice, turn: u64| {
+            cells[start.wrapping_add_signed(stride * turn as isize)].as_()
+        };
+        let sum = |turn: u64| {
+            slices
+                .iter()
+                .fold(0, |sum, &slice| sum ^ value(slice, turn))
+        };
+        match *slices {
+            _ if run.picks.is_none() && slices.iter().all(|(_, stride)| *stride == 0) => {
+                visit(sum(0))
+            }
+            [only] => run.each_turn(|turn| visit(value(only, turn))),
+            [a, b] => run.each_turn(|turn| visit(value(a, turn) ^ value(b, turn))),
+            _ => run.each_turn(|turn| visit(sum(turn))),
+        }
     }
 }
 

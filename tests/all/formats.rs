@@ -1,0 +1,156 @@
+//! Tables, working and pictures for other programs, in which the user's text must stay text.
+
+use itertools::Itertools;
+use serde_json::Value as Json;
+
+use crate::support::{grundy, grundy_in};
+
+const HOSTILE: &str = r"<b>&amp; *x* [a](b) | \input{f} 100% $ # _ ^ ~ `";
+
+fn printed(arguments: &[&str]) -> String {
+    let output = grundy(arguments);
+    assert_eq!(
+        (output.status, output.stderr.as_str()),
+        (0, ""),
+        "{arguments:?}"
+    );
+    output.stdout
+}
+
+#[test]
+fn every_format() {
+    let statements = "table wythoff 1; table nim(1, 1); ## Why\nexplain nim(1, 3); prove fifteen(n) is P iff 3 divides n".replace("; ##", "\n##");
+    let outputs = ["csv", "json", "md", "latex"]
+        .map(|format| printed(&["eval", &statements, "--format", format]));
+    insta::assert_snapshot!(outputs.join("\n"));
+    assert_eq!(
+        printed(&["table", "kayles", "2..4", "--format", "bfile"]),
+        "2 2\n3 3\n4 1\n"
+    );
+    assert_eq!(
+        grundy(&["table", "wythoff", "3", "--format", "bfile"]).status,
+        2
+    );
+}
+
+#[test]
+fn a_long_table_is_whole_in_every_format() {
+    let table = |format| {
+        printed(&[
+            "table",
+            "take 1, 2; require n != 60000",
+            "130000",
+            "--format",
+            format,
+        ])
+    };
+    let bfile = table("bfile");
+    let rows = bfile
+        .lines()
+        .map(|line| {
+            line.split(' ')
+                .map(|number| number.parse::<i64>().unwrap())
+                .collect_vec()
+        })
+        .collect_vec();
+    assert_eq!(
+        (rows.len(), &rows[59_999][..], &rows[60_000][..]),
+        (130_000, &[59_999, 2][..], &[60_001, 0][..])
+    );
+    assert_eq!(table("csv"), format!("n,g\n{}", bfile.replace(' ', ",")));
+    assert_eq!(
+        serde_json::from_str::<Json>(&table("json")).unwrap()["rows"],
+        serde_json::json!(rows)
+    );
+}
+
+#[test]
+fn the_users_text_stays_text() {
+    let text = format!("## {HOSTILE}\ngame odd_name {{ take 1 # {HOSTILE}\n}}\n## {HOSTILE}\nshow");
+    let markdown = printed(&["eval", &text, "--format", "md"]);
+    assert!(
+        markdown
+            .starts_with(r"### &lt;b>&amp;amp; \*x\* \[a\](b) \| \\input{f} 100% \$ \# \_ ^ \~ \`"),
+        "{markdown}"
+    );
+    let latex = printed(&["eval", &text, "--format", "latex"]);
+    let commands = regex::Regex::new(r"\\[a-z]+")
+        .unwrap()
+        .find_iter(&latex)
+        .map(|command| command.as_str())
+        .sorted()
+        .dedup()
+        .join("");
+    assert_eq!(
+        commands,
+        r"\begin\end\mbox\subsubsection\textasciicircum\textasciitilde\textbackslash\ttfamily"
+    );
+    assert!(
+        !regex::Regex::new(r"[^\\][%#&_]").unwrap().is_match(&latex),
+        "{latex}"
+    );
+    let json: Json = serde_json::from_str(&printed(&["eval", &text, "--json"])).unwrap();
+    assert!(json["rules"].as_str().unwrap().contains(HOSTILE));
+    let csv = printed(&[
+        "eval",
+        "graph t { A -> A, B, C; C -> B }; table",
+        "--format",
+        "csv",
+    ]);
+    let records: Vec<csv::StringRecord> = csv::Reader::from_reader(csv.as_bytes())
+        .records()
+        .try_collect()
+        .unwrap();
+    assert_eq!((&records[0][0], &records[0][1]), ("t(A)", "inf{0, 1}"));
+}
+
+#[test]
+fn pictures_are_small_and_well_formed() {
+    let folder = tempfile::tempdir().unwrap();
+    for (statements, expected) in [
+        (
+            "plot wythoff 0..999",
+            &["Grundy values of wythoff", "P-position", "x", "y"][..],
+        ),
+        (
+            "plot 0.16 0..10^6",
+            &["Grundy values of 0.16", "Grundy value", "n"],
+        ),
+        (
+            "graph maze { Über -> B, C; B -> C, B }; plot",
+            &["Über", "g = 0"],
+        ),
+        (
+            "plot subtraction[{k for k in 1.. if k < 3 or k > 4}] 9",
+            &["Grundy values of subtraction[{k for k in 1.. if k < 3 or k > 4}]"],
+        ),
+    ] {
+        assert_eq!(
+            grundy_in(
+                folder.path(),
+                &["eval", statements, "--output", "p.svg"],
+                ""
+            )
+            .status,
+            0,
+            "{statements}"
+        );
+        let svg = std::fs::read_to_string(folder.path().join("p.svg")).unwrap();
+        let document = roxmltree::Document::parse(&svg).unwrap();
+        let texts = document
+            .descendants()
+            .filter_map(|node| node.text())
+            .map(str::trim)
+            .collect_vec();
+        assert!(
+            svg.len() < 200_000 && expected.iter().all(|text| texts.contains(text)),
+            "{statements}: {texts:?}"
+        );
+    }
+}
+
+#[test]
+fn the_shell_gets_completions_and_a_manual_page() {
+    assert!(printed(&["completions", "bash"]).contains("--max-heap"));
+    assert!(printed(&["man"]).contains(".SS explain"));
+}
