@@ -251,11 +251,20 @@ impl Compiler<'_> {
             .current
             .as_ref()
             .filter(|game| game.game().is_ok_and(|game| game.graph().is_some()));
+        let line = span.source.text[span.range().end..]
+            .split(['\n', ';', '#'])
+            .next()
+            .unwrap_or_default();
+        let assigned = line
+            .trim_start()
+            .strip_prefix('=')
+            .filter(|value| !value.starts_with('='))
+            .map(str::trim);
         let is_commented = span.source.text[..span.range().start]
             .trim_end()
             .ends_with("//");
         let habit = crate::syntax::habit_for_name(name).or(is_commented
-            .then_some("`//` divides; start a comment with `#`")
+            .then_some("if this is a comment, start it with `#`; `//` divides")
             .filter(|_| meant.is_none() && name.len() > 2));
         let help = match (synonym.or(meant), &self.game, current_graph) {
 _ if let Some(habit) = habit => habit.to_string(),
@@ -277,7 +286,8 @@ _ if let Some(habit) = habit => habit.to_string(),
             (_, _, Some(graph)) if role == Role::Plain => {
                 format!("it is not a vertex of `{graph}` either")
             }
-            _ if role == Role::Called => {
+            _ if let Some(value) = assigned => format!("to define it, write `let {name} = {value}`; a set of amounts is then used as `take {name}`"),
+_ if role == Role::Called => {
                 "`games` lists the games, and `help` the statements".to_string()
             }
             _ => format!("define it first, as in `let {name} = 5`"),

@@ -21,7 +21,8 @@ pub fn about_value(expr: &Expr) -> Option<Error> {
         ExprKind::Compare(left, rest)
             if asks_value(left)
                 && matches!(rest[..], [(Relation::Equal, _)])
-                && !expr.span.text().contains("==") =>
+                && !expr.span.text().contains("==")
+                && !left.contains(&|inner| inner.as_name() == Some("n")) =>
         {
             Some(
                 Error::input("this compares two values; it sets nothing")

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::code::{ListOperation, Op, Operation, Register};
 use super::execute::Machine;
 use super::lists::Lists;
+use super::sweep::Sweep;
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -305,12 +306,15 @@ impl<'b> Builder<'b> {
             }
             work(builder, var)
         })?;
-        self.push(Op::Count {
-            var,
-            low,
-            high,
-            step,
-            body,
+        self.push(match Sweep::of(var, &body).filter(|_| step == 1) {
+            Some(sweep) => Op::Sweep(low, high, Box::new(sweep)),
+            None => Op::Count {
+                var,
+                low,
+                high,
+                step,
+                body,
+            },
         });
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use num_integer::Integer;
 
+use super::sweep::Sweep;
 use crate::ir::eval::whole_arithmetic;
 use crate::ir::{Instance, Sequence, floor_times_root};
 use crate::operators::Arithmetic;
@@ -29,6 +30,8 @@ pub enum Op {
         step: i64,
         body: Box<[Op]>,
     },
+    /// A `Count` from one register to another, by steps of 1.
+    Sweep(Register, Register, Box<Sweep>),
     Each {
         var: Register,
         list: Register,
@@ -52,6 +55,7 @@ pub enum Op {
 }
 
 /// A `Run`, in registers. It is skipped if it is empty, or starts at a negative number.
+#[derive(Clone)]
 pub struct Emission {
     pub parts: Vec<(Rc<Instance>, usize)>,
     pub first: Vec<Register>,
@@ -125,7 +129,7 @@ pub enum ListOperation {
 
 impl Operation {
     /// `None` is giving up.
-    #[inline]
+    #[inline(always)]
     pub fn apply(self, a: i64, b: i64) -> Option<i64> {
         Some(match self {
             Operation::Add => a.checked_add(b)?,

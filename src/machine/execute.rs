@@ -1,18 +1,29 @@
 //! Running the machine's instructions.
 
-use super::code::{Emission, Op, Question, Register};
+use super::code::{Emission, ListOperation, Op, Question, Register};
 use super::lists::Lists;
 use super::run::Run;
+use super::sweep::{LANES, Sweep};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::Instance;
-use crate::ir::eval::{Flow, GO_ON};
+use crate::ir::eval::{Flow, GO_ON, STOP};
 use std::rc::Rc;
 
 /// Whoever runs a machine. Rules only give options, and comprehensions only ask.
 pub trait Client {
     fn visit(&mut self, _: &Run) -> Result<Flow> {
         GO_ON
+    }
+
+    /// Options with the same parts, whose numbers follow each other in `rows`.
+    #[inline]
+    fn visit_rows(
+        &mut self,
+        parts: &[(Rc<Instance>, usize)],
+        rows: std::slice::ChunksExact<i64>,
+    ) -> Result<Flow> {
+        visit_each(self, parts, rows)
     }
 
     /// The value of a part, or `None` to give up. `place` tells the questions of a program apart.
@@ -29,8 +40,22 @@ pub trait Client {
     fn progress(&mut self, _done: u64) {}
 }
 
+#[inline]
+pub fn visit_each(
+    client: &mut (impl Client + ?Sized),
+    parts: &[(Rc<Instance>, usize)],
+    rows: std::slice::ChunksExact<i64>,
+) -> Result<Flow> {
+    for row in rows {
+        if client.visit(&Run::single(parts, row))?.is_break() {
+            return STOP;
+        }
+    }
+    GO_ON
+}
+
 impl<F: FnMut(&Run) -> Result<Flow>> Client for F {
-    #[inline]
+    #[inline(always)]
     fn visit(&mut self, run: &Run) -> Result<Flow> {
         self(run)
     }
@@ -38,12 +63,14 @@ impl<F: FnMut(&Run) -> Result<Flow>> Client for F {
 
 pub struct Machine {
     ops: Box<[Op]>,
+    /// The inputs come first. Constants are set once.
+    numbers: Vec<i64>,
     state: State,
 }
 
+/// All but the numbers, which are passed apart so that they stay within quick reach.
 struct State {
-    /// The inputs come first. Constants are set once.
-    numbers: Vec<i64>,
+    columns: Vec<[i64; LANES]>,
     lists: Lists,
     /// The numbers of the option or question in hand.
     gathered: Vec<i64>,
@@ -66,8 +93,9 @@ impl Machine {
     pub(super) fn new(ops: Vec<Op>, numbers: Vec<i64>, lists: Lists) -> Machine {
         Machine {
             ops: ops.into(),
+            numbers,
             state: State {
-                numbers,
+                columns: Vec::new(),
                 lists,
                 gathered: Vec::new(),
                 error: None,
@@ -83,11 +111,14 @@ impl Machine {
         budget: &Budget,
         client: &mut impl Client,
     ) -> Result<Option<Flow>> {
-        for (number, input) in self.state.numbers.iter_mut().zip(inputs) {
+        for (number, input) in self.numbers.iter_mut().zip(inputs) {
             *number = *input;
         }
         budget.spend(self.ops.len() as u64)?;
-        match self.state.run(&self.ops, budget, client) {
+        match self
+            .state
+            .run_inline(&self.ops, &mut self.numbers, budget, client)
+        {
             Ok(()) => Ok(Some(Flow::Continue(()))),
             Err(Exit::Stopped) => Ok(Some(Flow::Break(()))),
             Err(_) => self.state.error.take().map_or(Ok(None), Err),
@@ -95,7 +126,7 @@ impl Machine {
     }
 
     pub(super) fn number(&self, register: Register) -> i64 {
-        self.state.numbers[register]
+        self.numbers[register]
     }
 }
 
@@ -108,14 +139,25 @@ impl State {
         })
     }
 
-    fn run(&mut self, ops: &[Op], budget: &Budget, client: &mut impl Client) -> Ran {
-        self.run_inline(ops, budget, client)
+    fn run(
+        &mut self,
+        ops: &[Op],
+        numbers: &mut [i64],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Ran {
+        self.run_inline(ops, numbers, budget, client)
     }
 
     #[inline(always)]
-    fn run_inline(&mut self, ops: &[Op], budget: &Budget, client: &mut impl Client) -> Ran {
+    fn run_inline(
+        &mut self,
+        ops: &[Op],
+        numbers: &mut [i64],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Ran {
         for op in ops {
-            let numbers = &mut self.numbers[..];
             match *op {
                 Op::Add(to, a, b) => {
                     numbers[to] = numbers[a].checked_add(numbers[b]).ok_or(Exit::GaveUp)?
@@ -131,6 +173,10 @@ impl State {
                         .ok_or(Exit::GaveUp)?
                 }
                 Op::Copy(to, from) => numbers[to] = numbers[from],
+                Op::List(ListOperation::Digits, to, ref operands) => self
+                    .lists
+                    .digits(to, numbers[operands[0]], numbers[operands[1]])
+                    .ok_or(Exit::GaveUp)?,
                 Op::List(operation, to, ref operands) => {
                     let done = self.lists.apply(operation, to, operands, numbers, budget);
                     self.unless_failed(done)?.ok_or(Exit::GaveUp)?
@@ -145,7 +191,14 @@ impl State {
                     high,
                     step,
                     ref body,
-                } => self.count(var, (low, high, step), body, budget, client)?,
+                } => self.count(var, (low, high, step), body, numbers, budget, client)?,
+                Op::Sweep(low, high, ref sweep) => self.sweep(
+                    sweep,
+                    (numbers[low], numbers[high]),
+                    numbers,
+                    budget,
+                    client,
+                )?,
                 Op::Each {
                     var,
                     list,
@@ -153,8 +206,8 @@ impl State {
                 } => {
                     for place in 0..self.lists.get(list).len() {
                         self.unless_failed(budget.spend(2 + 2 * body.len() as u64))?;
-                        self.numbers[var] = self.lists.get(list)[place];
-                        self.run(body, budget, client)?;
+                        numbers[var] = self.lists.get(list)[place];
+                        self.run(body, numbers, budget, client)?;
                     }
                 }
                 Op::If {
@@ -165,15 +218,15 @@ impl State {
                     let body = if numbers[test] != 0 { then } else { otherwise };
                     if !body.is_empty() {
                         self.unless_failed(budget.spend(2 * body.len() as u64))?;
-                        self.run(body, budget, client)?;
+                        self.run(body, numbers, budget, client)?;
                     }
                 }
-                Op::Labelled(label, ref body) => match self.run(body, budget, client) {
+                Op::Labelled(label, ref body) => match self.run(body, numbers, budget, client) {
                     Err(Exit::Left(left)) if left == label => {}
                     other => other?,
                 },
                 Op::Leave(label) => return Err(Exit::Left(label)),
-                Op::Emit(ref emission) => self.emit(emission, client)?,
+                Op::Emit(ref emission) => self.emit(emission, numbers, client)?,
                 Op::EmitList(ref game, list) => {
                     let fields = self.lists.get(list);
                     if fields.iter().all(|&field| field >= 0) {
@@ -183,7 +236,7 @@ impl State {
                     }
                 }
                 Op::Ask(to, ref question, ref fields) => {
-                    self.numbers[to] = self.ask(question, fields, client)?
+                    numbers[to] = self.ask(question, fields, numbers, client)?
                 }
                 Op::Progress(done) => client.progress(numbers[done] as u64),
                 Op::GiveUp => return Err(Exit::GaveUp),
@@ -198,15 +251,46 @@ impl State {
         var: Register,
         (low, high, step): (Register, Register, i64),
         body: &[Op],
+        numbers: &mut [i64],
         budget: &Budget,
         client: &mut impl Client,
     ) -> Ran {
-        let (mut next, high) = (Some(self.numbers[low]), self.numbers[high]);
+        let (mut next, high) = (Some(numbers[low]), numbers[high]);
         while let Some(value) = next.filter(|&value| value <= high) {
             self.unless_failed(budget.spend(2 * body.len() as u64 + 1))?;
-            self.numbers[var] = value;
-            self.run_inline(body, budget, client)?;
+            numbers[var] = value;
+            self.run_inline(body, numbers, budget, client)?;
             next = value.checked_add(step);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn sweep(
+        &mut self,
+        sweep: &Sweep,
+        (low, high): (i64, i64),
+        numbers: &[i64],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Ran {
+        let mut next = Some(low);
+        while let Some(start) = next.filter(|&start| start <= high) {
+            self.unless_failed(budget.spend(sweep.steps()))?;
+            sweep
+                .run(
+                    (start, high),
+                    numbers,
+                    &mut self.columns,
+                    &mut self.gathered,
+                )
+                .ok_or(Exit::GaveUp)?;
+            let flow = client.visit_rows(
+                &sweep.emission.parts,
+                self.gathered.chunks_exact(sweep.emission.first.len()),
+            );
+            self.follow(flow)?;
+            next = start.checked_add(LANES as i64);
         }
         Ok(())
     }
@@ -222,30 +306,35 @@ impl State {
 
     /// False if a number is negative.
     #[inline(always)]
-    fn gather(&mut self, registers: &[Register]) -> bool {
+    fn gather(&mut self, registers: &[Register], numbers: &[i64]) -> bool {
         self.gathered.resize(registers.len(), 0);
         let mut all_bits = 0;
         for (number, &register) in self.gathered.iter_mut().zip(registers) {
-            *number = self.numbers[register];
+            *number = numbers[register];
             all_bits |= *number;
         }
         all_bits >= 0
     }
 
-    #[inline(never)]
-    fn emit(&mut self, emission: &Emission, client: &mut impl Client) -> Ran {
-        let count = self.numbers[emission.count];
-        if count <= 0 || !self.gather(&emission.first) {
-            return Ok(());
-        }
+    #[inline(always)]
+    fn emit(&mut self, emission: &Emission, numbers: &[i64], client: &mut impl Client) -> Ran {
+        let count = numbers[emission.count];
+        let first = match emission.first[..] {
+            _ if count <= 0 => return Ok(()),
+            [only] => Some(std::slice::from_ref(&numbers[only])).filter(|only| only[0] >= 0),
+            _ => self
+                .gather(&emission.first, numbers)
+                .then_some(&self.gathered[..]),
+        };
+        let Some(first) = first else { return Ok(()) };
         let flow = client.visit(&Run {
             parts: &emission.parts,
-            first: &self.gathered,
+            first,
             step: &emission.step,
             count: count as u64,
             picks: emission
                 .picks
-                .map(|(list, origin)| (self.lists.get(list), self.numbers[origin])),
+                .map(|(list, origin)| (self.lists.get(list), numbers[origin])),
         });
         self.follow(flow)
     }
@@ -255,9 +344,10 @@ impl State {
         &mut self,
         question: &Question,
         fields: &[Register],
+        numbers: &[i64],
         client: &mut impl Client,
     ) -> std::result::Result<i64, Exit> {
-        if !self.gather(fields) {
+        if !self.gather(fields, numbers) {
             return Err(Exit::GaveUp);
         }
         let value = client.value(

@@ -72,11 +72,23 @@ impl Factors {
 
 /// Most significant first.
 #[inline(always)]
-fn list_digits(mut n: u64, base: u64, count: u32, digits: &mut Vec<i64>) {
-    digits.resize(count as usize, 0);
+fn list_digits(mut n: u64, base: u64, digits: &mut Vec<i64>) {
+    // Neighbouring piles mostly have as many digits, so the last list's length is tried first.
+    let whole = n;
     for digit in digits.iter_mut().rev() {
         (*digit, n) = ((n % base) as i64, n / base);
     }
+    if n > 0 || digits.first().is_none_or(|&first| first == 0) {
+        relist_digits(whole, base, digits);
+    }
+}
+
+#[inline(never)]
+fn relist_digits(n: u64, base: u64, digits: &mut Vec<i64>) {
+    let rests = std::iter::successors(Some(n), |rest| Some(rest / base).filter(|&rest| rest > 0));
+    digits.clear();
+    digits.extend(rests.map(|rest| (rest % base) as i64));
+    digits.reverse();
 }
 
 fn list_members(
@@ -111,6 +123,19 @@ impl Lists {
     #[inline]
     pub fn push(&mut self, list: Register, item: i64, budget: &Budget) -> Result<()> {
         budget.push(&mut self.lists[list], item)
+    }
+
+    /// `None` is giving up.
+    #[inline]
+    pub fn digits(&mut self, to: Register, n: i64, base: i64) -> Option<()> {
+        // Division by a constant is several times quicker.
+        match (u64::try_from(n).ok()?, base, &mut self.lists[to]) {
+            (_, ..2, _) => return None,
+            (n, 2, digits) => list_digits(n, 2, digits),
+            (n, 10, digits) => list_digits(n, 10, digits),
+            (n, base, digits) => list_digits(n, base as u64, digits),
+        }
+        Some(())
     }
 
     /// `None` is giving up.
@@ -170,16 +195,6 @@ impl Lists {
                 list_members(items, sequence, number(0), budget)?;
             }
             return Ok(Some(()));
-        }
-        if operation == ListOperation::Digits {
-            // Division by a constant is several times quicker.
-            match (u64::try_from(number(0)), number(1)) {
-                (Err(_), _) | (_, ..2) => return Ok(None),
-                (Ok(n), 2) => list_digits(n, 2, (n | 1).ilog2() + 1, items),
-                (Ok(n), 10) => list_digits(n, 10, (n | 1).ilog10() + 1, items),
-                (Ok(n), base) => list_digits(n, base as u64, n.max(1).ilog(base as u64) + 1, items),
-            }
-            return budget.spend(items.len() as u64).map(Some);
         }
         items.clear();
         match operation {

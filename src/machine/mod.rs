@@ -16,6 +16,7 @@ mod linear;
 mod lists;
 mod positions;
 mod run;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +26,7 @@ use crate::ir::eval::Frame;
 use crate::ir::{Comprehension, Fold, Value};
 use crate::linear::{Form, Move};
 use builder::Builder;
-pub use execute::{Client, Machine};
+pub use execute::{Client, Machine, visit_each};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
 

@@ -42,18 +42,24 @@ impl<'r> Run<'r> {
     }
 
     #[inline(always)]
-    pub fn each_turn(&self, mut visit: impl FnMut(u64)) {
+    pub fn fold_turns<A>(&self, mut so_far: A, mut add: impl FnMut(A, u64) -> A) -> A {
+        let count = self.count;
         match self.picks {
-            None => (0..self.count).for_each(visit),
+            None => {
+                for turn in 0..count {
+                    so_far = add(so_far, turn);
+                }
+            }
             Some((picks, origin)) => {
                 for pick in picks {
                     let turn = pick.wrapping_sub(origin) as u64;
-                    if turn < self.count {
-                        visit(turn);
+                    if turn < count {
+                        so_far = add(so_far, turn);
                     }
                 }
             }
         }
+        so_far
     }
 
     /// Visits the numbers of each option.

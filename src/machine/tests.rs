@@ -158,6 +158,7 @@ fn random_game(rng: &mut Rng) -> (String, usize) {
                 "take @ from x and y",
                 "take $ from y onto x",
                 "move to (#, #) for k in $",
+                "move to (#, #) for k in 0..x + y if ?",
             ][..],
             &["[x, y]"][..],
             2,

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::ir::Part;
 use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::linear::{Cond, Form, Move};
-use crate::machine::{Machine, Numbers, Run};
+use crate::machine::{Client, Machine, Numbers, Run};
 
 pub trait Visit: FnMut(&Run) -> Result<Flow> {}
 impl<F: FnMut(&Run) -> Result<Flow>> Visit for F {}
@@ -106,13 +106,23 @@ impl Generator {
         budget: &Budget,
         visit: &mut impl Visit,
     ) -> Result<Flow> {
+        self.give_to(fields, budget, visit)
+    }
+
+    #[inline]
+    pub fn give_to(
+        &self,
+        fields: &[i64],
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Result<Flow> {
         let (rules, code) = (&self.form.game.rules, &mut *self.code.borrow_mut());
         let code = match code {
             Some(code) => code,
             None => code.insert(self.compile(budget)?),
         };
         for machine in &mut code.machines {
-            match machine.run(fields, budget, visit)? {
+            match machine.run(fields, budget, client)? {
                 Some(Flow::Continue(())) => {}
                 Some(Flow::Break(())) => return STOP,
                 None => {
@@ -120,14 +130,14 @@ impl Generator {
                         fields,
                         &Vec::from_iter(0..rules.clauses.len()),
                         budget,
-                        visit,
+                        client,
                     );
                 }
             }
         }
         match code.evaluated.is_empty() && rules.graph.is_none() {
             true => GO_ON,
-            false => self.evaluate(fields, &code.evaluated, budget, visit),
+            false => self.evaluate(fields, &code.evaluated, budget, client),
         }
     }
 
@@ -137,7 +147,7 @@ impl Generator {
         fields: &[i64],
         clauses: &[usize],
         budget: &Budget,
-        visit: &mut dyn FnMut(&Run) -> Result<Flow>,
+        client: &mut dyn Client,
     ) -> Result<Flow> {
         let (mut parts, mut first) = (SmallVec::<[_; 4]>::new(), Numbers::new());
         Evaluator::for_rules(budget).each_move_of(
@@ -150,7 +160,7 @@ impl Generator {
                     parts.push((part.game.clone(), part.fields.len()));
                     first.extend_from_slice(&part.fields);
                 }
-                visit(&Run::single(&parts, &first))
+                client.visit(&Run::single(&parts, &first))
             },
         )
     }

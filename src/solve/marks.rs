@@ -149,30 +149,32 @@ impl Marks {
     #[inline(always)]
     pub fn mark_all(&mut self, values: &impl Values) {
         if !self.is_wide {
-            let (mut low, mut all_bits) = (self.low, 0);
-            values.each(|value| (low, all_bits) = (low | 1 << (value % 64), all_bits | value));
+            let (low, all_bits) = values.fold((self.low, 0), |(low, all_bits), value| {
+                (low | 1 << (value % 64), all_bits | value)
+            });
             self.is_wide = all_bits >= 64;
             if !self.is_wide {
                 self.low = low;
                 return;
             }
         }
-        let (now, mut has_stamped) = (self.now, self.has_stamped);
-        values.each(|value| {
-            has_stamped = true;
-            match self.stamps.get_mut(value as usize) {
-                Some(stamp) => *stamp = now,
-                None => self.widen_and_mark(value),
-            }
-        });
-        self.has_stamped = has_stamped;
+        self.stamp_all(values);
     }
 
-    #[cold]
-    fn widen_and_mark(&mut self, value: u32) {
-        self.stamps
-            .resize((value as usize + 1).next_power_of_two(), 0);
-        self.stamps[value as usize] = self.now;
+    #[inline(never)]
+    fn stamp_all(&mut self, values: &impl Values) {
+        let (now, stamps) = (self.now, &mut self.stamps[..]);
+        let size = values.fold(0, |size, value| {
+            if let Some(stamp) = stamps.get_mut(value as usize) {
+                *stamp = now;
+            }
+            size.max(value as usize + 1)
+        });
+        self.has_stamped |= size > 0;
+        if size > self.stamps.len() {
+            self.stamps.resize(size.next_power_of_two(), 0);
+            self.stamp_all(values);
+        }
     }
 
     #[inline]
@@ -225,12 +227,12 @@ impl Marks {
 
 /// Values that can be gone through more than once.
 pub trait Values {
-    fn each(&self, visit: impl FnMut(u32));
+    fn fold<A>(&self, start: A, add: impl FnMut(A, u32) -> A) -> A;
 }
 
 impl Values for u32 {
     #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(u32)) {
-        visit(*self);
+    fn fold<A>(&self, start: A, mut add: impl FnMut(A, u32) -> A) -> A {
+        add(start, *self)
     }
 }

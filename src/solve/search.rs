@@ -1,13 +1,15 @@
 //! Depth-first search from a question, on a stack of its own so that depth costs no recursion.
 
+use std::rc::Rc;
+
 use super::marks::Marks;
 use super::memo::Entry;
 use super::{Solver, VAST_PILE, Want, out_of_reach, sums};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::Part;
 use crate::ir::eval::{Flow, GO_ON, STOP};
-use crate::machine::{Numbers, Run};
+use crate::ir::{Instance, Part};
+use crate::machine::{Client, Numbers, Run, visit_each};
 
 /// A lookup in a memo, in steps.
 const LOOKUP_STEPS: u64 = 8;
@@ -73,6 +75,59 @@ struct Look<'l> {
     seen: Option<SmallSet>,
     /// The position, if a pile of it is so large that its options may never end.
     vast: Option<Part>,
+}
+
+/// Takes the options of one part as they are generated.
+struct Looker<'a, 'l> {
+    solver: &'a mut Solver,
+    look: &'a mut Look<'l>,
+    index: usize,
+    game: &'a Rc<Instance>,
+    fields: &'a [i64],
+}
+
+impl Looker<'_, '_> {
+    fn is_own(&self, parts: &[(Rc<Instance>, usize)]) -> bool {
+        matches!(parts, [(game, arity)] if Rc::ptr_eq(game, self.game) && *arity == self.fields.len())
+    }
+}
+
+impl Client for Looker<'_, '_> {
+    fn visit(&mut self, run: &Run) -> Result<Flow> {
+        if run.size() > LONGEST_RUN {
+            return Err(out_of_reach(Part::new(self.game, self.fields)));
+        }
+        if self.look.want == Want::Value && run.count > 1 {
+            self.look.budget.foresee(run.size() * LOOKUP_STEPS)?;
+        }
+        match self.is_own(run.parts) {
+            true => run.each(|numbers| self.solver.look_at_own(self.index, numbers, self.look)),
+            false => {
+                self.solver
+                    .look_elsewhere(run, self.solver.spaces[self.index].misere, self.look)
+            }
+        }
+    }
+
+    fn visit_rows(
+        &mut self,
+        parts: &[(Rc<Instance>, usize)],
+        rows: std::slice::ChunksExact<i64>,
+    ) -> Result<Flow> {
+        if !self.is_own(parts) {
+            return visit_each(self, parts, rows);
+        }
+        for row in rows {
+            if self
+                .solver
+                .look_at_own(self.index, row, self.look)?
+                .is_break()
+            {
+                return STOP;
+            }
+        }
+        GO_ON
+    }
 }
 
 impl Stack {
@@ -212,7 +267,7 @@ impl Solver {
 
     /// Marks the options that are known and stacks the others. Breaks once an outcome is won.
     fn look_at_options(&mut self, index: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
-        let (budget, misere) = (look.budget, self.spaces[index].misere);
+        let budget = look.budget;
         let Some(shapes) = self.spaces[index].rules.clone() else {
             let state = fields.iter().map(|&id| id as u32).collect();
             for option in self.parts.options(&state, budget)? {
@@ -227,25 +282,22 @@ impl Solver {
             .any(|&field| field >= VAST_PILE)
             .then(|| Part::new(&shapes.form.game, fields));
         look.stack.keys.clear();
-        let flow = shapes.all.each_run(fields, budget, &mut |run| {
-            if run.size() > LONGEST_RUN {
-                return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
-            }
-            if look.want == Want::Value && run.count > 1 {
-                budget.foresee(run.size() * LOOKUP_STEPS)?;
-            }
-            match run.parts {
-                [(game, arity)] if game.id == shapes.form.game.id && *arity == fields.len() => {
-                    run.each(|numbers| self.look_at_own(index, numbers, look))
-                }
-                _ => self.look_elsewhere(run, misere, look),
-            }
-        })?;
+        let flow = shapes.all.give_to(
+            fields,
+            budget,
+            &mut Looker {
+                solver: self,
+                look,
+                index,
+                game: &shapes.form.game,
+                fields,
+            },
+        )?;
         self.look_at_keys(index, look).map(|()| flow)
     }
 
     /// An outcome may be won by the very next option, so only a value's options wait.
-    #[inline]
+    #[inline(always)]
     fn look_at_own(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
         let Some(key) = self.spaces[space]
             .memo

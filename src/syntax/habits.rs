@@ -10,11 +10,11 @@ const TARGETS: &str =
 const PRINTING: &str =
     "an expression on its own line prints its value: `g(10)`; a `##` line above it is its heading";
 const WINNER: &str = "`outcome(21)` is N if the player to move wins; a position on its own, such as `nim(21)`, gets a full report";
-const BRACES: &str = "a block stands in braces: `if n > 5 { take 1, 2 } else { take 3 }`";
+pub const BRACES: &str = "a block stands in braces: `if n > 5 { take 1, 2 } else { take 3 }`";
 const MISERE: &str = "whoever cannot move loses; for the opposite, add the line `misere`";
 
 /// Each phrase is words or symbols that follow each other in a statement; `^` is the statement's
-/// start. The first that matches counts.
+/// start, and `$` its end. The first that matches counts.
 const PHRASES: &[(&[&str], &str)] = &[
     (&["/ *"], "start a comment with `#`"),
     (&["^ for", "^ while"], EACH_VALUE),
@@ -130,6 +130,7 @@ const PHRASES: &[(&[&str], &str)] = &[
         "an outcome has no quotes: `outcome(3) == P`, or `3 is P`",
     ),
     (&["^ if"], BRACES),
+    (&[". $"], "a statement needs no full stop at its end"),
     (
         &["^ else", "^ elif"],
         "write `} else {` or `} else if c {`, after a block in braces",
@@ -194,11 +195,15 @@ fn spaced(statement: &str) -> String {
 /// For a statement that does not parse.
 pub fn for_statement(statement: &str) -> Option<&'static str> {
     let text = spaced(statement);
-    let matches = |phrase: &&str| {
-        text.contains(&format!(" {} ", phrase.to_lowercase()))
-            && !(*phrase == "^ move" && text.starts_with(" ^ move to ")
-                || *phrase == "^ if" && (text.contains(" then ") || text.contains(" { ")))
+    let holds = |phrase: &str| text.contains(&format!(" {} ", phrase.to_lowercase()));
+    // These phrases also begin, or end, statements that are meant in this language.
+    let is_ours = |phrase: &str| match phrase {
+        "^ move" => holds("^ move to"),
+        "^ if" => holds("then") || holds("{"),
+        ". $" => holds(". . $"),
+        _ => false,
     };
+    let matches = |phrase: &&str| holds(phrase) && !is_ours(phrase);
     PHRASES
         .iter()
         .find(|(phrases, _)| phrases.iter().any(matches))
@@ -215,7 +220,7 @@ pub fn for_name(name: &str) -> Option<&'static str> {
 
 /// For the text at which the parser stopped.
 pub fn for_rest(rest: &str, statement: &str) -> Option<&'static str> {
-    const STARTS: [(&str, &str); 15] = [
+    const STARTS: [(&str, &str); 14] = [
         ("&&", "write `and`"),
         ("&", "write `and`, or `bitand(a, b)` for bits"),
         ("||", "write `or`"),
@@ -225,7 +230,6 @@ pub fn for_rest(rest: &str, statement: &str) -> Option<&'static str> {
         ),
         ("!", "write `not`, or `!=` for \"differs from\""),
         ("...", "a range has two dots: `1..5`"),
-        (".", "a statement needs no full stop at its end"),
         (
             "?",
             "a question needs no question mark; a choice of values is `if c then a else b`",

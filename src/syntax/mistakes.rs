@@ -234,6 +234,9 @@ impl Stop<'_> {
                 format!("`{word}` is a reserved word; choose another name")
             }
             (Some(help), _) => help.to_string(),
+            _ if self.expects(Rule::open_block) && self.expects(Rule::kw_then) => {
+                habits::BRACES.to_string()
+            }
             (_, Some(meant)) if meant != word => format!("did you mean `{meant}`?"),
             _ => usage(&self.first_word().text().to_lowercase()).to_string(),
         };

@@ -19,11 +19,14 @@ pub fn list_divisors(
     let mut rest = n as u64 >> n.trailing_zeros();
     while rest > 1 {
         let (prime, count) = (prime_of(rest as i64)? as u64, divisors.len());
+        let mut powers = 0;
         while rest.is_multiple_of(prime) {
-            rest /= prime;
-            for _ in 0..count {
-                divisors.push(divisors[divisors.len() - count] * prime as i64);
-            }
+            (rest, powers) = (rest / prime, powers + 1);
+        }
+        divisors.resize(count * (powers + 1), 0);
+        let divisors = &mut divisors[..];
+        for place in count..divisors.len() {
+            divisors[place] = divisors[place - count] * prime as i64;
         }
     }
     Ok(())

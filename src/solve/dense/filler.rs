@@ -12,7 +12,7 @@ use crate::error::{ErrorKind, Result};
 use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
 use crate::linear::Cond;
-use crate::machine::{Numbers, Run};
+use crate::machine::{Client, Numbers, Run};
 use crate::solve::Want;
 use crate::solve::marks::{Line, Marks};
 use crate::solve::shapes::{Ray, Shapes};
@@ -49,6 +49,20 @@ struct RayState {
     lines: Vec<Line>,
     cursor: usize,
     applies: bool,
+}
+
+/// Takes a cell's options as they are generated.
+struct Follower<'f, T> {
+    filler: &'f mut Filler,
+    cells: &'f [T],
+    budget: &'f Budget,
+}
+
+impl<T: Cell> Client for Follower<'_, T> {
+    #[inline(always)]
+    fn visit(&mut self, run: &Run) -> Result<Flow> {
+        self.filler.follow_run(run, self.cells, self.budget)
+    }
 }
 
 pub enum Filled {
@@ -293,10 +307,26 @@ impl Filler {
             return Ok(None);
         }
         if !shapes.others.is_empty() && !self.is_won() {
-            let flow = match self.at[..] {
-                [pile] => self.follow_others(shapes, &[pile], cells, budget),
-                _ => self.follow_others(shapes, &Numbers::from_slice(&self.at), cells, budget),
+            let (pile, several);
+            let at = match self.at[..] {
+                [only] => {
+                    pile = [only];
+                    &pile[..]
+                }
+                _ => {
+                    several = Numbers::from_slice(&self.at);
+                    &several
+                }
             };
+            let flow = shapes.others.give_to(
+                at,
+                budget,
+                &mut Follower {
+                    filler: self,
+                    cells,
+                    budget,
+                },
+            );
             if flow?.is_break() && !self.is_won() {
                 return Ok(None);
             }
@@ -311,22 +341,28 @@ impl Filler {
         }))
     }
 
-    #[inline]
-    fn follow_others<T: Cell>(
-        &mut self,
-        shapes: &Shapes,
-        at: &[i64],
-        cells: &[T],
-        budget: &Budget,
-    ) -> Result<Flow> {
-        shapes
-            .others
-            .each_run(at, budget, &mut |run| self.follow_run(run, cells, budget))
+    /// Breaks if an outcome is won, or an option lies outside the filled cells.
+    #[inline(always)]
+    fn follow_run<T: Cell>(&mut self, run: &Run, cells: &[T], budget: &Budget) -> Result<Flow> {
+        // The commonest case is kept short: a few values of the one pile.
+        if let ([(game, _)], [first], Want::Value, 1) =
+            (run.parts, run.first, self.want, self.at.len())
+            && Rc::ptr_eq(game, &self.game)
+            && (run.picks.is_some() || run.count < 16)
+        {
+            let Some(slice) =
+                runs::slice(&[*first], run.step, run.count, &self.layout, cells.len())
+            else {
+                return STOP;
+            };
+            self.marks.mark_all(&RunValues(run, &[slice], cells));
+            return budget.spend(run.size()).and(GO_ON);
+        }
+        self.follow_any_run(run, cells, budget)
     }
 
-    /// Breaks if an outcome is won, or an option lies outside the filled cells.
-    #[inline]
-    fn follow_run<T: Cell>(&mut self, run: &Run, cells: &[T], budget: &Budget) -> Result<Flow> {
+    #[inline(never)]
+    fn follow_any_run<T: Cell>(&mut self, run: &Run, cells: &[T], budget: &Budget) -> Result<Flow> {
         let is_own = |(game, arity): &(Rc<Instance>, usize)| {
             Rc::ptr_eq(game, &self.game) && *arity == self.layout.sizes.len()
         };

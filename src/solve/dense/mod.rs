@@ -180,7 +180,7 @@ impl Dense {
                         return STOP;
                     };
                     budget.grow(options, run.size() as usize)?;
-                    runs::RunValues(run, &slices, values).each(|value| options.push(value));
+                    runs::RunValues(run, &slices, values).fold((), |(), value| options.push(value));
                     GO_ON
                 });
             filler::unless_stuck(flow).map(|flow| flow.is_some_and(|flow| flow.is_continue()))

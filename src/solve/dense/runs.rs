@@ -69,7 +69,7 @@ pub struct RunValues<'r, T>(pub &'r Run<'r>, pub &'r [Slice], pub &'r [T]);
 
 impl<T: Cell> Values for RunValues<'_, T> {
     #[inline(always)]
-    fn each(&self, mut visit: impl FnMut(u32)) {
+    fn fold<A>(&self, start: A, mut add: impl FnMut(A, u32) -> A) -> A {
         let RunValues(run, slices, cells) = *self;
         let value = |(start, stride): Slice, turn: u64| {
             cells[start.wrapping_add_signed(stride * turn as isize)].as_()
@@ -81,11 +81,13 @@ impl<T: Cell> Values for RunValues<'_, T> {
         };
         match *slices {
             _ if run.picks.is_none() && slices.iter().all(|(_, stride)| *stride == 0) => {
-                visit(sum(0))
+                add(start, sum(0))
             }
-            [only] => run.each_turn(|turn| visit(value(only, turn))),
-            [a, b] => run.each_turn(|turn| visit(value(a, turn) ^ value(b, turn))),
-            _ => run.each_turn(|turn| visit(sum(turn))),
+            [only] => run.fold_turns(start, |so_far, turn| add(so_far, value(only, turn))),
+            [a, b] => run.fold_turns(start, |so_far, turn| {
+                add(so_far, value(a, turn) ^ value(b, turn))
+            }),
+            _ => run.fold_turns(start, |so_far, turn| add(so_far, sum(turn))),
         }
     }
 }
