@@ -7,7 +7,7 @@ use crate::budget::Task;
 use crate::error::{ErrorKind, Result};
 use crate::ir::eval::Frame;
 use crate::ir::{Comprehension, Fields, Fold, Grundy, ILLEGAL, Instance, Part, Value};
-use crate::machine::{self, Client};
+use crate::machine::{self, Client, Lanes, Question, any_bits, each_lane};
 use crate::solve::Want;
 
 const LONGEST: usize = 1 << 12;
@@ -30,6 +30,21 @@ impl Stretch {
             .iter()
             .eq(own_others)
             .then(|| usize::try_from(last - own_last).ok())?
+    }
+
+    /// False unless it has a legal position for every lane.
+    #[inline]
+    fn read_lanes(&self, fields: &[Lanes], values: &mut Lanes) -> bool {
+        let (Some((last, others)), Some((own_last, own_others))) =
+            (fields.split_last(), self.first.split_last())
+        else {
+            return false;
+        };
+        let value = |lane: usize| self.values.get((last[lane] - own_last) as usize).copied();
+        let is_own =
+            |(field, own): (&Lanes, &i64)| any_bits(each_lane(|lane| field[lane] ^ own)) == 0;
+        *values = each_lane(|lane| value(lane).unwrap_or(ILLEGAL));
+        others.iter().zip(own_others).all(is_own) && !values.contains(&ILLEGAL)
     }
 
     /// A finite value, or `ILLEGAL`; `None` if it is infinite. Every call must be about the same
@@ -95,20 +110,15 @@ struct Asker<'a> {
 
 impl Client for Asker<'_> {
     #[inline]
-    fn value(
-        &mut self,
-        place: usize,
-        game: (&Rc<Instance>, bool),
-        needs_value: bool,
-        fields: &[i64],
-    ) -> Result<Option<i64>> {
+    fn value(&mut self, question: &Question, fields: &[i64]) -> Result<Option<i64>> {
+        let place = question.place;
         if self.stretches.len() <= place {
             self.stretches.resize_with(place + 1, Stretch::default);
         }
         let value = self.stretches[place].value(
             self.engine,
-            game,
-            if needs_value {
+            (&question.game, question.misere),
+            if question.needs_value {
                 Want::Value
             } else {
                 Want::Outcome
@@ -116,6 +126,26 @@ impl Client for Asker<'_> {
             fields,
         )?;
         Ok(value.filter(|&value| value != ILLEGAL))
+    }
+
+    fn values(
+        &mut self,
+        question: &Question,
+        fields: &[Lanes],
+        values: &mut Lanes,
+    ) -> Result<bool> {
+        let stretch = self.stretches.get(question.place);
+        if stretch.is_some_and(|stretch| stretch.read_lanes(fields, values)) {
+            return Ok(true);
+        }
+        for (lane, slot) in values.iter_mut().enumerate() {
+            let part: Fields = fields.iter().map(|field| field[lane]).collect();
+            match self.value(question, &part)? {
+                Some(value) => *slot = value,
+                None => return Ok(false),
+            }
+        }
+        Ok(true)
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 //! Statements that define games and names.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Body, Mode, Run, Session};
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
@@ -19,6 +20,10 @@ pub(super) struct Text<'t> {
     pub statements: &'t [ast::Statement],
     pub siblings: Siblings,
     places: FxHashMap<&'t str, usize>,
+    /// The names that its `let`s define.
+    lets: FxHashSet<&'t str>,
+    /// The number in the last name that was made up for a game with no header.
+    numbered: Cell<u64>,
 }
 
 /// Clauses with no header, each with the definitions in force where it stands.
@@ -53,7 +58,13 @@ fn game_name(statement: &ast::Statement) -> Option<&ast::Name> {
 
 impl<'t> Text<'t> {
     pub fn new(name: &'t str, statements: &'t [ast::Statement]) -> Result<Text<'t>> {
+        let defined = |statement: &'t ast::Statement| match &statement.kind {
+            StatementKind::Let(definition) => Some(definition.name.text.as_str()),
+            _ => None,
+        };
         let mut text = Text {
+            numbered: Cell::new(0),
+            lets: statements.iter().filter_map(defined).collect(),
             name,
             statements,
             siblings: Siblings::default(),
@@ -94,17 +105,20 @@ impl<'t> Text<'t> {
 
     /// The name for a game with no header.
     fn free_name(&self, scope: &Scope) -> String {
-        let defines = |name: &str| {
-            let is_let = |statement: &ast::Statement| matches!(&statement.kind, StatementKind::Let(definition) if definition.name.text == name);
-            self.siblings.contains_key(name) || self.statements.iter().any(is_let)
+        let is_free = |name: &String| {
+            !scope.is_taken(name)
+                && !self.siblings.contains_key(name)
+                && !self.lets.contains(name.as_str())
         };
         let stem =
             Some(super::imports::stem(self.name)).filter(|stem| crate::syntax::is_name(stem));
-        let mut names = stem
-            .into_iter()
-            .chain((1..).map(|number| format!("game{number}")));
-        names
-            .find(|name| !scope.is_taken(name) && !defines(name))
+        let numbered_names = std::iter::repeat_with(|| {
+            self.numbered.update(|number| number + 1);
+            format!("game{}", self.numbered.get())
+        });
+        stem.into_iter()
+            .chain(numbered_names)
+            .find(is_free)
             .expect("the numbers never run out")
     }
 }
@@ -260,8 +274,13 @@ impl Session {
             warnings, awaited, ..
         } = compiler;
         warnings.into_iter().for_each(|warning| run.warn(warning));
+        // While a clause holds the scope, defining anything copies it.
+        let may_go_on = rest[count..]
+            .iter()
+            .all(|later| matches!(later.kind, StatementKind::Let(_)));
+        let open = may_go_on.then_some(open);
         self.scope_mut().define_game(&family)?;
-        self.state.open = Some(open);
+        self.state.open = open;
         self.compile_early(awaited, text, index + count - 1, run)?;
         self.examine(&family, &rest[0], run)?;
         Ok(count)

@@ -55,7 +55,6 @@ pub enum Op {
 }
 
 /// A `Run`, in registers. It is skipped if it is empty, or starts at a negative number.
-#[derive(Clone)]
 pub struct Emission {
     pub parts: Vec<(Rc<Instance>, usize)>,
     pub first: Vec<Register>,
@@ -65,6 +64,7 @@ pub struct Emission {
 }
 
 /// One place in a comprehension that asks about a part.
+#[derive(Clone)]
 pub struct Question {
     /// Differs from that of every other question in the program.
     pub place: usize,

@@ -3,12 +3,10 @@
 use super::code::{Emission, ListOperation, Op, Question, Register};
 use super::lists::Lists;
 use super::run::Run;
-use super::sweep::{LANES, Sweep};
+use super::sweep::{LANES, Lanes, Sweep, Swept};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::Instance;
-use crate::ir::eval::{Flow, GO_ON, STOP};
-use std::rc::Rc;
+use crate::ir::eval::{Flow, GO_ON};
 
 /// Whoever runs a machine. Rules only give options, and comprehensions only ask.
 pub trait Client {
@@ -16,42 +14,23 @@ pub trait Client {
         GO_ON
     }
 
-    /// Options with the same parts, whose numbers follow each other in `rows`.
+    /// For a client that can take several options at once.
     #[inline]
-    fn visit_rows(
-        &mut self,
-        parts: &[(Rc<Instance>, usize)],
-        rows: std::slice::ChunksExact<i64>,
-    ) -> Result<Flow> {
-        visit_each(self, parts, rows)
+    fn visit_lanes(&mut self, options: &Swept) -> Result<Flow> {
+        options.give_each_to(self)
     }
 
-    /// The value of a part, or `None` to give up. `place` tells the questions of a program apart.
-    fn value(
-        &mut self,
-        _place: usize,
-        _game: (&Rc<Instance>, bool),
-        _needs_value: bool,
-        _fields: &[i64],
-    ) -> Result<Option<i64>> {
+    /// The value of a part, or `None` to give up.
+    fn value(&mut self, _: &Question, _fields: &[i64]) -> Result<Option<i64>> {
         Ok(None)
     }
 
-    fn progress(&mut self, _done: u64) {}
-}
-
-#[inline]
-pub fn visit_each(
-    client: &mut (impl Client + ?Sized),
-    parts: &[(Rc<Instance>, usize)],
-    rows: std::slice::ChunksExact<i64>,
-) -> Result<Flow> {
-    for row in rows {
-        if client.visit(&Run::single(parts, row))?.is_break() {
-            return STOP;
-        }
+    /// The same for a part in each lane; false is giving up.
+    fn values(&mut self, _: &Question, _fields: &[Lanes], _values: &mut Lanes) -> Result<bool> {
+        Ok(false)
     }
-    GO_ON
+
+    fn progress(&mut self, _done: u64) {}
 }
 
 impl<F: FnMut(&Run) -> Result<Flow>> Client for F {
@@ -70,7 +49,7 @@ pub struct Machine {
 
 /// All but the numbers, which are passed apart so that they stay within quick reach.
 struct State {
-    columns: Vec<[i64; LANES]>,
+    columns: Vec<Lanes>,
     lists: Lists,
     /// The numbers of the option or question in hand.
     gathered: Vec<i64>,
@@ -270,26 +249,15 @@ impl State {
         &mut self,
         sweep: &Sweep,
         (low, high): (i64, i64),
-        numbers: &[i64],
+        numbers: &mut [i64],
         budget: &Budget,
         client: &mut impl Client,
     ) -> Ran {
         let mut next = Some(low);
         while let Some(start) = next.filter(|&start| start <= high) {
             self.unless_failed(budget.spend(sweep.steps()))?;
-            sweep
-                .run(
-                    (start, high),
-                    numbers,
-                    &mut self.columns,
-                    &mut self.gathered,
-                )
-                .ok_or(Exit::GaveUp)?;
-            let flow = client.visit_rows(
-                &sweep.emission.parts,
-                self.gathered.chunks_exact(sweep.emission.first.len()),
-            );
-            self.follow(flow)?;
+            let flow = sweep.run((start, high), numbers, &mut self.columns, client);
+            self.follow(flow.transpose().ok_or(Exit::GaveUp)?)?;
             next = start.checked_add(LANES as i64);
         }
         Ok(())
@@ -350,12 +318,7 @@ impl State {
         if !self.gather(fields, numbers) {
             return Err(Exit::GaveUp);
         }
-        let value = client.value(
-            question.place,
-            (&question.game, question.misere),
-            question.needs_value,
-            &self.gathered,
-        );
+        let value = client.value(question, &self.gathered);
         self.unless_failed(value)?.ok_or(Exit::GaveUp)
     }
 }

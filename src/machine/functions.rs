@@ -170,7 +170,7 @@ impl<'b> Builder<'b> {
         self.labelled(|builder, label| {
             members(builder, &mut |builder, item| {
                 if needs_a_member {
-                    builder.push(Op::Copy(is_empty, zero));
+                    builder.update(Operation::Min, is_empty, zero);
                 }
                 let (operation, operand) = match fold {
                     Some(Fold::Count)

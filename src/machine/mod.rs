@@ -26,9 +26,11 @@ use crate::ir::eval::Frame;
 use crate::ir::{Comprehension, Fold, Value};
 use crate::linear::{Form, Move};
 use builder::Builder;
-pub use execute::{Client, Machine, visit_each};
+pub use code::Question;
+pub use execute::{Client, Machine};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
+pub use sweep::{Lanes, Swept, any_bits, each_lane};
 
 /// The steps allowed for compiling one clause or comprehension.
 const EFFORT: u64 = 1 << 20;

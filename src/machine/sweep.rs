@@ -1,19 +1,40 @@
-//! An innermost loop that only calculates and gives an option, run for several values at once.
+//! An innermost loop with no branches but a filter, run for several values at once.
 //! Each instruction is then decoded once for all of them.
 
-use super::code::{Emission, Op, Operation, Register};
+use std::rc::Rc;
+
+use fearless_simd::{Level, dispatch};
+use smallvec::SmallVec;
+
+use super::code::{Op, Operation, Question, Register};
+use super::execute::Client;
+use super::run::{Numbers, Run};
+use crate::error::Result;
+use crate::ir::Instance;
+use crate::ir::eval::{Flow, GO_ON, STOP};
 
 pub const LANES: usize = 8;
 
-type Lanes = [i64; LANES];
+pub type Lanes = [i64; LANES];
 
 pub struct Sweep {
-    /// Each result goes in a column of its own, after the one that holds the loop's variable.
-    steps: Vec<(Operation, Operand, Operand)>,
-    /// An option counts where all of these are above 0.
+    /// Each has a column for its result, after the one that holds the loop's variable.
+    steps: Vec<Step>,
+    /// A lane counts where all of these are above 0.
     tests: Vec<Operand>,
+    /// What each lane that counts adds to the totals of a fold.
+    updates: Vec<(Operation, Register, Operand)>,
+    /// The option that each lane that counts gives. A fold has no fields.
     fields: Vec<Operand>,
-    pub emission: Box<Emission>,
+    parts: Vec<(Rc<Instance>, usize)>,
+    level: Level,
+}
+
+enum Step {
+    Calculate(Operation, Operand, Operand),
+    Ask(Question, Vec<Operand>),
+    GiveUpIf(Operand),
+    Progress(Operand),
 }
 
 #[derive(Clone, Copy)]
@@ -21,6 +42,16 @@ enum Operand {
     /// The same in every lane.
     Fixed(Register),
     Column(usize),
+}
+
+impl Operand {
+    #[inline(always)]
+    fn read(self, numbers: &[i64], columns: &[Lanes]) -> Lanes {
+        match self {
+            Operand::Fixed(register) => [numbers[register]; LANES],
+            Operand::Column(column) => columns[column],
+        }
+    }
 }
 
 fn calculation(op: &Op) -> Option<(Operation, Register, Register, Register)> {
@@ -36,117 +67,321 @@ fn calculation(op: &Op) -> Option<(Operation, Register, Register, Register)> {
 
 impl Sweep {
     /// `None` if the body has another shape.
-    pub fn of(var: Register, mut body: &[Op]) -> Option<Sweep> {
-        let (mut columns, mut steps, mut tests) = (vec![var], Vec::new(), Vec::new());
-        let operand = |columns: &[Register], register| {
-            columns
-                .iter()
-                .position(|&own| own == register)
-                .map_or(Operand::Fixed(register), Operand::Column)
+    pub fn of(var: Register, body: &[Op]) -> Option<Sweep> {
+        let mut sweep = Sweep {
+            steps: Vec::new(),
+            tests: Vec::new(),
+            updates: Vec::new(),
+            fields: Vec::new(),
+            parts: Vec::new(),
+            level: Level::new(),
         };
-        loop {
-            let (last, others) = body.split_last()?;
-            for op in others {
-                // Under a test, a lane that fails it still does the work.
-                let (operation, to, a, b) = calculation(op)
-                    .filter(|(operation, ..)| tests.is_empty() || operation.is_harmless())?;
-                steps.push((operation, operand(&columns, a), operand(&columns, b)));
-                columns.push(to);
-            }
-            match last {
-                Op::If {
-                    test,
-                    then,
-                    otherwise,
-                } if otherwise.is_empty() => {
-                    tests.push(operand(&columns, *test));
-                    body = then;
-                }
-                Op::Emit(emission) if emission.step.is_empty() && !emission.first.is_empty() => {
-                    tests.push(operand(&columns, emission.count));
-                    let fields = emission
-                        .first
-                        .iter()
-                        .map(|&field| operand(&columns, field))
-                        .collect();
-                    return Some(Sweep {
-                        steps,
-                        tests,
-                        fields,
-                        emission: emission.clone(),
-                    });
-                }
-                _ => return None,
-            }
-        }
+        sweep.add(body, &mut vec![Some(var)])?;
+        (sweep.updates.is_empty() != sweep.fields.is_empty()).then_some(sweep)
     }
 
-    /// Puts the options for the values from `low`, but not past `high`, one after another in `rows`.
-    /// `None` is giving up.
-    #[inline]
-    pub fn run(
-        &self,
-        (low, high): (i64, i64),
-        numbers: &[i64],
-        columns: &mut Vec<Lanes>,
-        rows: &mut Vec<i64>,
-    ) -> Option<()> {
-        columns.resize(self.steps.len() + 1, [0; LANES]);
-        // Spare lanes repeat the last value, so that they cannot fail where it does not.
-        columns[0] = std::array::from_fn(|lane| low.saturating_add(lane as i64).min(high));
-        let read = |columns: &[Lanes], operand: Operand| match operand {
-            Operand::Fixed(register) => [numbers[register]; LANES],
-            Operand::Column(column) => columns[column],
-        };
-        for (place, &(operation, a, b)) in self.steps.iter().enumerate() {
-            let (a, b) = (read(columns, a), read(columns, b));
-            columns[place + 1] = match operation {
-                Operation::Add => each_lane(Operation::Add, a, b),
-                Operation::Subtract => each_lane(Operation::Subtract, a, b),
-                Operation::Min => each_lane(Operation::Min, a, b),
-                Operation::Max => each_lane(Operation::Max, a, b),
-                other => any_operation(other, a, b),
-            }?;
-        }
-        // The sign bit says that a lane gives no option.
-        let mut skipped: Lanes = [0; LANES];
-        for &test in &self.tests {
-            skipped
-                .iter_mut()
-                .zip(read(columns, test))
-                .for_each(|(skipped, truth)| *skipped |= truth.wrapping_sub(1));
-        }
-        let width = self.fields.len();
-        rows.resize(LANES * width, 0);
-        for (place, &field) in self.fields.iter().enumerate() {
-            for (lane, number) in read(columns, field).into_iter().enumerate() {
-                rows[lane * width + place] = number;
-                skipped[lane] |= number;
-            }
-        }
-        let used = high.abs_diff(low).min(LANES as u64 - 1) as usize + 1;
-        rows.truncate(used * width);
-        for lane in (0..used).rev().filter(|&lane| skipped[lane] < 0) {
-            rows.drain(lane * width..(lane + 1) * width);
+    /// `columns` has the register for which each column stands.
+    fn add(&mut self, body: &[Op], columns: &mut Vec<Option<Register>>) -> Option<()> {
+        // Under a test, a lane that fails it still does the work.
+        let is_tested = !self.tests.is_empty();
+        for (place, op) in body.iter().enumerate() {
+            let operand = |register: Register| {
+                let column = columns.iter().position(|&own| own == Some(register));
+                column.map_or(Operand::Fixed(register), Operand::Column)
+            };
+            let operands =
+                |registers: &[Register]| registers.iter().copied().map(operand).collect();
+            let is_last = place + 1 == body.len();
+            let (step, to) = match (op, calculation(op)) {
+                (_, Some((operation, to, a, b))) if to == a => {
+                    self.updates.push((operation, to, operand(b)));
+                    continue;
+                }
+                (_, Some((operation, to, a, b))) if !is_tested || operation.is_harmless() => {
+                    (Step::Calculate(operation, operand(a), operand(b)), Some(to))
+                }
+                (Op::Ask(to, question, fields), _) if !is_tested => {
+                    (Step::Ask((**question).clone(), operands(fields)), Some(*to))
+                }
+                (Op::Progress(done), _) => (Step::Progress(operand(*done)), None),
+                (
+                    Op::If {
+                        test,
+                        then,
+                        otherwise,
+                    },
+                    _,
+                ) if otherwise.is_empty() => match then[..] {
+                    [Op::GiveUp] if !is_tested => (Step::GiveUpIf(operand(*test)), None),
+                    _ if is_last && self.updates.is_empty() => {
+                        self.tests.push(operand(*test));
+                        return self.add(then, columns);
+                    }
+                    _ => return None,
+                },
+                (Op::Emit(emission), _) if is_last && emission.step.is_empty() => {
+                    self.tests.push(operand(emission.count));
+                    (self.fields, self.parts) = (operands(&emission.first), emission.parts.clone());
+                    return (!self.fields.is_empty()).then_some(());
+                }
+                _ => return None,
+            };
+            self.steps.push(step);
+            columns.push(to);
         }
         Some(())
     }
 
+    /// Runs for the values from `low`, but not past `high`. `None` is giving up.
+    #[inline]
+    pub fn run(
+        &self,
+        (low, high): (i64, i64),
+        numbers: &mut [i64],
+        columns: &mut Vec<Lanes>,
+        client: &mut impl Client,
+    ) -> Result<Option<Flow>> {
+        columns.resize(self.steps.len() + 1, [0; LANES]);
+        let used = high.abs_diff(low).min(LANES as u64 - 1) as usize + 1;
+        let Some(skipped) = self.fill_columns((low, used), numbers, columns, client)? else {
+            return Ok(None);
+        };
+        let live = !skipped & u8::MAX >> (LANES - used);
+        if !self.fields.is_empty() {
+            return client
+                .visit_lanes(&Swept {
+                    sweep: self,
+                    numbers,
+                    columns,
+                    live,
+                })
+                .map(Some);
+        }
+        Ok(self.update(live, numbers, columns).map(Flow::Continue))
+    }
+
+    fn update(&self, live: u8, numbers: &mut [i64], columns: &[Lanes]) -> Option<()> {
+        for &(operation, total, operand) in &self.updates {
+            let (mut lanes, items) = (lanes_in(live), operand.read(numbers, columns));
+            numbers[total] = match operation {
+                Operation::Add => {
+                    lanes.try_fold(numbers[total], |sum, lane| sum.checked_add(items[lane]))
+                }
+                _ => lanes.try_fold(numbers[total], |so_far, lane| {
+                    operation.apply(so_far, items[lane])
+                }),
+            }?;
+        }
+        Some(())
+    }
+
+    /// Gives a bit for each lane that does not count.
+    #[inline(never)]
+    fn fill_columns(
+        &self,
+        (low, used): (i64, usize),
+        numbers: &[i64],
+        columns: &mut [Lanes],
+        client: &mut dyn Client,
+    ) -> Result<Option<u8>> {
+        dispatch!(self.level, _ => self.fill_with_vectors((low, used), numbers, columns, client))
+    }
+
+    #[inline(always)]
+    fn fill_with_vectors(
+        &self,
+        (low, used): (i64, usize),
+        numbers: &[i64],
+        columns: &mut [Lanes],
+        client: &mut dyn Client,
+    ) -> Result<Option<u8>> {
+        // Spare lanes repeat the last value, so that they cannot fail where it does not.
+        columns[0] = each_lane(|lane| low + (lane as i64).min(used as i64 - 1));
+        for (place, step) in self.steps.iter().enumerate() {
+            let (earlier, later) = columns.split_at_mut(place + 1);
+            let (known, result) = ((numbers, &*earlier), &mut later[0]);
+            let went_on = match *step {
+                Step::Calculate(operation, a, b) => {
+                    calculate(operation, [a, b], known, used, result)
+                }
+                Step::Ask(ref question, ref fields) => {
+                    ask(question, fields, known, client, result)?
+                }
+                Step::GiveUpIf(test) => any_bits(test.read(numbers, earlier)) == 0,
+                Step::Progress(done) => {
+                    client.progress(done.read(numbers, earlier)[0] as u64);
+                    true
+                }
+            };
+            if !went_on {
+                return Ok(None);
+            }
+        }
+        let mut signs: Lanes = [0; LANES];
+        for test in &self.tests {
+            let truths = test.read(numbers, columns);
+            signs = each_lane(|lane| signs[lane] | truths[lane].wrapping_sub(1));
+        }
+        for field in &self.fields {
+            let field = field.read(numbers, columns);
+            signs = each_lane(|lane| signs[lane] | field[lane]);
+        }
+        Ok(Some((0..LANES).fold(0, |bits, lane| {
+            bits | u8::from(signs[lane] < 0) << lane
+        })))
+    }
+
     /// The cost of one `run`.
     pub fn steps(&self) -> u64 {
-        8 * (self.steps.len() + self.fields.len()) as u64
+        8 + 4 * (self.steps.len() + self.fields.len()) as u64
     }
 }
 
+/// The machine's numbers, and the columns so far.
+type Known<'k> = (&'k [i64], &'k [Lanes]);
+
+/// False is giving up. The commonest operations have no branches, so that they become vector code.
 #[inline(always)]
-fn each_lane(operation: Operation, mut a: Lanes, b: Lanes) -> Option<Lanes> {
-    for (a, b) in a.iter_mut().zip(b) {
-        *a = operation.apply(*a, b)?;
+fn calculate(
+    operation: Operation,
+    operands: [Operand; 2],
+    known: Known,
+    used: usize,
+    result: &mut Lanes,
+) -> bool {
+    let (a, b) = (
+        operands[0].read(known.0, known.1),
+        operands[1].read(known.0, known.1),
+    );
+    match operation {
+        Operation::Add => {
+            let sum = each_lane(|lane| a[lane].wrapping_add(b[lane]));
+            *result = sum;
+            return any_bits(each_lane(|lane| {
+                (a[lane] ^ sum[lane]) & (b[lane] ^ sum[lane])
+            })) >= 0;
+        }
+        Operation::Subtract => {
+            let rest = each_lane(|lane| a[lane].wrapping_sub(b[lane]));
+            *result = rest;
+            return any_bits(each_lane(|lane| {
+                (a[lane] ^ b[lane]) & (a[lane] ^ rest[lane])
+            })) >= 0;
+        }
+        Operation::Min => *result = each_lane(|lane| a[lane].min(b[lane])),
+        Operation::Max => *result = each_lane(|lane| a[lane].max(b[lane])),
+        Operation::Less => *result = each_lane(|lane| (a[lane] < b[lane]).into()),
+        Operation::Equal => *result = each_lane(|lane| (a[lane] == b[lane]).into()),
+        _ => return calculate_singly(operation, operands, known, used, result).is_some(),
     }
-    Some(a)
+    true
 }
 
 #[inline(never)]
-fn any_operation(operation: Operation, a: Lanes, b: Lanes) -> Option<Lanes> {
-    each_lane(operation, a, b)
+fn calculate_singly(
+    operation: Operation,
+    operands: [Operand; 2],
+    known: Known,
+    used: usize,
+    result: &mut Lanes,
+) -> Option<()> {
+    let [a, b] = operands.map(|operand| operand.read(known.0, known.1));
+    for lane in 0..LANES {
+        result[lane] = if lane < used {
+            operation.apply(a[lane], b[lane])?
+        } else {
+            result[lane - 1]
+        };
+    }
+    Some(())
+}
+
+/// False is giving up.
+#[inline(always)]
+fn ask(
+    question: &Question,
+    fields: &[Operand],
+    known: Known,
+    client: &mut dyn Client,
+    result: &mut Lanes,
+) -> Result<bool> {
+    let read = |field: &Operand| field.read(known.0, known.1);
+    let (only, several): (_, SmallVec<[Lanes; 4]>);
+    let fields = match fields {
+        [field] => {
+            only = [read(field)];
+            &only[..]
+        }
+        _ => {
+            several = fields.iter().map(read).collect();
+            &several
+        }
+    };
+    Ok(fields.iter().all(|&field| any_bits(field) >= 0)
+        && client.values(question, fields, result)?)
+}
+
+#[inline(always)]
+pub fn each_lane(number: impl Fn(usize) -> i64) -> Lanes {
+    let mut lanes = [0; LANES];
+    for (lane, slot) in lanes.iter_mut().enumerate() {
+        *slot = number(lane);
+    }
+    lanes
+}
+
+/// The bits that are set in any lane.
+#[inline(always)]
+pub fn any_bits(lanes: Lanes) -> i64 {
+    lanes.iter().fold(0, |all, bits| all | bits)
+}
+
+#[inline(always)]
+fn lanes_in(bits: u8) -> impl Iterator<Item = usize> {
+    (0..LANES).filter(move |lane| bits >> lane & 1 == 1)
+}
+
+/// Options with the same parts, one in each of some lanes.
+pub struct Swept<'s> {
+    sweep: &'s Sweep,
+    numbers: &'s [i64],
+    columns: &'s [Lanes],
+    live: u8,
+}
+
+impl Swept<'_> {
+    pub fn parts(&self) -> &[(Rc<Instance>, usize)] {
+        &self.sweep.parts
+    }
+
+    /// The lanes that hold an option.
+    #[inline]
+    pub fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
+        lanes_in(self.live)
+    }
+
+    /// Each number of the options in turn.
+    #[inline]
+    pub fn fields(&self) -> impl Iterator<Item = Lanes> {
+        let fields = self.sweep.fields.iter();
+        fields.map(|field| field.read(self.numbers, self.columns))
+    }
+
+    #[inline]
+    pub fn give_each_to(&self, client: &mut (impl Client + ?Sized)) -> Result<Flow> {
+        let mut row = Numbers::from_elem(0, self.sweep.fields.len());
+        let row = &mut row[..];
+        for lane in self.lanes() {
+            for (number, field) in row.iter_mut().zip(&self.sweep.fields) {
+                *number = match *field {
+                    Operand::Fixed(register) => self.numbers[register],
+                    Operand::Column(column) => self.columns[column][lane],
+                };
+            }
+            if client.visit(&Run::single(self.parts(), row))?.is_break() {
+                return STOP;
+            }
+        }
+        GO_ON
+    }
 }

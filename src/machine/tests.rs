@@ -218,11 +218,9 @@ fn it_gives_the_same_options_or_gives_up() {
             .opaque
             .is_empty()
             .then(|| Machine::for_moves(&form.moves, arity, budget).unwrap());
-        for mut machine in Machine::for_clause(&form, 0, budget)
-            .unwrap()
-            .into_iter()
-            .chain(from_linear)
-        {
+        let from_clause = Machine::for_clause(&form, 0, budget).unwrap();
+        for (machine, is_exact) in [(from_clause, false), (from_linear, true)] {
+            let Some(mut machine) = machine else { continue };
             for _ in 0..8 {
                 let part = Part::new(&game, &Vec::from_iter((0..arity).map(|_| rng.i64(0..12))));
                 if !crate::ir::eval::Evaluator::for_rules(budget)
@@ -249,13 +247,16 @@ fn it_gives_the_same_options_or_gives_up() {
                     .is_some();
                 let expected = options(&part).map_err(|error| error.message.clone());
                 faults += usize::from(expected.is_err());
-                // Amounts that never rise, and never give a move, trouble only the evaluator.
-                if has_finished
-                    && !(found.is_empty()
-                        && expected
-                            .as_ref()
-                            .is_err_and(|message| message.contains("must rise")))
-                {
+                let fails_with = |words: &str| {
+                    expected
+                        .as_ref()
+                        .is_err_and(|message| message.contains(words))
+                };
+                // Only the evaluator is troubled by amounts that never rise and never give a move,
+                // or by an overflow that the linear form's exact arithmetic cancels.
+                let is_excused = found.is_empty() && fails_with("must rise")
+                    || is_exact && fails_with("overflow");
+                if has_finished && !is_excused {
                     // The linear form leaves an empty pile where the evaluator leaves none.
                     let plain = |options: BTreeSet<Vec<Vec<i64>>>| {
                         BTreeSet::from_iter(

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Want;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::machine::{Lanes, any_bits, each_lane};
 
 /// The last field's low bits pick a place within a page.
 const PAGE_BITS: u32 = 4;
@@ -90,6 +91,17 @@ impl Memo {
     pub fn pack(&self, fields: &[i64]) -> Option<u64> {
         self.locate(fields)
             .map(|(page, place)| page << PAGE_BITS | place as u64)
+    }
+
+    /// `pack` in every lane at once.
+    #[inline]
+    pub fn pack_lanes(&self, fields: impl Iterator<Item = Lanes>) -> Option<Lanes> {
+        let (mut keys, mut all_bits) = (Lanes::default(), Lanes::default());
+        for field in fields {
+            keys = each_lane(|lane| keys[lane] << self.field_bits | field[lane]);
+            all_bits = each_lane(|lane| all_bits[lane] | field[lane]);
+        }
+        (any_bits(all_bits) >> self.field_bits == 0).then_some(keys)
     }
 
     pub fn unpack(&self, key: u64, fields: &mut [i64]) {

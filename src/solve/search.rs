@@ -9,7 +9,7 @@ use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::ir::eval::{Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
-use crate::machine::{Client, Numbers, Run, visit_each};
+use crate::machine::{Client, Numbers, Run, Swept};
 
 /// A lookup in a memo, in steps.
 const LOOKUP_STEPS: u64 = 8;
@@ -21,19 +21,17 @@ const KEYS_AT_ONCE: usize = 256;
 const NO_PARENT: u32 = u32::MAX;
 
 /// Values below 256, as bits.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct SmallSet([u64; 4]);
 
 impl SmallSet {
+    const END: u32 = 256;
+
+    /// False if the value is too large.
     #[inline]
-    fn add(set: &mut Option<SmallSet>, value: u32) {
-        match set
-            .as_mut()
-            .and_then(|set| set.0.get_mut(value as usize / 64))
-        {
-            Some(word) => *word |= 1 << (value % 64),
-            None => *set = None,
-        }
+    fn add(&mut self, value: u32) -> bool {
+        let word = self.0.get_mut(value as usize / 64);
+        word.map(|word| *word |= 1 << (value % 64)).is_some()
     }
 
     fn mex(self) -> u32 {
@@ -67,12 +65,15 @@ struct Stack {
 /// One look at all of a position's options.
 struct Look<'l> {
     stack: &'l mut Stack,
+    /// The values of the options, apart from those in `small`.
     marks: &'l mut Marks,
+    small: SmallSet,
     budget: &'l Budget,
     task: usize,
     want: Want,
     met_open: bool,
-    seen: Option<SmallSet>,
+    /// A part of an option that is a sum waits on the stack.
+    awaits_part: bool,
     /// The position, if a pile of it is so large that its options may never end.
     vast: Option<Part>,
 }
@@ -109,24 +110,17 @@ impl Client for Looker<'_, '_> {
         }
     }
 
-    fn visit_rows(
-        &mut self,
-        parts: &[(Rc<Instance>, usize)],
-        rows: std::slice::ChunksExact<i64>,
-    ) -> Result<Flow> {
-        if !self.is_own(parts) {
-            return visit_each(self, parts, rows);
+    fn visit_lanes(&mut self, options: &Swept) -> Result<Flow> {
+        let memo = &self.solver.spaces[self.index].memo;
+        if self.look.want == Want::Value
+            && self.is_own(options.parts())
+            && let Some(keys) = memo.pack_lanes(options.fields())
+        {
+            let waiting = &mut self.look.stack.keys;
+            waiting.extend(options.lanes().map(|lane| keys[lane] as u64));
+            return self.solver.look_at_keys_if_many(self.index, self.look);
         }
-        for row in rows {
-            if self
-                .solver
-                .look_at_own(self.index, row, self.look)?
-                .is_break()
-            {
-                return STOP;
-            }
-        }
-        GO_ON
+        options.give_each_to(self)
     }
 }
 
@@ -217,11 +211,13 @@ impl Solver {
                 task: top,
                 want,
                 met_open: false,
-                seen: Some(SmallSet::default()),
+                small: SmallSet::default(),
+                awaits_part: false,
                 vast: None,
             };
             let is_won = self.look_at_options(index, &fields, &mut look)?.is_break();
-            let (met_open, seen) = (look.met_open, look.seen);
+            let (met_open, small) = (look.met_open, look.small);
+            let can_resume = !(met_open || look.awaits_part || marks.has_any());
             let space = &mut self.spaces[index];
             space.memo.make_room(budget)?;
             let value = match (is_won, stack.tasks.len() > top + 1) {
@@ -231,11 +227,15 @@ impl Solver {
                 (_, true) => {
                     space.memo.set(&fields, Entry::OPEN);
                     (stack.tasks[top].is_open, stack.tasks[top].seen) =
-                        (true, seen.filter(|_| !met_open));
+                        (true, can_resume.then_some(small));
                     continue;
                 }
-                _ if space.misere && !marks.has_any() => 1,
-                _ => marks.least_unmarked(),
+                _ if space.misere && small == SmallSet::default() && !marks.has_any() => 1,
+                _ if small.mex() < SmallSet::END => small.mex(),
+                _ => {
+                    (0..SmallSet::END).for_each(|value| marks.mark(value));
+                    marks.least_unmarked()
+                }
             };
             stack.truncate(top + 1);
             space.memo.set(&fields, Entry::solved(value, want));
@@ -252,7 +252,7 @@ impl Solver {
             && let Some(parent) = stack.tasks.get_mut(place)
         {
             if value != 0 || parent.want == Want::Value {
-                SmallSet::add(&mut parent.seen, value);
+                parent.seen.take_if(|seen| !seen.add(value));
                 break;
             }
             let space = &mut self.spaces[parent.space as usize];
@@ -307,7 +307,12 @@ impl Solver {
             return self.look_at_one(space, fields, look);
         };
         look.stack.keys.push(key);
-        if look.stack.keys.len() == KEYS_AT_ONCE {
+        self.look_at_keys_if_many(space, look)
+    }
+
+    #[inline(always)]
+    fn look_at_keys_if_many(&self, space: usize, look: &mut Look) -> Result<Flow> {
+        if look.stack.keys.len() >= KEYS_AT_ONCE {
             self.look_at_keys(space, look)?;
         }
         GO_ON
@@ -379,7 +384,7 @@ impl Solver {
             sum = sum.zip(value).map(|(sum, value)| sum ^ value);
             numbers = rest;
         }
-        look.seen = look.seen.filter(|_| sum.is_some());
+        look.awaits_part |= sum.is_none();
         look.mark(sum)
     }
 
@@ -432,11 +437,8 @@ impl Look<'_> {
     fn mark(&mut self, value: Option<u32>) -> Result<Flow> {
         match value {
             Some(0) if self.want == Want::Outcome => return STOP,
-            Some(value) => {
-                self.marks.mark(value);
-                SmallSet::add(&mut self.seen, value);
-            }
-            None => {}
+            Some(value) if !self.small.add(value) => self.marks.mark(value),
+            _ => {}
         }
         GO_ON
     }

@@ -218,6 +218,8 @@ fn a_long_comprehension_equals_its_list() {
             "sum(g(holes(n)) for n in 0..90000 if n < 999 or n > 50000)",
             "holes(50999)",
         ),
+        ("sum(n + 2^46 for n in 0..200000)", "overflow"),
+        ("max(n + 9223372036854700000 for n in 0..90000)", "overflow"),
         ("sum(10 // (n - 70000) for n in 0..90000)", "zero"),
         ("sum(g(60000 - n) for n in 0..90000)", "negative"),
     ] {
@@ -225,6 +227,52 @@ fn a_long_comprehension_equals_its_list() {
         assert!(
             status == Status::BadInput && printed.contains(complaint),
             "{printed}"
+        );
+    }
+}
+
+#[test]
+fn a_random_fold_equals_its_list() {
+    let session = &mut session_with("game rook(x, y) { take 1..3 from x or y }; take 1, 4, 9");
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut pick = |choices: &[&'static str]| choices[rng.usize(..choices.len())];
+        let terms = [
+            "n",
+            "k",
+            "g(n)",
+            "g(n // 3)",
+            "g(rook(k, n))",
+            "g(rook(n, 2))",
+            "min(n, 40)",
+            "max(n - 900, k)",
+            "n * k",
+            "(n xor 77)",
+            "isqrt(n)",
+        ];
+        let fold = pick(&["sum", "nimsum", "min", "max", "count"]);
+        let value = format!("{} {} {}", pick(&terms), pick(&["+", "-"]), pick(&terms));
+        let filter = format!(
+            "{} {} {}",
+            pick(&terms),
+            pick(&["<", "!=", ">="]),
+            pick(&terms)
+        );
+        let loops = pick(&[
+            "for k in 0..30 for n in k..1000 + k",
+            "for n in 0..6000 for k in 1..n mod 11",
+        ]);
+        let inner = format!("{value} {loops} {} {filter}", pick(&["if", "if true or"]));
+        assert_eq!(
+            run_in(session, &format!("{fold}({inner})"))
+                .1
+                .lines()
+                .next(),
+            run_in(session, &format!("{fold}([{inner}])"))
+                .1
+                .lines()
+                .next(),
+            "{fold}({inner})"
         );
     }
 }

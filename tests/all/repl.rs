@@ -63,8 +63,7 @@ fn it_completes_hints_saves_and_loads() {
         ("game slip {\rtake 1 frm n\r}", "`frm` was not expected"),
         ("let k = 2; take 1, k; 2000 + g(5)", "2002"),
         ("save mine.game", "Saved"),
-        ("save mine.game", "Replace it?"),
-        ("n", "Nothing was saved"),
+        ("save mine.game\rn", "Nothing was saved"),
     ] {
         keys.split('\r').for_each(|line| enter(terminal, line));
         terminal.exp_string(expected).unwrap();

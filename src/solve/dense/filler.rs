@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::cells::Cell;
 use super::layout::{Layout, reaches};
+use super::narrow;
 use super::runs::{self, RunValues, Windows};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
@@ -16,6 +17,9 @@ use crate::machine::{Client, Numbers, Run};
 use crate::solve::Want;
 use crate::solve::marks::{Line, Marks};
 use crate::solve::shapes::{Ray, Shapes};
+
+/// The cells between two reports of progress.
+const NARROW_AT_ONCE: usize = 1 << 12;
 
 /// All that filling needs, apart from the cells, whose type may change.
 pub struct Filler {
@@ -31,6 +35,8 @@ pub struct Filler {
     rays: Vec<RayState>,
     windows: Windows,
     marks: Marks,
+    /// The fixed amounts, for as long as `narrow` can do the work.
+    narrow: Option<Vec<usize>>,
 }
 
 /// Offsets that have the same guards.
@@ -115,6 +121,7 @@ impl Filler {
             at: layout.position(0),
             windows: Windows::default(),
             marks: Marks::default(),
+            narrow: narrow::fixed_amounts(&shapes).filter(|_| want == Want::Value && !misere),
             game: shapes.form.game.clone(),
             shapes,
             want,
@@ -151,11 +158,26 @@ impl Filler {
     ) -> Result<Filled> {
         let shapes = self.shapes.clone();
         let (steps, is_unrestricted) = (shapes.fixed_steps(), shapes.is_unrestricted());
-        self.catch_up(&shapes, cells, budget)?;
         let (first, task) = (
             cells.len(),
             budget.task(end.saturating_sub(cells.len()) as u64),
         );
+        if cells
+            .iter()
+            .skip(self.next)
+            .any(|cell| cell.as_() >= u64::BITS)
+        {
+            self.narrow = None;
+        }
+        while let Some(amounts) = self.narrow.as_ref().filter(|_| cells.len() < end) {
+            task.reach((cells.len() - first) as u64);
+            let stretch_end = end.min(cells.len() + NARROW_AT_ONCE);
+            let went_on = narrow::fill(cells, stretch_end, (&shapes, amounts), budget);
+            if unless_stuck(went_on)? != Some(true) {
+                self.narrow = None;
+            }
+        }
+        self.catch_up(&shapes, cells, budget)?;
         while cells.len() < end {
             budget.spend(steps)?;
             task.reach((cells.len() - first) as u64);

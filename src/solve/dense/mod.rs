@@ -3,6 +3,7 @@
 mod cells;
 mod filler;
 mod layout;
+mod narrow;
 mod offsets;
 mod runs;
 

@@ -27,13 +27,10 @@ pub fn slice(
     layout: &Layout,
     filled: usize,
 ) -> Option<Slice> {
-    let later = i64::try_from(count - 1).ok()?;
-    if let [first] = first {
-        let step = step.first().copied().unwrap_or(0);
-        let last = first.checked_add(step.checked_mul(later)?)?;
-        return ((*first as u64).max(last as u64) < filled as u64)
-            .then_some((*first as usize, step as isize));
+    if let [first] = *first {
+        return pile_slice(first, step, count, filled);
     }
+    let later = i64::try_from(count - 1).ok()?;
     let start = layout.index(first).filter(|&index| index < filled)?;
     if count == 1 {
         return Some((start, 0));
@@ -47,6 +44,14 @@ pub fn slice(
     }
     (start.checked_add_signed(stride.checked_mul(later as isize)?)? < filled)
         .then_some((start, stride))
+}
+
+/// `slice`, for a game of one pile.
+#[inline(always)]
+pub fn pile_slice(first: i64, step: &[i64], count: u64, filled: usize) -> Option<Slice> {
+    let step = step.first().copied().unwrap_or(0);
+    let last = first.checked_add(step.checked_mul((count - 1).try_into().ok()?)?)?;
+    ((first as u64).max(last as u64) < filled as u64).then_some((first as usize, step as isize))
 }
 
 /// One for each part, all of which are of the table's own game.

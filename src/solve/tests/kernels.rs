@@ -234,6 +234,32 @@ fn sieves_of_outcomes() {
 }
 
 #[test]
+fn few_moves_with_values_on_both_sides_of_64() {
+    for seed in 0..40 {
+        let rng = &mut Rng::with_seed(seed);
+        let irregular = pick(
+            rng,
+            &[
+                "take digits(n)",
+                "take divisors(n) except n",
+                "move to n // 3 if n > 0",
+                "take 1..popcount(n)",
+                "take 1..40 if isqrt(n) > 20; take 41..80 if isqrt(n) > 70",
+            ],
+        );
+        let (count, more) = (
+            rng.usize(1..5),
+            pick(rng, &["", "; take 1..30", "; split into 2 if n == 4500"]),
+        );
+        let text = format!(
+            "game t {{ {irregular}; take {}{more} }}",
+            amounts(rng, count, 90)
+        );
+        check(&text, &[6000], Want::Value, rng);
+    }
+}
+
+#[test]
 fn running_mex() {
     for seed in 0..36 {
         let rng = &mut Rng::with_seed(seed);
