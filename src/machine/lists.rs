@@ -16,6 +16,8 @@ pub struct Lists {
     /// One for each register.
     lists: Vec<Vec<i64>>,
     factors: Factors,
+    /// The register, number and base for which digits were last listed.
+    last_digits: Option<(Register, i64, i64)>,
 }
 
 /// A sieve that grows once trial division has cost as much as growing would.
@@ -111,7 +113,7 @@ impl Lists {
     pub fn new(lists: Vec<Vec<i64>>) -> Lists {
         Lists {
             lists,
-            factors: Factors::default(),
+            ..Lists::default()
         }
     }
 
@@ -128,6 +130,15 @@ impl Lists {
     /// `None` is giving up.
     #[inline]
     pub fn digits(&mut self, to: Register, n: i64, base: i64) -> Option<()> {
+        // A table asks for each number in turn, and mostly only the last digit changes.
+        if self.last_digits.replace((to, n, base)) == Some((to, n.checked_sub(1)?, base))
+            && let Some(last) = self.lists[to]
+                .last_mut()
+                .filter(|last| n > 0 && **last + 1 < base)
+        {
+            *last += 1;
+            return Some(());
+        }
         // Division by a constant is several times quicker.
         match (u64::try_from(n).ok()?, base, &mut self.lists[to]) {
             (_, ..2, _) => return None,

@@ -202,6 +202,11 @@ fn random_game(rng: &mut Rng) -> (String, usize) {
 
 #[test]
 fn it_gives_the_same_options_or_gives_up() {
+    // Otherwise each evaluation would map a stack of its own.
+    crate::limits::with_stack(compare_on_random_games);
+}
+
+fn compare_on_random_games() {
     let (budget, mut agreed, mut faults) = (&Budget::default(), 0, 0);
     for seed in 0..6000 {
         let rng = &mut Rng::with_seed(seed);

@@ -17,6 +17,11 @@ use crate::testing::{Plain, game};
 
 /// Compares every position in a box, and gives the table's method.
 fn check(text: &str, sizes: &[i64], want: Want, rng: &mut Rng) -> String {
+    // Otherwise each evaluation would map a stack of its own.
+    crate::limits::with_stack(|| compare(text, sizes, want, rng))
+}
+
+fn compare(text: &str, sizes: &[i64], want: Want, rng: &mut Rng) -> String {
     let (game, budget) = (game(text), &Budget::default());
     let shapes = Rc::new(
         Shapes::of(
