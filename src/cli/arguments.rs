@@ -78,7 +78,8 @@ pub struct Options {
 pub enum Command {
     /// Report a position's value, who wins, and every winning move
     #[command(
-        after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve 'take 1, 3, 4' 10^18\n  grundy solve new.game 100 --misere"
+        after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve 'take 1, 3, 4' 10^18\n  \
+                      grundy solve new.game 100 --misere"
     )]
     Solve {
         game: String,
@@ -88,7 +89,8 @@ pub enum Command {
     },
     /// Run statements
     #[command(
-        after_help = "Examples:\n  grundy eval 'take 1, 2, 6; g(100)'\n  grundy eval 'period' -f new.game"
+        after_help = "Examples:\n  grundy eval 'take 1, 2, 6; g(100)'\n  grundy eval 'period' -f \
+                      new.game"
     )]
     Eval {
         #[arg(required = true)]
@@ -99,7 +101,8 @@ pub enum Command {
     },
     /// Run files; `-` is standard input
     #[command(
-        after_help = "Examples:\n  grundy run homework.game --format latex\n  grundy run --watch homework.game"
+        after_help = "Examples:\n  grundy run homework.game --format latex\n  grundy run --watch \
+                      homework.game"
     )]
     Run {
         /// Run again whenever a file, or one that it imports, is saved
@@ -124,7 +127,8 @@ pub enum Command {
     },
     /// Print a game's values and P-positions
     #[command(
-        after_help = "Examples:\n  grundy table kayles\n  grundy table wythoff 0..10 --format md\n  grundy table 0.6 10^6 --format bfile"
+        after_help = "Examples:\n  grundy table kayles\n  grundy table wythoff 0..10 --format \
+                      md\n  grundy table 0.6 10^6 --format bfile"
     )]
     Table {
         game: String,
@@ -134,7 +138,8 @@ pub enum Command {
     },
     /// Find and prove the periods of one-pile games
     #[command(
-        after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137 0.16 0.6 --max-heap 10^6\n  grundy period --format csv --store tables < codes.txt"
+        after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137 0.16 0.6 \
+                      --max-heap 10^6\n  grundy period --format csv --store tables < codes.txt"
     )]
     Period {
         /// With none, or for `-`, one on each line of standard input
@@ -153,7 +158,8 @@ pub enum Command {
     },
     /// Show the working behind a position's report
     #[command(
-        after_help = "Examples:\n  grundy explain 'take 1, 2, 6' 6\n  grundy explain nim 12 19 27 --format latex"
+        after_help = "Examples:\n  grundy explain 'take 1, 2, 6' 6\n  grundy explain nim 12 19 27 \
+                      --format latex"
     )]
     Explain {
         /// A name, a code, rules in quotes, or a file
@@ -167,7 +173,8 @@ pub enum Command {
     },
     /// Draw a game's values, or a position's graph
     #[command(
-        after_help = "Examples:\n  grundy plot kayles 0..100\n  grundy plot wythoff 0..100 --output wythoff.svg\n  grundy plot 'nim(1, 2)'"
+        after_help = "Examples:\n  grundy plot kayles 0..100\n  grundy plot wythoff 0..100 \
+                      --output wythoff.svg\n  grundy plot 'nim(1, 2)'"
     )]
     Plot {
         /// A name, a code, rules in quotes, a file, or a position
@@ -189,9 +196,8 @@ pub enum Command {
         second: bool,
     },
     /// Print a script that completes commands in your shell
-    #[command(
-        after_help = "Examples:\n  grundy completions bash > ~/.local/share/bash-completion/completions/grundy"
-    )]
+    #[command(after_help = "Examples:\n  grundy completions bash > \
+                            ~/.local/share/bash-completion/completions/grundy")]
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     Man,

@@ -78,6 +78,7 @@ pub fn decode(bytes: &[u8]) -> Result<String, String> {
     if text.contains('\0') {
         Err(format!("it is not text; {SAVE_AS_TEXT}"))
     } else {
-        Ok(text.to_string())
+        // Text that was piped from a terminal program may hold its colours.
+        Ok(console::strip_ansi_codes(text).into_owned())
     }
 }

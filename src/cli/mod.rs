@@ -233,6 +233,11 @@ impl Program {
                 .progress
                 .hidden(|| files::read_argument(path, &self.stopper))
             {
+                Ok((name, text)) if path != "-" && text.trim().is_empty() => {
+                    self.printer
+                        .note(&format!("`{name}` is empty; has it been saved?"));
+                    Summary::default()
+                }
                 Ok((name, text)) if only_checks => {
                     session.check(&name, &text, self.printer.listener())
                 }

@@ -14,7 +14,8 @@ use crate::{Session, Status, syntax};
 
 type Editor = rustyline::Editor<Editing, MemHistory>;
 
-const GREETING: &str = "Write rules such as `take 1, 3, 4`, or a position such as `nim(3, 4, 5)`. `help` says more; Ctrl-D leaves.";
+const GREETING: &str = "Write rules such as `take 1, 3, 4`, or a position such as `nim(3, 4, 5)`. \
+                        `help` says more; Ctrl-D leaves.";
 
 /// Reads lines until they make whole statements. An empty line outside brackets ends the wait.
 fn read_statements(editor: &mut Editor, session: &Session) -> rustyline::Result<String> {

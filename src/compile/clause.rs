@@ -70,12 +70,21 @@ impl Compiler<'_> {
         if !rules.is_one_pile() {
             return Err(Error::input("only a game with one pile can split")
                 .at(&split.span)
-                .help("describe one pile, and write several as a sum: `G(3, 4)`; or use `move to self(…) + self(…)`"));
+                .help(
+                    "describe one pile, and write several as a sum: `G(3, 4)`; or use `move to \
+                     self(…) + self(…)`",
+                ));
         }
         self.unless_last(
-            Error::input("a game that uses the previous move cannot `split`: the new piles would have no `last`")
-                .at(&split.span)
-                .help("say what each gets: `move to self(a, last: 1) + self(n - a, last: 1) for a in 1..n-1`"),
+            Error::input(
+                "a game that uses the previous move cannot `split`: the new piles would have no \
+                 `last`",
+            )
+            .at(&split.span)
+            .help(
+                "say what each gets: `move to self(a, last: 1) + self(n - a, last: 1) for a in \
+                 1..n-1`",
+            ),
         );
         for count in split.counts.iter().flat_map(written_numbers) {
             check_dash(count)?;
@@ -117,8 +126,13 @@ impl Compiler<'_> {
                 [_] => Pile::Field(0),
                 fields => {
                     let names = || fields.iter().map(|field| &field.name);
-                    return Err(Error::input("this game has several piles, so `take` needs `from`").at(span).help(format!(
-                        "add `from {}` for any one of them, or `from {}` for the same amount from each",
+                    return Err(Error::input(
+                        "this game has several piles, so `take` needs `from`",
+                    )
+                    .at(span)
+                    .help(format!(
+                        "add `from {}` for any one of them, or `from {}` for the same amount from \
+                         each",
                         joined(names(), " or "),
                         joined(names(), " and ")
                     )));
@@ -150,27 +164,44 @@ impl Compiler<'_> {
                 .at(&amount.span)
                 .help("`take n` takes the whole pile, and `take any` any part of it"));
         }
-        if matches!(&amount.kind, Syntax::Arithmetic(Arithmetic::Power, base, exponent) if base.as_name() == Some("n") && matches!(exponent.kind, Syntax::Number(2..)))
-            && self.locals.iter().filter(|local| local.name == "n").count() == 1
-            && self.locals.len() == 1
+        if let Syntax::Arithmetic(Arithmetic::Power, base, exponent) = &amount.kind
+            && base.as_name() == Some("n")
+            && matches!(exponent.kind, Syntax::Number(2..))
+            && matches!(&self.locals[..], [only] if only.name == "n")
         {
-            self.warnings.push(Error::input("`n` is the pile, so this is more than the pile holds").at(&amount.span).help("for any square write `take squares`; for any cube, `take k^3 for k in 1..`"));
+            self.warnings.push(
+                Error::input("`n` is the pile, so this is more than the pile holds")
+                    .at(&amount.span)
+                    .help(
+                        "for any square write `take squares`; for any cube, `take k^3 for k in \
+                         1..`",
+                    ),
+            );
         }
         for number in written_numbers(amount) {
             check_dash(number)?;
             let is_zero = matches!(number.kind, Syntax::Number(0));
-            if is_zero && amount.contains(&|expr| matches!(&expr.kind, Syntax::Range { low, .. } if std::ptr::eq(&**low, number))) {
+            let starts_range = |expr: &ast::Expr| match &expr.kind {
+                Syntax::Range { low, .. } => std::ptr::eq(&**low, number),
+                _ => false,
+            };
+            if is_zero && amount.contains(&starts_range) {
                 self.warnings.push(
                     Error::input("taking 0 is never a move, so it is skipped")
                         .at(&number.span)
                         .help("start the range higher; if a player may pass, add `move to n`"),
                 );
             } else if is_zero {
-                return Err(Error::input("a move takes at least 1").at(&number.span).help("if a player may pass, write `move to n`"));
+                return Err(Error::input("a move takes at least 1")
+                    .at(&number.span)
+                    .help("if a player may pass, write `move to n`"));
             } else if number.span.text().starts_with(MINUS) {
                 return Err(Error::input("an amount cannot be negative")
                     .at(&number.span)
-                    .help("to add to a pile write `move to n + 1`; to shift between piles, `take 1 from x onto y`"));
+                    .help(
+                        "to add to a pile write `move to n + 1`; to shift between piles, `take 1 \
+                         from x onto y`",
+                    ));
             }
         }
         let compiled = self.number(amount)?;

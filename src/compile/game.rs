@@ -279,7 +279,10 @@ impl<'a> Compiler<'a> {
                 return Err(Error::input("a block holds only moves, `let` and `if`")
                     .at(&clause.span)
                     .label("this is about the whole game")
-                    .help("move it out of the `if`; a condition can go inside it, as in `end if a and b`"));
+                    .help(
+                        "move it out of the `if`; a condition can go inside it, as in `end if a \
+                         and b`",
+                    ));
             }
         }
         Ok(())

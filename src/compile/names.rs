@@ -267,12 +267,23 @@ impl Compiler<'_> {
             .then_some("if this is a comment, start it with `#`; `//` divides")
             .filter(|_| meant.is_none() && name.len() > 2));
         let help = match (synonym.or(meant), &self.game, current_graph) {
-_ if let Some(habit) = habit => habit.to_string(),
-(_, Some(_), _) if name == "n" => "this game names its own fields, so use one of them in place of `n`".to_string(),
-(Some(meant), ..) => format!("did you mean `{meant}`?"),
-            (_, None, _) if name == "n" && self.scope.current.is_some() && span.source.text[..span.range().start].ends_with('(') => "for all piles, write `prove g(n) == …` or `formula`; for some, `table 0..20` or `[n for n in 0..20 if g(n) == 0]`".to_string(),
-(_, None, _) if ["n", "last", "self"].contains(&name) => format!("`{name}` has a meaning only inside a game, so a `let` that uses it needs a header: \
-                 `game NAME {{ let half = n // 2; take 1..half }}`"
+            _ if let Some(habit) = habit => habit.to_string(),
+            (_, Some(_), _) if name == "n" => {
+                "this game names its own fields, so use one of them in place of `n`".to_string()
+            }
+            (Some(meant), ..) => format!("did you mean `{meant}`?"),
+            (_, None, _)
+                if name == "n"
+                    && self.scope.current.is_some()
+                    && span.source.text[..span.range().start].ends_with('(') =>
+            {
+                "for all piles, write `prove g(n) == …` or `formula`; for some, `table 0..20` or \
+                 `[n for n in 0..20 if g(n) == 0]`"
+                    .to_string()
+            }
+            (_, None, _) if ["n", "last", "self"].contains(&name) => format!(
+                "`{name}` has a meaning only inside a game, so a `let` that uses it needs a \
+                 header: `game NAME {{ let half = n // 2; take 1..half }}`"
             ),
             (_, Some(_), _) if role == Role::Plain => {
                 let names = crate::ir::joined(
@@ -280,14 +291,18 @@ _ if let Some(habit) = habit => habit.to_string(),
                     ", ",
                 );
                 format!(
-                    "this rule knows {names}; to let it vary, end the clause with `for {name} in …`"
+                    "this rule knows {names}; to let it vary, end the clause with `for {name} in \
+                     …`"
                 )
             }
             (_, _, Some(graph)) if role == Role::Plain => {
                 format!("it is not a vertex of `{graph}` either")
             }
-            _ if let Some(value) = assigned => format!("to define it, write `let {name} = {value}`; a set of amounts is then used as `take {name}`"),
-_ if role == Role::Called => {
+            _ if let Some(value) = assigned => format!(
+                "to define it, write `let {name} = {value}`; a set of amounts is then used as \
+                 `take {name}`"
+            ),
+            _ if role == Role::Called => {
                 "`games` lists the games, and `help` the statements".to_string()
             }
             _ => format!("define it first, as in `let {name} = 5`"),

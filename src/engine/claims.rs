@@ -67,7 +67,13 @@ impl Engine {
             Evaluator::new(&self.budget, Some(&mut Supposing(&position, outcome)))
                 .eval(expr, &mut frame)
         };
-        let is_own_value = |side: &Expr| matches!(&side.kind, ExprKind::Ask(Question::Grundy, arguments, _) if matches!(arguments.positional[..], [Expr { kind: ExprKind::Local(POSITION_SLOT), .. }]));
+        let is_own_value = |side: &Expr| match &side.kind {
+            ExprKind::Ask(Question::Grundy, arguments, _) => match &arguments.positional[..] {
+                [only] => matches!(only.kind, ExprKind::Local(POSITION_SLOT)),
+                _ => false,
+            },
+            _ => false,
+        };
         if let ExprKind::Compare(left, rest) = &claim.kind
             && let [(Relation::Equal, right)] = &rest[..]
             && (is_own_value(left) || is_own_value(right))

@@ -173,7 +173,11 @@ impl Engine {
                 listed(&missing.iter().collect_vec())
             ));
         } else if wrong.is_empty() {
-            remarks.push("The positions are right, but their order or repeats differ; write them in { } to ignore that.".to_string());
+            remarks.push(
+                "The positions are right, but their order or repeats differ; write them in { } to \
+                 ignore that."
+                    .to_string(),
+            );
         }
         for item in wrong.iter().take(MOST_LISTED) {
             remarks.extend(self.why_not(item, moves)?);

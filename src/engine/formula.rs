@@ -24,11 +24,20 @@ pub struct FormulaReport {
 
 impl Engine {
     pub fn formula_for_game(&mut self, game: &Game) -> Result<FormulaReport> {
-        let instance = game.single().filter(|only| !only.rules.has_list() && only.rules.graph.is_none()).ok_or_else(|| match game.graph() {
-            Some(_) => Error::input(format!("`{game}` is a graph, so it has no formula")).help("`table` gives the value of each vertex"),
-            None => Error::input(format!("say which positions of `{game}` the formula is for"))
-                .help("give each pile a name, as in `formula staircase(a, b, c)` or `formula nim(a) + kayles(b)`"),
-        })?;
+        let instance = game
+            .single()
+            .filter(|only| !only.rules.has_list() && only.rules.graph.is_none())
+            .ok_or_else(|| match game.graph() {
+                Some(_) => Error::input(format!("`{game}` is a graph, so it has no formula"))
+                    .help("`table` gives the value of each vertex"),
+                None => Error::input(format!(
+                    "say which positions of `{game}` the formula is for"
+                ))
+                .help(
+                    "give each pile a name, as in `formula staircase(a, b, c)` or `formula nim(a) \
+                     + kayles(b)`",
+                ),
+            })?;
         let (rules, declared) = (&instance.rules, instance.rules.fields.len());
         let opening = |var: u32| (var as usize == declared && rules.has_last).then(Term::default);
         let arity = declared + usize::from(rules.has_last);
@@ -73,11 +82,17 @@ impl Engine {
             let mut frame =
                 super::Statement::Prove(position).frame(&vec![0; position.unknowns.len()]);
             let tried = self.evaluate(|evaluator| evaluator.eval(&position.condition, &mut frame));
-            return Err(tried.err().filter(|error| error.kind != ErrorKind::Illegal).unwrap_or_else(|| {
-                Error::input("`formula` needs a game, or a position whose piles are sums of whole multiples of names")
+            return Err(tried
+                .err()
+                .filter(|error| error.kind != ErrorKind::Illegal)
+                .unwrap_or_else(|| {
+                    Error::input(
+                        "`formula` needs a game, or a position whose piles are sums of whole \
+                         multiples of names",
+                    )
                     .at(span)
                     .help("write `formula nim(a, b, c)` or `formula wythoff(x, 2*x + 1)`")
-            }));
+                }));
         };
         let names = position
             .unknowns

@@ -183,10 +183,17 @@ impl Engine {
             }
         }
         let effort = if is_vast { PROOF_EFFORT / 4 } else { u64::MAX };
-        budget.attempt(effort, || self.search_winning(position, index, others, most))?.ok_or_else(|| {
-            Error::limit(format!("the winning moves of {part} are out of reach: it has too many options to go through"))
+        budget
+            .attempt(effort, || {
+                self.search_winning(position, index, others, most)
+            })?
+            .ok_or_else(|| {
+                Error::limit(format!(
+                    "the winning moves of {part} are out of reach: it has too many options to go \
+                     through"
+                ))
                 .help("its outcome is known: ask for that with `outcome(…)`")
-        })
+            })
     }
 
     fn prove_winning(

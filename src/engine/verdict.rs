@@ -206,7 +206,8 @@ impl Engine {
         else {
             return Ok(Attempt::Open(
                 format!(
-                    "it seems to fail at ({place}), beyond the 64 bits in which a case can be worked out"
+                    "it seems to fail at ({place}), beyond the 64 bits in which a case can be \
+                     worked out"
                 ),
                 false,
             ));

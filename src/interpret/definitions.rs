@@ -301,9 +301,17 @@ impl Session {
                 .first()
                 .filter(|_| run.mode != Mode::Definitions)
             {
-                run.warn(Error::input("a claim about a game with parameters is tried only when a question needs it").at(&claim.span).help(
-                    format!("to see a verdict, choose the parameters: `prove g({}[…](n)) == …`", family.name),
-                ));
+                run.warn(
+                    Error::input(
+                        "a claim about a game with parameters is tried only when a question needs \
+                         it",
+                    )
+                    .at(&claim.span)
+                    .help(format!(
+                        "to see a verdict, choose the parameters: `prove g({}[…](n)) == …`",
+                        family.name
+                    )),
+                );
             }
             return Ok(());
         };
@@ -353,7 +361,10 @@ fn check_has_moves(
         run.warn(
             Error::input("this starts a new game, which has no moves so far")
                 .at(&clauses[0].1.span)
-                .help("to change the game above, put this among its clauses; for misère play of it, write `use misere(GAME)`"),
+                .help(
+                    "to change the game above, put this among its clauses; for misère play of it, \
+                     write `use misere(GAME)`",
+                ),
         );
     }
     Ok(())

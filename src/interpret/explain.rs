@@ -105,9 +105,16 @@ impl Session {
             };
             match value {
                 Value::Position(position) => Ok((*position).clone()),
-                Value::Game(_) | Value::Family(..) => evaluator.position_of(value.game()?, Vec::new()),
-                Value::Int(_) | Value::List(_) | Value::Vertex(_) | Value::Outcome(_) => evaluator.position_of(current?.game()?, vec![value]),
-                other => Err(other.mismatch("a position").help("write a position, as in `nim(3, 4, 5)`; for a statement about all numbers, use `prove`")),
+                Value::Game(_) | Value::Family(..) => {
+                    evaluator.position_of(value.game()?, Vec::new())
+                }
+                Value::Int(_) | Value::List(_) | Value::Vertex(_) | Value::Outcome(_) => {
+                    evaluator.position_of(current?.game()?, vec![value])
+                }
+                other => Err(other.mismatch("a position").help(
+                    "write a position, as in `nim(3, 4, 5)`; for a statement about all numbers, \
+                     use `prove`",
+                )),
             }
         });
         position

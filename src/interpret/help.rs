@@ -70,7 +70,8 @@ impl Session {
             unreachable!("a game has rules")
         };
         Ok(Body::Help(format!(
-            "{source}\nA position is written {header}. Write one alone, or after `explain` or `play`; try `table` and `plot` too."
+            "{source}\nA position is written {header}. Write one alone, or after `explain` or \
+             `play`; try `table` and `plot` too."
         )))
     }
 }

@@ -19,7 +19,10 @@ impl Session {
 
     pub(super) fn current_game(&self) -> Result<Value> {
         self.state.scope.current_game().ok_or_else(|| {
-            Error::input("no game is current").help("name one after the keyword, or first write `use nim` or a rule such as `take 1, 2`")
+            Error::input("no game is current").help(
+                "name one after the keyword, or first write `use nim` or a rule such as `take 1, \
+                 2`",
+            )
         })
     }
 
@@ -97,8 +100,13 @@ impl Session {
             }
         }
         match self.game_or_current(subject, text)? {
-            Value::Position(position) => Err(Error::input(format!("{position} is one position, so there is nothing for a formula to range over"))
-                .help("write names that are not defined in place of its numbers, as in `formula nim(a, b, c)`")),
+            Value::Position(position) => Err(Error::input(format!(
+                "{position} is one position, so there is nothing for a formula to range over"
+            ))
+            .help(
+                "write names that are not defined in place of its numbers, as in `formula nim(a, \
+                 b, c)`",
+            )),
             game => self.engine.formula_for_game(game.game()?),
         }
     }

@@ -66,18 +66,29 @@ impl Session {
             Extent::Positions(title, positions) => {
                 let too_large = || {
                     let (positions, arrows) = (limits::PLOTTED_POSITIONS, limits::PLOTTED_ARROWS);
-                    Error::limit(format!("{title} is too large to draw: the limit is {positions} positions and {arrows} moves"))
-                        .help("`table` lists them all; `plot GAME RANGE` draws the values")
+                    Error::limit(format!(
+                        "{title} is too large to draw: the limit is {positions} positions and \
+                         {arrows} moves"
+                    ))
+                    .help("`table` lists them all; `plot GAME RANGE` draws the values")
                 };
                 if positions.len() > limits::PLOTTED_POSITIONS {
                     return Err(too_large());
                 }
                 let reach = self.engine.reach(title.clone(), positions)?;
                 let arrows: usize = reach.nodes.iter().map(|node| node.options.len()).sum();
-                if arrows > limits::PLOTTED_ARROWS { Err(too_large()) } else { Ok(Table::Reach(reach)) }
+                if arrows > limits::PLOTTED_ARROWS {
+                    Err(too_large())
+                } else {
+                    Ok(Table::Reach(reach))
+                }
             }
-            Extent::Grid(grid, _) if grid.varying().len() > 2 => Err(Error::input("a plot can vary one or two numbers")
-                .help("give a range for each field, and fix all but two: `plot three_coins 1..1, 0..30, 0..30`")),
+            Extent::Grid(grid, _) if grid.varying().len() > 2 => {
+                Err(Error::input("a plot can vary one or two numbers").help(
+                    "give a range for each field, and fix all but two: `plot three_coins 1..1, \
+                     0..30, 0..30`",
+                ))
+            }
             Extent::Grid(grid, _) => self.engine.fill(grid).map(Table::Grid),
         }
     }

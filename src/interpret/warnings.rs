@@ -16,7 +16,12 @@ const EFFORT: u64 = 1 << 14;
 
 /// About an expression that stands as a statement.
 pub fn about_value(expr: &Expr) -> Option<Error> {
-    let asks_value = |expr: &Expr| matches!(&expr.kind, ExprKind::Call(callee, _) if callee.as_name().is_some_and(|name| name.eq_ignore_ascii_case("g")));
+    let asks_value = |expr: &Expr| match &expr.kind {
+        ExprKind::Call(callee, _) => callee
+            .as_name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("g")),
+        _ => false,
+    };
     match &expr.kind {
         ExprKind::Compare(left, rest)
             if asks_value(left)
@@ -93,7 +98,11 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
         "this lets the pile {pile} move to itself, so play need never end"
     ))
     .at(&clause);
-    Some(error.help(format!("`move to` gives the new pile, and `take` the amount; to rule this move out, end the clause with `if {} > {pile}`", rules.fields[0].name)))
+    Some(error.help(format!(
+        "`move to` gives the new pile, and `take` the amount; to rule this move out, end the \
+         clause with `if {} > {pile}`",
+        rules.fields[0].name
+    )))
 }
 
 fn passing_clause(part: &Part, budget: &Budget) -> Option<Span> {

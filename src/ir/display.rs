@@ -148,12 +148,14 @@ fn played(f: &mut Formatter<'_>, misere: bool, inner: impl Display) -> fmt::Resu
 
 /// The items of a `...` parameter, with long runs as ranges.
 fn spread_parameter(items: &[Value]) -> Vec<String> {
-    let follows = |a: &Value, b: &Value| matches!((a, b), (Value::Int(a), Value::Int(b)) if a.checked_add(1) == Some(*b));
     let run_text = |run: &[Value]| match run {
         [first, .., last] if run.len() >= SHORTEST_RUN => format!("{first}..{last}"),
         _ => joined(run, ", "),
     };
-    items.chunk_by(follows).map(run_text).collect()
+    items
+        .chunk_by(Value::is_followed_by)
+        .map(run_text)
+        .collect()
 }
 
 impl Display for Instance {

@@ -137,6 +137,11 @@ impl Value {
         }
     }
 
+    /// Whether both are whole numbers, and the second is one more.
+    pub fn is_followed_by(&self, next: &Value) -> bool {
+        matches!((self, next), (Value::Int(a), Value::Int(b)) if a.checked_add(1) == Some(*b))
+    }
+
     pub fn is_number(&self) -> bool {
         matches!(self, Value::Int(_) | Value::Exact(_))
     }
@@ -174,19 +179,22 @@ impl Value {
     fn advice(&self, wanted: &str) -> Option<String> {
         let wants_number = wanted.contains("number");
         Some(match self {
-            _ if wanted.contains("condition") => {
-                "a condition is true or false: compare, as in `n == 1 or n == 2`, or write `n in {1, 2}`".into()
-            }
-            Value::Exact(_) if wants_number => {
-                "round it with `floor` or `ceil`, or guard the move with `if` so that it is whole".into()
-            }
+            _ if wanted.contains("condition") => "a condition is true or false: compare, as in `n \
+                                                  == 1 or n == 2`, or write `n in {1, 2}`"
+                .into(),
+            Value::Exact(_) if wants_number => "round it with `floor` or `ceil`, or guard the \
+                                                move with `if` so that it is whole"
+                .into(),
             Value::Infinite(_) => "play can go on for ever there; test with `is infinite`".into(),
             Value::Outcome(Outcome::N) if wants_number => {
                 "`N` is the outcome \"next player wins\"; for the pile, write `n`".into()
             }
-            Value::Position(_) if wants_number => "its value is `g(…)`; a field is read as `p.n`".into(),
+            Value::Position(_) if wants_number => {
+                "its value is `g(…)`; a field is read as `p.n`".into()
+            }
             Value::Game(game) if wants_number && game.is_code() => {
-                "a number with a point is a take-and-break code; write a fraction such as `3/2`".into()
+                "a number with a point is a take-and-break code; write a fraction such as `3/2`"
+                    .into()
             }
             Value::Family(family, _) => format!("give it its parameters: `{}[…]`", family.name),
             Value::Game(_) => format!("a position of it is written `{self}(…)`"),

@@ -56,14 +56,13 @@ fn bounds(range: &Range) -> Sym {
 
 /// Known items, with each run of whole numbers that rise by one as a range.
 pub(super) fn runs(items: &[Value]) -> Vec<Sym> {
-    let follows = |a: &Value, b: &Value| matches!((a, b), (Value::Int(a), Value::Int(b)) if a.checked_add(1) == Some(*b));
     let run = |run: &[Value]| match run {
         [Value::Int(low), .., Value::Int(high)] => {
             Sym::Known(Set::Range(Range::new(*low, Some(*high), 1)).into())
         }
         _ => Sym::Known(run[0].clone()),
     };
-    items.chunk_by(follows).map(run).collect()
+    items.chunk_by(Value::is_followed_by).map(run).collect()
 }
 
 pub(super) fn extreme(which: Binary, a: &Sym, b: &Sym) -> Result<Sym> {

@@ -8,7 +8,7 @@ use super::item::{Env, Item, bind};
 use super::unsupported;
 use crate::error::Result;
 use crate::ir::eval::Evaluator;
-use crate::ir::{Comprehension, Element, Step, Value};
+use crate::ir::{Comprehension, Element, Set, Step, Value};
 use crate::operators::Relation;
 
 pub(super) type Visit<'v, 'b> = &'v mut dyn FnMut(&mut Builder<'b>, Item) -> Result<()>;
@@ -20,7 +20,7 @@ impl<'b> Builder<'b> {
         let (size, items) = match collection {
             Item::Row(items) => (items.len(), items.clone()),
             Item::Known(Value::Set(set))
-                if !matches!(**set, crate::ir::Set::Items(_))
+                if !matches!(**set, Set::Items(_))
                     && set.len().is_none_or(|len| len > self.unrolling as u64) =>
             {
                 return Ok(None);
@@ -200,9 +200,14 @@ impl<'b> Builder<'b> {
     }
 
     pub(super) fn contains(&mut self, collection: &Item, item: &Item) -> Result<Register> {
-        if let Some(members) = self.unrolled(collection)?.filter(|_| !matches!(collection, Item::Known(Value::Set(set)) if matches!(**set, crate::ir::Set::Range(_)))) {
+        let is_range =
+            matches!(collection, Item::Known(Value::Set(set)) if matches!(**set, Set::Range(_)));
+        if let Some(members) = self.unrolled(collection)?.filter(|_| !is_range) {
             let never = self.constant(0);
-            return members.iter().try_fold(never, |any, member| self.relates(Relation::Equal, item, member).map(|same| self.apply(Operation::BitOr, any, same)));
+            return members.iter().try_fold(never, |any, member| {
+                self.relates(Relation::Equal, item, member)
+                    .map(|same| self.apply(Operation::BitOr, any, same))
+            });
         }
         let number = self.whole(item)?;
         Ok(match self.opened(collection)? {

@@ -20,7 +20,8 @@ const MOST_LISTED: usize = 6;
 
 pub fn machine_check(numeration: Numeration, states: usize) -> String {
     format!(
-        "That was checked for all numbers at once, by automata that read their {numeration} (the largest has {}).",
+        "That was checked for all numbers at once, by automata that read their {numeration} (the \
+         largest has {}).",
         counted(states, "state")
     )
 }
@@ -176,7 +177,10 @@ impl Inquiry<'_> {
             steps.push(
                 "3. For each smaller value, some move leads to a position that has it.".to_string(),
             );
-            steps.push(format!("{checked} So each value is the mex of its options' values, and by induction it is g."));
+            steps.push(format!(
+                "{checked} So each value is the mex of its options' values, and by induction it \
+                 is g."
+            ));
             return Ok(steps);
         }
         let colon = |lines: &[String]| if lines.is_empty() { "." } else { ":" };

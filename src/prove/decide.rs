@@ -123,7 +123,10 @@ impl Inquiry<'_> {
         } else {
             "With that put in, the statement is"
         };
-        argument.push(format!("{lead} about whole numbers alone, and the set of its counter-examples is empty. {checked}"));
+        argument.push(format!(
+            "{lead} about whole numbers alone, and the set of its counter-examples is empty. \
+             {checked}"
+        ));
         Ok(Decision::Proved(argument))
     }
 

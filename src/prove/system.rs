@@ -182,7 +182,8 @@ impl System {
             {
                 let clause = game.rules.clauses[irregular.clause].span.one_line();
                 return Err(beyond(format!(
-                    "`{clause}` in the rules of `{game}` uses primes or squares, which are beyond the prover"
+                    "`{clause}` in the rules of `{game}` uses primes or squares, which are beyond \
+                     the prover"
                 )));
             }
             let shift = |var: Var| {

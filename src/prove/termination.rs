@@ -176,9 +176,21 @@ fn candidates(system: &System) -> Vec<Term> {
     for cond in system.conditions() {
         cond.any_cond(&mut |inner| {
             if let Cond::AtLeastZero(term) = inner {
-                let own = term.parts.iter().filter(|(atom, _)| matches!(atom, crate::linear::Atom::Var(var) if (*var as usize) < system.arity));
-                let slack = Term { parts: own.cloned().collect(), constant: term.constant };
-                ranks.extend(slack.parts.iter().any(|(_, slope)| *slope < 0).then_some(slack));
+                let own = term.parts.iter().filter(|(atom, _)| match atom {
+                    crate::linear::Atom::Var(var) => (*var as usize) < system.arity,
+                    _ => false,
+                });
+                let slack = Term {
+                    parts: own.cloned().collect(),
+                    constant: term.constant,
+                };
+                ranks.extend(
+                    slack
+                        .parts
+                        .iter()
+                        .any(|(_, slope)| *slope < 0)
+                        .then_some(slack),
+                );
             }
             false
         });

@@ -210,19 +210,24 @@ impl Theorem {
                 };
                 vec![
                     format!(
-                        "A move takes at most {reach}, and from n = {from} on the moves{repeating}. So each value follows from the {reach} before it, always in the same way."
+                        "A move takes at most {reach}, and from n = {from} on the \
+                         moves{repeating}. So each value follows from the {reach} before it, \
+                         always in the same way."
                     ),
                     format!(
-                        "The table shows {seen}{for_last}. A whole window has come again, so by induction all later values do."
+                        "The table shows {seen}{for_last}. A whole window has come again, so by \
+                         induction all later values do."
                     ),
                 ]
             }
             Theorem::Splits { reach, piles, .. } => vec![
                 format!("The table shows {seen}."),
                 format!(
-                    "A move takes at most {reach} and leaves at most {piles} piles. From any n of {end} or more, the largest pile that is left lies \
-                     in the periodic part, so adding {period} to it matches the options of n with those of n + {period}, value for value. \
-                     By induction the period holds for ever (the theorem of Guy and Smith)."
+                    "A move takes at most {reach} and leaves at most {piles} piles. From any n of \
+                     {end} or more, the largest pile that is left lies in the periodic part, so \
+                     adding {period} to it matches the options of n with those of n + {period}, \
+                     value for value. By induction the period holds for ever (the theorem of Guy \
+                     and Smith)."
                 ),
             ],
         }

@@ -24,8 +24,13 @@ pub fn check_format(table: &Table, format: super::Format) -> crate::error::Resul
     {
         return Ok(());
     }
-    Err(crate::error::Error::input("a b-file lists the values along one number, and this table has more")
-        .help("vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use `--format csv`"))
+    Err(crate::error::Error::input(
+        "a b-file lists the values along one number, and this table has more",
+    )
+    .help(
+        "vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or \
+         use `--format csv`",
+    ))
 }
 
 /// With no line end after the last record.

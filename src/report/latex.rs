@@ -139,7 +139,8 @@ fn table(cells: &Cells) -> String {
             .map(line)
             .join("\n");
         format!(
-            "\\begin{{flushleft}}\n\\begin{{tabular}}{{{layout}}}\n{}\n\\hline\n{rows}\n\\end{{tabular}}\n\\end{{flushleft}}",
+            "\\begin{{flushleft}}\n\\begin{{tabular}}{{{layout}}}\n{}\n\\hline\n{rows}\n\\\
+             end{{tabular}}\n\\end{{flushleft}}",
             line(0)
         )
     };

@@ -15,17 +15,20 @@ const MOST_ROWS: usize = 30;
 const HELP: &str = "\
 Type a move in any of these ways:
   3                     an amount
-  take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> B`
+  take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> \
+                    B`
   1 4 5                 the new position; also `nim(1, 4, 5)`
   #2                    a number from the list that `moves` shows
-`hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends the match.";
+`hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends \
+                    the match.";
 
 pub fn text(event: &Event) -> String {
     match event {
         Event::Began(position) => {
             let goal = if position.misere { "wins" } else { "loses" };
             format!(
-                "{position}: whoever cannot move {goal}. Type a move, or `moves`, `hint`, `undo`, `quit` or `help`."
+                "{position}: whoever cannot move {goal}. Type a move, or `moves`, `hint`, `undo`, \
+                 `quit` or `help`."
             )
         }
         Event::Turn(position, options) => drawing(position, options),

@@ -5,7 +5,8 @@ use crate::engine::{PeriodFinding, PeriodReport};
 use crate::error::{Error, Result};
 use crate::ir::eval::Periodicity;
 
-const COLUMNS: &str = "game,period,preperiod,saltus,proved,looked_below,guessed_period,guessed_preperiod,guessed_saltus";
+const COLUMNS: &str = "game,period,preperiod,saltus,proved,looked_below,guessed_period,\
+                       guessed_preperiod,guessed_saltus";
 
 pub fn heading(format: Format) -> Result<Option<&'static str>> {
     match format {

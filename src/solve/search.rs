@@ -178,8 +178,8 @@ impl Solver {
         match finished {
             Ok(()) => Ok(self.spaces[space].known(fields, want)),
             Err(error) if error.kind == ErrorKind::Memory => Err(error.help(
-                "play can reach too many positions, or endlessly many; bound them with `require` or `end if`, \
-                 ask about a smaller position, or allow more with `--memory SIZE`",
+                "play can reach too many positions, or endlessly many; bound them with `require` \
+                 or `end if`, ask about a smaller position, or allow more with `--memory SIZE`",
             )),
             Err(error) => Err(error),
         }

@@ -39,9 +39,9 @@ impl Builder {
                         .at(&word)
                         .label("the player to move, or the one who just moved?")
                         .help(format!(
-                            "`end if {condition}` makes whoever arrives there win\n\
-                         with `misere` as well, whoever arrives there loses\n\
-                         `require` forbids a position altogether"
+                            "`end if {condition}` makes whoever arrives there win\nwith `misere` \
+                             as well, whoever arrives there loses\n`require` forbids a position \
+                             altogether"
                         )),
                 );
             }
@@ -99,9 +99,8 @@ impl Builder {
                 Error::input("a comma between targets could mean several things")
                     .at(&self.span(&two[0]))
                     .help(
-                        "`move to a or b` is a choice\n\
-                     `move to self(a, b)` leaves two piles\n\
-                     `move to (a, b)` sets the fields of a game that has two",
+                        "`move to a or b` is a choice\n`move to self(a, b)` leaves two \
+                         piles\n`move to (a, b)` sets the fields of a game that has two",
                     ),
             );
         }
@@ -134,8 +133,8 @@ impl Builder {
                         .at(&two[1].span)
                         .label("this follows an `except`")
                         .help(format!(
-                            "to leave out both, use braces: `except {{{left_out}, {next}}}`\n\
-                         to allow it, write it before the amount that has the `except`"
+                            "to leave out both, use braces: `except {{{left_out}, {next}}}`\nto \
+                             allow it, write it before the amount that has the `except`"
                         )),
                 );
             }

@@ -159,11 +159,14 @@ impl Builder {
             items.push(Item { label, value });
         }
         match comprehension {
-            Some(span) if items.iter().filter(|item| item.label.is_none()).count() > 1 => {
-                Err(Error::input("a comprehension must stand alone in its brackets")
+            Some(span) if items.iter().filter(|item| item.label.is_none()).count() > 1 => Err(
+                Error::input("a comprehension must stand alone in its brackets")
                     .at(&span)
-                    .help("give it brackets of its own, and join lists with `+`: `[0] + [k for k in S]`"))
-            }
+                    .help(
+                        "give it brackets of its own, and join lists with `+`: `[0] + [k for k in \
+                         S]`",
+                    ),
+            ),
             _ => Ok(items),
         }
     }
@@ -305,8 +308,8 @@ fn property(span: &Span) -> Result<Property> {
                 .chain(["P", "N", "D"]);
             let help = match closest(word, names) {
                 Some(name) => format!("did you mean `is {name}`?"),
-                None => "`is` takes odd, even, prime, square, infinite, P, N or D; \
-                     compare values with `==`"
+                None => "`is` takes odd, even, prime, square, infinite, P, N or D; compare values \
+                         with `==`"
                     .to_string(),
             };
             Error::input(format!("`is` cannot test for `{word}`"))

@@ -9,7 +9,8 @@ const TARGETS: &str =
     "list the new positions: `move to n - 1 or n - 2`, or for two fields `move to (x - 2, y + 1)`";
 const PRINTING: &str =
     "an expression on its own line prints its value: `g(10)`; a `##` line above it is its heading";
-const WINNER: &str = "`outcome(21)` is N if the player to move wins; a position on its own, such as `nim(21)`, gets a full report";
+const WINNER: &str = "`outcome(21)` is N if the player to move wins; a position on its own, such \
+                      as `nim(21)`, gets a full report";
 pub const BRACES: &str = "a block stands in braces: `if n > 5 { take 1, 2 } else { take 3 }`";
 const MISERE: &str = "whoever cannot move loses; for the opposite, add the line `misere`";
 
@@ -21,7 +22,8 @@ const PHRASES: &[(&[&str], &str)] = &[
     (&["^ print", "^ printf", "^ console", "^ echo"], PRINTING),
     (
         &["^ def", "^ function", "^ fn"],
-        "a function is `let twice(k) = 2 * k`; moves are clauses such as `take 1, 2` or `move to n - 1`",
+        "a function is `let twice(k) = 2 * k`; moves are clauses such as `take 1, 2` or `move to \
+         n - 1`",
     ),
     (
         &[
@@ -137,7 +139,8 @@ const PHRASES: &[(&[&str], &str)] = &[
     ),
     (
         &["^ move"],
-        "`move to` gives the new position, as in `move to n - 1`; to remove some, write `take 1 or 2`",
+        "`move to` gives the new position, as in `move to n - 1`; to remove some, write `take 1 \
+         or 2`",
     ),
     (&["^ ("], TARGETS),
 ];

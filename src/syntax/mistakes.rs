@@ -29,8 +29,10 @@ pub fn offset(error: &ParseError) -> usize {
 }
 
 pub fn trailing_ellipsis() -> Error {
-    Error::input("`…` cannot continue a pattern")
-        .help("say the pattern: `1.. step 2` is 1, 3, 5 and so on; there are also `powers(2)`, `squares` and `k*k + 1 for k in 1..`")
+    Error::input("`…` cannot continue a pattern").help(
+        "say the pattern: `1.. step 2` is 1, 3, 5 and so on; there are also `powers(2)`, \
+         `squares` and `k*k + 1 for k in 1..`",
+    )
 }
 
 /// The error for a statement that starts with a keyword which is also the user's name.
@@ -39,8 +41,8 @@ pub fn keyword_clash(word: &Span) -> Error {
     Error::input(format!("`{name}` is both a keyword and a name of yours"))
         .at(word)
         .help(format!(
-            "to start a statement with your `{name}`, put it in parentheses: `({name})`; \
-             to use the keyword, rename yours"
+            "to start a statement with your `{name}`, put it in parentheses: `({name})`; to use \
+             the keyword, rename yours"
         ))
 }
 
@@ -209,8 +211,10 @@ impl Stop<'_> {
             && prepare::has_open_block(&self.code[..self.offset])
             || self.expects(Rule::moves) && !self.expects(Rule::game)
         {
-            Error::input("a game can hold only clauses")
-                .help("clauses start with take, split, move to, if, let, require, end if, start, misere or claim; close the game with `}` before asking questions")
+            Error::input("a game can hold only clauses").help(
+                "clauses start with take, split, move to, if, let, require, end if, start, misere \
+                 or claim; close the game with `}` before asking questions",
+            )
         } else {
             return None;
         };

@@ -39,6 +39,7 @@ pub fn normalize(text: &str) -> String {
         '\r' | '\u{b}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
         '＂' => '"',
         '＃' => '#',
+        '\u{a0}' | '\u{202f}' => ' ',
         _ => c,
     });
     let mut region = Region::Code;

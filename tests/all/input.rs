@@ -44,7 +44,14 @@ fn the_examples_mean_the_same_however_they_are_saved() {
                 c
             }
         };
-        let variants: [(&str, Vec<u8>); 11] = [
+        let variants: [(&str, Vec<u8>); 12] = [
+            (
+                "colours",
+                text.lines()
+                    .map(|line| format!("\x1b[32m{line}\x1b[0m\n"))
+                    .join("")
+                    .into(),
+            ),
             ("CRLF", text.replace('\n', "\r\n").into()),
             ("CR", text.replace('\n', "\r").into()),
             ("a mark, and Ctrl-Z", format!("\u{feff}{text}\x1a").into()),
@@ -67,10 +74,7 @@ fn the_examples_mean_the_same_however_they_are_saved() {
                 "tabs",
                 in_code(&text, |line| line.replace("  ", "\t") + "\t"),
             ),
-            (
-                "no-break spaces",
-                in_code(&text, |line| line.replace(' ', "\u{a0}")),
-            ),
+            ("no-break spaces", text.replace(' ', "\u{a0}").into()),
             (
                 "full-width",
                 in_code(&text, |line| line.chars().map(full_width).collect()),
@@ -149,4 +153,10 @@ fn a_guess_works_or_is_shown_the_right_wording() {
         }
     }
     insta::assert_snapshot!(advice.join("\n"));
+}
+
+#[test]
+fn an_empty_file_is_pointed_out() {
+    let (status, printed) = run_bytes("new.game", b"\r\n");
+    assert!(status == 0 && printed.contains("is empty"), "{printed}");
 }

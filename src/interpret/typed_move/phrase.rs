@@ -31,7 +31,9 @@ enum Awaiting {
     NewValue,
 }
 
-const FILLERS: &str = "i take remove subtract pick eat bite knock up down off away out over and the of in move then rest please stones stone coins coin chips counters matches tokens pins piles heaps";
+const FILLERS: &str = "i take remove subtract pick eat bite knock up down off away out over and \
+                       the of in move then rest please stones stone coins coin chips counters \
+                       matches tokens pins piles heaps";
 const CARDINALS: [&str; 10] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 ];

@@ -144,14 +144,22 @@ impl Evaluator<'_> {
                 let position = self.eval(index, frame)?;
                 item_or_slice(&items, &position).at(&index.span)
             }
-            (Value::List(_), _) => Err(Error::input("a list takes one index").help("write `xs[i]` or `xs[a..b]`")),
+            (Value::List(_), _) => {
+                Err(Error::input("a list takes one index").help("write `xs[i]` or `xs[a..b]`"))
+            }
             (Value::Family(family, misere), _) => {
-                let values = indices.iter().map(|index| self.eval(index, frame)).collect::<Result<_>>()?;
+                let values = indices
+                    .iter()
+                    .map(|index| self.eval(index, frame))
+                    .collect::<Result<_>>()?;
                 self.instantiate(&family, misere, values)
             }
             (Value::Game(game), _) => Err(Error::input(format!("`{game}` takes no parameters"))
                 .help(format!("a position goes in round brackets: `{game}(…)`"))),
-            (other, _) => Err(other.mismatch("a list").at(&base.span).help("a set has no order of its own: index `sorted(S)`; the parts of a position are `parts(p)`")),
+            (other, _) => Err(other.mismatch("a list").at(&base.span).help(
+                "a set has no order of its own: index `sorted(S)`; the parts of a position are \
+                 `parts(p)`",
+            )),
         }
     }
 }

@@ -269,6 +269,12 @@ fn size(collection: &Value) -> u64 {
 }
 
 fn too_long() -> Error {
-    Error::limit(format!("this loop is out of reach: it has more than {} cases", limits::LONGEST_LOOP))
-        .help("over so many, only `count`, `all`, `any` and `find` work, and only with a condition that `prove` could handle")
+    Error::limit(format!(
+        "this loop is out of reach: it has more than {} cases",
+        limits::LONGEST_LOOP
+    ))
+    .help(
+        "over so many, only `count`, `all`, `any` and `find` work, and only with a condition that \
+         `prove` could handle",
+    )
 }

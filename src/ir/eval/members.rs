@@ -286,8 +286,13 @@ impl Evaluator<'_> {
         let set = match kept {
             Value::Set(set) => set,
             Value::List(_) => {
-                return Err(Error::input("`except` takes members out of a set, but this is a list")
-                    .help("to drop one item of a list write `remove(xs, v)`; to drop all, `[x for x in xs if x != v]`"));
+                return Err(Error::input(
+                    "`except` takes members out of a set, but this is a list",
+                )
+                .help(
+                    "to drop one item of a list write `remove(xs, v)`; to drop all, `[x for x in \
+                     xs if x != v]`",
+                ));
             }
             other => return Err(other.mismatch("a set")),
         };

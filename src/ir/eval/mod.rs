@@ -87,8 +87,10 @@ pub fn store(frame: &mut Frame, slot: Slot, value: Value) {
 }
 
 pub fn question_in_rule() -> Error {
-    Error::input("a rule may not ask a question about positions")
-        .help("the answer would depend on the rule itself; state it as a `claim`, or ask outside the game")
+    Error::input("a rule may not ask a question about positions").help(
+        "the answer would depend on the rule itself; state it as a `claim`, or ask outside the \
+         game",
+    )
 }
 
 impl<'a> Evaluator<'a> {

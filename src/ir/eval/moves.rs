@@ -268,8 +268,12 @@ impl Evaluator<'_> {
         frame: &Frame,
     ) -> Result<Flow> {
         if target.misere != turn.part.game.rules.misere && !target.is_neutral() {
-            return Err(Error::input("a move cannot switch between normal and misère play")
-                .help("give both games a `misere` clause or neither; `misere(G)` also switches every game that G leads to"));
+            return Err(
+                Error::input("a move cannot switch between normal and misère play").help(
+                    "give both games a `misere` clause or neither; `misere(G)` also switches \
+                     every game that G leads to",
+                ),
+            );
         }
         match target.parts.iter().find(|part| part.is_negative()) {
             None => self.offer(turn, &[], &target.parts, frame),

@@ -210,7 +210,8 @@ fn comparable(clash: Option<(&Value, &Value)>) -> Result<()> {
             "write `p is P`"
         }
         (Value::Position(_), _) | (_, Value::Position(_)) => {
-            "write a position with its game, as in `nim(3)`; its value is `g(p)`, and a field is `p.n`"
+            "write a position with its game, as in `nim(3)`; its value is `g(p)`, and a field is \
+             `p.n`"
         }
         (Value::Outcome(_), _) | (_, Value::Outcome(_)) => {
             "`P`, `N` and `D` are outcomes; a pile is `n`"

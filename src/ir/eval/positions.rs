@@ -353,10 +353,17 @@ impl Evaluator<'_> {
             return sum_of(&self.spread(given.positional)?);
         }
         match (&given.positional[..], current) {
-            ([game @ (Value::Game(_) | Value::Family(..)), ..], _) => Err(game.mismatch("a position")),
+            ([game @ (Value::Game(_) | Value::Family(..)), ..], _) => {
+                Err(game.mismatch("a position"))
+            }
             (_, Some(game)) => self.position(game.game()?, given),
-            (_, None) => Err(Error::input("no game is current, so these numbers are not a position")
-                .help("name the game, as in `g(nim(3))`, or first write `use nim` or a rule such as `take 1, 2`")),
+            (_, None) => Err(Error::input(
+                "no game is current, so these numbers are not a position",
+            )
+            .help(
+                "name the game, as in `g(nim(3))`, or first write `use nim` or a rule such as \
+                 `take 1, 2`",
+            )),
         }
     }
 }

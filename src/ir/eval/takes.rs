@@ -122,8 +122,14 @@ impl Evaluator<'_> {
             let rose = reach.least > previous;
             repeats = if rose { 0 } else { repeats + 1 };
             if reach.least.is_some() && reach.least < previous || repeats > REPEATS_ALLOWED {
-                return Err(Error::input("the amounts of an endless `for` must rise, and these do not")
-                    .help("it stops at the first amount above the pile, and a multiple of an empty pile never gets there\nrule that case out, as with `end if y == 0`, or give the `for` an end"));
+                return Err(Error::input(
+                    "the amounts of an endless `for` must rise, and these do not",
+                )
+                .help(
+                    "it stops at the first amount above the pile, and a multiple of an empty pile \
+                     never gets there\nrule that case out, as with `end if y == 0`, or give the \
+                     `for` an end",
+                ));
             }
             previous = previous.max(reach.least);
             beyond += u32::from(beyond > 0 || reach.least.is_some() && !reach.fits);

@@ -12,10 +12,12 @@ use crate::engine::Explanation;
 use crate::operators::Outcome;
 pub use sums::nim_sum;
 
-const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N and has the value 1.";
+const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N \
+                      and has the value 1.";
 const MISERE_SUM: &str = "Values do not add by nim-sum here, so the sum is solved as one game.";
-const REPEATS: &str = "Play can return to a position here, so outcomes are worked out backwards from the end: a position is N once \
-    it has a move to a P-position, and P once all its moves lead to N-positions. What is never settled is a draw.";
+const REPEATS: &str = "Play can return to a position here, so outcomes are worked out backwards \
+                       from the end: a position is N once it has a move to a P-position, and P \
+                       once all its moves lead to N-positions. What is never settled is a draw.";
 
 pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
     let Explanation {
@@ -83,8 +85,12 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
     );
     if is_cut {
         blocks.push(Block::Text(match explanation.is_full {
-            true => "Some of the working is too long to show; `table` and `options(…)` give the rest.".to_string(),
-            false => "This working is shortened; `explain all …`, or `--all` on the command line, shows all of it.".to_string(),
+            true => "Some of the working is too long to show; `table` and `options(…)` give the \
+                     rest."
+                .to_string(),
+            false => "This working is shortened; `explain all …`, or `--all` on the command line, \
+                      shows all of it."
+                .to_string(),
         }));
     }
     blocks
@@ -101,7 +107,8 @@ fn consequences(Explanation { report, moves, .. }: &Explanation) -> Vec<Block> {
         Outcome::P => "Every move leads to an N-position, from which the opponent wins:",
         Outcome::N => "The moves, and where they lead:",
         Outcome::D => {
-            "No move leads to a P-position, so the player to move cannot force a win. A move to another draw means that they need not lose:"
+            "No move leads to a P-position, so the player to move cannot force a win. A move to \
+             another draw means that they need not lose:"
         }
     };
     let rows = moves.items.iter().map(|(played, outcome, reply)| {

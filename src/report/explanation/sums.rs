@@ -80,8 +80,9 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         .collect::<Option<Vec<_>>>()
     else {
         return vec![Block::Text(
-            "Adding a finite value to inf{…} changes each number inside by nim-sum, and two infinite values give inf{}. \
-             The sum is N if 0 is inside, and otherwise a draw.".to_string(),
+            "Adding a finite value to inf{…} changes each number inside by nim-sum, and two \
+             infinite values give inf{}. The sum is N if 0 is inside, and otherwise a draw."
+                .to_string(),
         )];
     };
     let labels = report

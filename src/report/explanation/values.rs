@@ -12,7 +12,12 @@ const MOST_RUNS: usize = 16;
 
 /// Whether it is one pile whose options are just the smaller piles, each with its size as its value.
 pub fn is_like_nim(working: &Working) -> bool {
-    let is_own_size = |position: &Position, value: &Grundy| matches!(&position.parts[..], [part] if matches!(part.fields[..], [size] if *value == Grundy::Finite(size)) && part.game.rules.graph.is_none());
+    let is_own_size = |position: &Position, value: &Grundy| match &position.parts[..] {
+        [part] if part.game.rules.graph.is_none() => {
+            matches!(part.fields[..], [size] if *value == Grundy::Finite(size))
+        }
+        _ => false,
+    };
     working.mex.as_ref().is_some_and(|mex| {
         is_own_size(&mex.position, &mex.value)
             && Grundy::Finite(mex.count as i64) == mex.value
@@ -46,7 +51,10 @@ pub fn blocks(working: &Working, is_part: bool, style: Style) -> Vec<Block> {
         } else {
             "Each".to_string()
         };
-        blocks.push(Block::Text(format!("{lead} value is the mex of its options' values: the least number from 0 up that is missing.")));
+        blocks.push(Block::Text(format!(
+            "{lead} value is the mex of its options' values: the least number from 0 up that is \
+             missing."
+        )));
         blocks.push(Block::Table(ladder(&working.ladder, game)));
     } else if let Some(grid) = &working.table {
         blocks.push(Block::Text("The values that lead up to it:".to_string()));
@@ -121,7 +129,8 @@ fn equation(mex: &Mex, game: Option<&Instance>, is_part: bool) -> String {
         _ if mex.count == 0 => format!("{own} = {value}, since there is no move."),
         Grundy::Finite(_) => format!("{own} = mex{{{options}}} = mex{{{values}}} = {value}"),
         Grundy::Infinite(_) => format!(
-            "{own} = {value}. Its options have {{{options}}} = {{{values}}}; it gets no finite value, since some move puts that value out of reach for good."
+            "{own} = {value}. Its options have {{{options}}} = {{{values}}}; it gets no finite \
+             value, since some move puts that value out of reach for good."
         ),
     }
 }
@@ -183,7 +192,8 @@ fn proved(reason: &Reason, position: &Position) -> String {
     if !has_values {
         let outcome = if value == 0 { "P" } else { "N" };
         return format!(
-            "It is proved that the outcomes of {} have period {period} from {preperiod} on.{place} it is {outcome}, as {like} is.",
+            "It is proved that the outcomes of {} have period {period} from {preperiod} \
+             on.{place} it is {outcome}, as {like} is.",
             part.game
         );
     }
@@ -200,7 +210,8 @@ fn proved(reason: &Reason, position: &Position) -> String {
         .map(|total| format!(" = {total}"))
         .unwrap_or_default();
     format!(
-        "It is proved that the values of {} have period {period}{rise} from {preperiod} on: {repeating}.{place} g({pile}) = g({like}){gain}{total}.",
+        "It is proved that the values of {} have period {period}{rise} from {preperiod} on: \
+         {repeating}.{place} g({pile}) = g({like}){gain}{total}.",
         part.game
     )
 }

@@ -66,7 +66,8 @@ impl Frame {
         let (width, height) = self.cell();
         let (left, bottom) = (self.pixels.0.start, self.pixels.1.end);
         format!(
-            "<g transform=\"matrix({width:.4} 0 0 -{height:.4} {left} {bottom}) translate(0 .5)\" shape-rendering=\"crispEdges\" stroke-width=\"1.04\">\n{paths}</g>\n"
+            "<g transform=\"matrix({width:.4} 0 0 -{height:.4} {left} {bottom}) translate(0 .5)\" \
+             shape-rendering=\"crispEdges\" stroke-width=\"1.04\">\n{paths}</g>\n"
         )
     }
 
@@ -103,7 +104,8 @@ impl Frame {
 
 fn path(data: &str, RGBColor(red, green, blue): RGBColor, attributes: &str) -> String {
     format!(
-        "<path fill=\"none\" stroke=\"#{red:02x}{green:02x}{blue:02x}\"{attributes} d=\"{data}\"/>\n"
+        "<path fill=\"none\" stroke=\"#{red:02x}{green:02x}{blue:02x}\"{attributes} \
+         d=\"{data}\"/>\n"
     )
 }
 

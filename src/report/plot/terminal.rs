@@ -160,7 +160,8 @@ pub fn map(grid: &Grid, style: Style) -> String {
         bins.values,
     );
     format!(
-        "Grundy values of {title}\n{picture}\n{p_position} P-position   g: {least} {scale} {greatest}{}",
+        "Grundy values of {title}\n{picture}\n{p_position} P-position   g: {least} {scale} \
+         {greatest}{}",
         infinite_key(&bins)
     )
 }
