@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u16x32};
+use fearless_simd::{Level, dispatch, mask16x32, prelude::*, u8x64, u16x32};
 
 use super::Split;
 use super::meter::Meter;
@@ -126,8 +126,14 @@ fn misses_from_the_end<S: Simd>(simd: S, left: &[u16], right: &[u16], value: u16
         let high = u16x32::from_slice(simd, &left[32..]) ^ u16x32::from_slice(simd, &right[32..]);
         let (low, high) = (low.simd_eq(value), high.simd_eq(value));
         if (low | high).any_true() {
-            let hits = high.to_bitmask() << 32 | low.to_bitmask();
-            return misses + hits.leading_zeros() as usize;
+            // A bit for each 16-bit lane would take `pext`, which older AMD processors run slowly.
+            let bytes = |hits: mask16x32<S>| {
+                let hits: u8x64<S> = hits
+                    .select(u16x32::splat(simd, 0), u16x32::splat(simd, u16::MAX))
+                    .bitcast();
+                u128::from(hits.simd_eq(0).to_bitmask())
+            };
+            return misses + (bytes(high) << 64 | bytes(low)).leading_zeros() as usize / 2;
         }
         misses += PAIRS_AT_ONCE;
     }

@@ -20,6 +20,8 @@ const FIRST_REACH: usize = 4096;
 const GREATEST_REACH: usize = 1 << 20;
 /// The bitmaps reach further only while they need no more than this for each known heap.
 const BITS_PER_HEAP: usize = 128;
+/// With no mask there are no planes, whose memory can go to the bitmaps.
+const BITS_PER_HEAP_WITH_NO_MASK: usize = 256;
 
 #[derive(Default)]
 pub struct Witnesses {
@@ -70,7 +72,7 @@ impl Witnesses {
         meter: &mut Meter,
     ) -> Result<()> {
         let start = values.len() / BLOCK * BLOCK;
-        self.update_bitmaps(values, start, ceiling, meter)?;
+        self.update_bitmaps(values, start, (mask, ceiling), meter)?;
         self.places.resize_with(ceiling, Default::default);
         self.covers.resize(ceiling, Cover::default());
         self.costs.clear();
@@ -99,10 +101,11 @@ impl Witnesses {
         &mut self,
         values: &[u16],
         start: usize,
-        ceiling: usize,
+        (mask, ceiling): (Option<Mask>, usize),
         meter: &mut Meter,
     ) -> Result<()> {
-        let affordable = (values.len() / ceiling).saturating_mul(BITS_PER_HEAP);
+        let bits = mask.map_or(BITS_PER_HEAP_WITH_NO_MASK, |_| BITS_PER_HEAP);
+        let affordable = (values.len() / ceiling).saturating_mul(bits);
         let mut reach = self.layout.reach.max(FIRST_REACH);
         let further = (reach + reach / 2).next_multiple_of(8);
         if self.wanted_reach > reach && further <= affordable.min(GREATEST_REACH) {
