@@ -7,7 +7,6 @@ use crate::ir::eval::Periodicity;
 use crate::ir::{Game, Instance};
 use crate::prove::{Column, Description, Progress, Subject};
 
-/// About ten seconds of work.
 const PERIOD_EFFORT: u64 = 10_000_000_000;
 const QUICK_EFFORT: u64 = 1 << 24;
 const EXPLAINING_EFFORT: u64 = 1 << 27;

@@ -18,6 +18,8 @@ use crate::ir::eval::Periodicity;
 /// The longest table that is searched for a period, unless the user says otherwise.
 const LONGEST_TABLE: usize = 1 << 25;
 const THEOREM_EFFORT: u64 = 1 << 27;
+/// The most for one try at proving a pattern by automata.
+const INDUCTION_EFFORT: u64 = 1 << 30;
 
 /// How far a search for a period has come.
 #[derive(Default)]
@@ -172,14 +174,18 @@ impl Inquiry<'_> {
                     columns: vec![guess.clone()],
                     has_values: values,
                 };
-                let effort = (1 << 23) + 4 * (self.budget.steps() - began);
+                let effort = INDUCTION_EFFORT.min((1 << 23) + 4 * (self.budget.steps() - began));
                 match self.budget.attempt(effort, || {
                     self.verify(system, Description::Periodic(Rc::new(periodic)), None)
                 }) {
                     Ok(Some(fact)) => return Ok(fact),
                     Ok(None) => {
                         progress.obstacle =
-                            Some("the automata that would prove it grow too large".to_string())
+                            Some("the automata that would prove it grow too large".to_string());
+                        // A longer table would most likely only repeat the guess.
+                        if effort == INDUCTION_EFFORT && progress.max_heap.is_none() {
+                            break;
+                        }
                     }
                     Err(error) if error.is_stop() => return Err(error),
                     // A table that could never reach the break would only repeat the guess.

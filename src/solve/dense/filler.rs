@@ -418,7 +418,7 @@ impl Filler {
                 let Some(slices) = runs::slices(run, &self.layout, cells.len()) else {
                     return STOP;
                 };
-                budget.spend(run.size().min(1 << 32))?;
+                budget.spend(run.size().min(1 << 32) * parts.len() as u64)?;
                 self.marks.mark_all(&RunValues(run, &slices, cells));
             }
             _ => return STOP,

@@ -92,6 +92,13 @@ impl<T: Cell> Values for RunValues<'_, T> {
             [a, b] => run.fold_turns(start, |so_far, turn| {
                 add(so_far, value(a, turn) ^ value(b, turn))
             }),
+            // A split in three holds one part still.
+            [still @ (_, 0), a, b] | [a, still @ (_, 0), b] | [a, b, still @ (_, 0)] => {
+                let still = value(still, 0);
+                run.fold_turns(start, |so_far, turn| {
+                    add(so_far, still ^ value(a, turn) ^ value(b, turn))
+                })
+            }
             _ => run.fold_turns(start, |so_far, turn| add(so_far, sum(turn))),
         }
     }
