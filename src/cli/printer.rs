@@ -115,7 +115,7 @@ impl Printer {
             }
             _ if self.format == Format::Json => self.line(&answer.to_json()),
             Body::Verdict(verdict)
-                if self.hides_proofs && matches!(verdict.finding, Finding::Proved(_)) => {}
+                if self.hides_proofs && matches!(verdict.finding, Finding::Proved { .. }) => {}
             body => {
                 if let Body::Table(table) = body {
                     report::check_format(table, self.format)?;

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Engine;
-use super::strategy::PROOF_EFFORT;
+use super::strategy::{PROOF_EFFORT, has_large_pile};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
@@ -16,6 +16,9 @@ use crate::source::Span;
 
 /// The steps that going through a part's options gets before the prover is asked.
 const LISTING_EFFORT: u64 = 1 << 22;
+/// With no more options than this, the prover gets only a short try at finding the winning ones.
+const FEW_OPTIONS: u64 = 1 << 21;
+const SHORT_TRY: u64 = 1 << 25;
 /// `winning` lists no more moves than this when a proof finds them.
 const LONGEST_PROVED_LIST: usize = 1 << 16;
 
@@ -169,9 +172,15 @@ impl Engine {
         }
         let part = &position.parts[index];
         let is_vast = part.fields.iter().any(|&field| field >= VAST_PILE);
-        if is_vast || self.basis != super::Basis::Search {
-            match self.prove_winning(position, index, others, most) {
-                Ok(Some(moves)) => return Ok(moves),
+        let options = budget.attempt(LISTING_EFFORT, || self.solver.most_options(part, &budget))?;
+        if has_large_pile(part) || self.basis != super::Basis::Search {
+            let effort = if options.is_some_and(|count| count <= FEW_OPTIONS) {
+                SHORT_TRY
+            } else {
+                u64::MAX
+            };
+            match budget.attempt(effort, || self.prove_winning(position, index, others, most)) {
+                Ok(Some(Some(moves))) => return Ok(moves),
                 Err(error)
                     if error.is_stop()
                         || error.is_overflow()
@@ -185,6 +194,7 @@ impl Engine {
         let effort = if is_vast { PROOF_EFFORT / 4 } else { u64::MAX };
         budget
             .attempt(effort, || {
+                budget.foresee(options.filter(|_| is_vast).unwrap_or(0))?;
                 self.search_winning(position, index, others, most)
             })?
             .ok_or_else(|| {

@@ -135,7 +135,8 @@ impl PeriodReport {
             self.game, progress.looked
         );
         let seen = match &progress.guess {
-            None => "their values show no pattern".to_string(),
+            None if progress.looked == 0 => "no values could be compared".to_string(),
+            None => "no pattern fills the last two thirds of their values".to_string(),
             Some(guess) => {
                 let Periodicity {
                     period,

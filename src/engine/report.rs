@@ -1,5 +1,6 @@
 //! All that is worth saying about one position.
 
+use super::strategy::has_large_pile;
 use super::{Engine, Moves, Played};
 use crate::error::{ErrorKind, Result};
 use crate::ir::{Grundy, Position};
@@ -46,7 +47,13 @@ impl Engine {
         {
             moves.shown.truncate(FIRST_FEW);
         }
-        let grundy = self.if_in_reach(EXTRA_EFFORT, |engine| engine.grundy(position))?;
+        let is_large = self.basis != Basis::Search && position.parts.iter().any(has_large_pile);
+        let effort = if is_large {
+            EXTRA_EFFORT / 5
+        } else {
+            EXTRA_EFFORT
+        };
+        let grundy = self.if_in_reach(effort, |engine| engine.grundy(position))?;
         let sum = position
             .parts
             .chunks(1)

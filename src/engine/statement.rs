@@ -107,17 +107,22 @@ impl<'s> Statement<'s> {
 }
 
 impl Engine {
+    pub(super) fn truth(&mut self, statement: Statement, numbers: &[i64]) -> Result<bool> {
+        if let Some(position) = statement.position(numbers) {
+            self.check_legal(&position)?;
+        }
+        let mut frame = statement.frame(numbers);
+        self.evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))
+    }
+
     /// `None` if the case involves an illegal position, and so is not meant.
     pub(super) fn case(&mut self, statement: Statement, numbers: &[i64]) -> Result<Option<bool>> {
         self.budget.spend(32)?;
-        let legal = statement
-            .position(numbers)
-            .map_or(Ok(()), |position| self.check_legal(&position));
-        let mut frame = statement.frame(numbers);
-        match legal.and_then(|()| {
-            self.evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))
-        }) {
-            Err(error) if error.kind == ErrorKind::Illegal && !numbers.is_empty() => Ok(None),
+        match self.truth(statement, numbers) {
+            // Wording the error is the costly part.
+            Err(error) if error.kind == ErrorKind::Illegal && !statement.names().is_empty() => {
+                self.budget.spend(256).map(|()| None)
+            }
             other => other.map(Some),
         }
     }

@@ -15,6 +15,8 @@ use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
 const FIRST_ALLOWANCE: u64 = 1 << 22;
 /// From a vast pile, a search that has not ended after this many steps is unlikely ever to.
 const VAST_SEARCH: u64 = 1 << 27;
+/// From a pile of this size, a search that does not end at once is likely to be long.
+const LARGE_PILE: i64 = 1 << 24;
 /// The most steps that the prover gets for a question that did not ask for a proof.
 pub(super) const PROOF_EFFORT: u64 = 1 << 30;
 
@@ -35,6 +37,10 @@ impl Default for Account {
             proof_effort: 0,
         }
     }
+}
+
+pub(super) fn has_large_pile(part: &Part) -> bool {
+    part.fields.iter().any(|&field| field >= LARGE_PILE)
 }
 
 struct Sampler<'s> {
@@ -159,11 +165,15 @@ impl Engine {
             {
                 self.forget();
             }
+            let least_effort = match parts.iter().any(has_large_pile) {
+                true => account.allowance.min(1 << 24) * 8,
+                false => 1 << 24,
+            };
             // A table is sure to end, and its steps are quick ones, so the prover gets less beside it.
             let effort = match refusal {
                 Some(_) => PROOF_EFFORT,
                 None if self.solver.is_tabling => (account.allowance / 32).min(PROOF_EFFORT),
-                None => (account.allowance / 8).clamp(1 << 24, PROOF_EFFORT),
+                None => (account.allowance / 8).clamp(least_effort, PROOF_EFFORT),
             };
             let mut obstacle = None;
             if effort > account.proof_effort

@@ -2,13 +2,14 @@
 
 use itertools::Itertools;
 
+use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
 use super::{Engine, Sides, Statement};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::Evaluator;
 use crate::ir::{Value, joined};
 use crate::linear::{self, Cond, Lowered};
-use crate::prove::{Decision, is_beyond};
+use crate::prove::{Coverage, Decision, Inquiry, is_beyond};
 
 /// The steps for trials and for the prover, in each round.
 const ROUNDS: [(u64, u64); 3] = [(1 << 17, 1 << 26), (1 << 22, 1 << 28), (1 << 26, 1 << 30)];
@@ -26,8 +27,12 @@ pub struct Verdict {
 }
 
 pub enum Finding {
-    /// With the argument, a paragraph at a time.
-    Proved(Vec<String>),
+    Proved {
+        /// A paragraph at a time.
+        argument: Vec<String>,
+        /// The least case of a `prove` that meets an illegal position, and so is not meant.
+        left_out: Option<Vec<(String, Value)>>,
+    },
     Refuted {
         counterexample: Vec<(String, Value)>,
         is_smallest: bool,
@@ -59,9 +64,7 @@ impl Engine {
                 (
                     Some(game.to_string()),
                     Vec::new(),
-                    game.rules
-                        .has_list()
-                        .then_some(super::statement::LONGEST_LIST),
+                    game.rules.has_list().then_some(LONGEST_LIST),
                 )
             }
         };
@@ -79,9 +82,10 @@ impl Engine {
     fn finding(&mut self, statement: Statement) -> Result<Finding> {
         if statement.names().is_empty() {
             return match self.case(statement, &[])? {
-                Some(true) => Ok(Finding::Proved(vec![
-                    "No name ranges here, so it was simply worked out.".to_string(),
-                ])),
+                Some(true) => Ok(Finding::Proved {
+                    argument: vec!["No name ranges here, so it was simply worked out.".to_string()],
+                    left_out: None,
+                }),
                 _ => self.refutation(statement, &[], true),
             };
         }
@@ -151,7 +155,7 @@ impl Engine {
             Vec::new(),
             Vec::new(),
         );
-        let mut open = None;
+        let (mut open, mut left_out, mut has_legal_case) = (None, None, false);
         for arity in statement.arities() {
             let lowered = match self.lowered(statement, arity)? {
                 Ok(lowered) => lowered,
@@ -161,7 +165,17 @@ impl Engine {
                 Statement::Prove(_) => statement.names(),
                 Statement::Claim(game, _) => game.rules.field_names(arity),
             };
-            match self.inquire(effort, |inquiry| inquiry.decide(&lowered, &names, &text)) {
+            let decide = |inquiry: &mut Inquiry| match inquiry.coverage(&lowered, arity)? {
+                Coverage::None => Ok(Decision::Proved(argument.clone())),
+                coverage => {
+                    has_legal_case = true;
+                    if let Coverage::Some(least) = coverage {
+                        left_out = Some(least);
+                    }
+                    inquiry.decide(&lowered, &names, &text)
+                }
+            };
+            match self.inquire(effort, decide) {
                 Ok(Some(Decision::Proved(steps))) => argument = steps,
                 Ok(Some(Decision::Refuted(numbers))) => failures.push((numbers, true)),
                 Ok(Some(Decision::Suspect(numbers))) => failures.push((numbers, false)),
@@ -186,8 +200,44 @@ impl Engine {
             .min_by_key(|(numbers, _)| numbers.iter().copied().max())
         {
             Some((numbers, is_sure)) => self.confirm(statement, &numbers, is_sure, all_sure),
-            None => Ok(open.unwrap_or(Attempt::Decided(Finding::Proved(argument)))),
+            None if let Some(open) = open => Ok(open),
+            None if !has_legal_case && statement.arities().count() > 1 => Ok(Attempt::Open(
+                format!("no list of up to {LONGEST_LIST} piles is legal"),
+                false,
+            )),
+            None if !has_legal_case => Err(self.never_legal(statement)),
+            None => {
+                let left_out = left_out
+                    .filter(|_| matches!(statement, Statement::Prove(_)))
+                    .map(|numbers| {
+                        let numbers = numbers
+                            .iter()
+                            .map(|&number| i64::try_from(number).map(Value::Int));
+                        statement
+                            .names()
+                            .into_iter()
+                            .zip(numbers.map_while(|number| number.ok()))
+                            .collect()
+                    });
+                Ok(Attempt::Decided(Finding::Proved { argument, left_out }))
+            }
         }
+    }
+
+    /// A statement with no legal case would be true whatever it said.
+    fn never_legal(&mut self, statement: Statement) -> Error {
+        let numbers = vec![0; *statement.arities().start()];
+        let example = match self.truth(statement, &numbers) {
+            Err(error) if error.kind == ErrorKind::Illegal => {
+                format!("; for one, {}", error.message)
+            }
+            _ => String::new(),
+        };
+        Error::input("every case of this statement meets an illegal position, so it says nothing")
+            .at(&statement.condition().span)
+            .help(format!(
+                "check where its ranges start, and the game's `require`{example}"
+            ))
     }
 
     /// Works out the case that the prover points at, if it is within reach.

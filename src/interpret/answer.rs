@@ -102,7 +102,7 @@ impl Summary {
         let status = match body {
             Body::FailedCheck(..) => Status::Refuted,
             Body::Verdict(verdict) => match verdict.finding {
-                Finding::Proved(_) => {
+                Finding::Proved { .. } => {
                     self.passed += 1;
                     return;
                 }

@@ -20,7 +20,31 @@ pub enum Decision {
     Suspect(Vec<i128>),
 }
 
+/// Which cases of a statement meet no illegal position.
+pub enum Coverage {
+    All,
+    /// With the least case that does.
+    Some(Vec<i128>),
+    None,
+}
+
 impl Inquiry<'_> {
+    pub fn coverage(&mut self, statement: &Lowered<Cond>, count: usize) -> Result<Coverage> {
+        let (illegal, vars) = (&statement.illegal, (0..count as Var).collect_vec());
+        let conds = std::slice::from_ref(illegal);
+        let facts = match mentioned(illegal).is_empty() {
+            true => Facts::default(),
+            false => self.facts_for(statement, conds)?,
+        };
+        with_digits(conds, &facts, self.budget, |translator| {
+            Ok(match translator.least(illegal, &vars)? {
+                None => Coverage::All,
+                Some(least) if translator.is_possible([!illegal.clone()])? => Coverage::Some(least),
+                Some(_) => Coverage::None,
+            })
+        })
+    }
+
     /// Facts about every position that a lowered text asks about.
     pub(super) fn facts_for<T>(&mut self, lowered: &Lowered<T>, conds: &[Cond]) -> Result<Facts> {
         let needing_values = conds
@@ -170,7 +194,14 @@ impl Inquiry<'_> {
             return Ok(None);
         }
         let (budget, wording) = (self.budget, is_exact.then(|| text.to_string()));
-        // Another route may be much cheaper, so this one gets only part of what is left.
+        // Another route may be much cheaper, so each gets only part of what is left.
+        if let (true, [pile]) = (is_exact, names)
+            && let Some(Some(decision)) = budget.attempt(budget.steps_left() / 2, || {
+                self.compare_with_period(&system, &candidate.description, pile)
+            })?
+        {
+            return Ok(Some(decision));
+        }
         let verified = budget.attempt(budget.steps_left() / 2, || {
             self.verify(&system, candidate.description, wording)
         });

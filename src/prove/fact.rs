@@ -168,9 +168,11 @@ impl Fact {
             )?),
             Description::Set(cond) => translator.automaton(cond)?,
             Description::Value(term) => translator.automaton(&Cond::equal(term.clone(), value))?,
-            Description::Periodic(periodic) => {
-                translator.automaton(&periodic.relation(values.then_some(value), arity > 1))?
-            }
+            Description::Periodic(periodic) => translator.automaton(&periodic.relation(
+                values.then_some(value),
+                arity > 1,
+                budget,
+            )?)?,
         };
         let automaton = Rc::new(automaton.renamed(|track| track >> (Track::BITS / 2), budget)?);
         self.automata

@@ -2,11 +2,15 @@
 
 use itertools::Itertools;
 
+use super::beyond;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::ir::eval::Periodicity;
 use crate::linear::{Cond, Term};
+
+/// The most remainders, or early exceptions, that are spelled out as a condition.
+const MOST_CASES: usize = 1 << 15;
 
 #[derive(Clone)]
 pub struct Column {
@@ -201,9 +205,13 @@ impl Column {
     }
 
     /// That the pile `n` has the given value.
-    fn relation(&self, n: &Term, value: &Term) -> Cond {
+    fn relation(&self, n: &Term, value: &Term, budget: &Budget) -> Result<Cond> {
         let Periodicity { period, saltus, .. } = self.shape;
         let exceptions = self.exceptions();
+        let too_long = || Err(beyond("the period is too long for an automaton"));
+        if exceptions.len() > MOST_CASES {
+            return too_long();
+        }
         let is_among = |term: &Term, numbers: &[i64]| {
             Cond::any(
                 numbers
@@ -223,18 +231,25 @@ impl Column {
         let by_value = exceptions
             .iter()
             .map(|&pile| (self.values[pile as usize], pile));
-        let cases =
-            |pairs: Vec<(i64, i64)>, term: &Term, place: &Term| {
-                let groups = pairs.into_iter().into_group_map().into_iter().sorted();
-                Cond::any(groups.map(|(key, places)| {
-                    Cond::all([is_among(term, &[key]), is_among(place, &places)])
-                }))
-            };
-        let regular = Cond::all([
-            !is_among(n, &exceptions),
-            cases(by_level.collect(), &level, &remainder),
-        ]);
-        Cond::any([regular, cases(by_value.collect(), value, n)])
+        let cases = |mut pairs: Vec<(i64, i64)>, term: &Term, place: &Term| {
+            pairs.retain(|&(key, _)| term.as_constant().is_none_or(|only| only == key.into()));
+            if pairs.len() > MOST_CASES {
+                return too_long();
+            }
+            budget.spend(256 * pairs.len() as u64)?;
+            let groups = pairs.into_iter().into_group_map().into_iter().sorted();
+            Ok(Cond::any(groups.map(|(key, places)| {
+                Cond::all([is_among(term, &[key]), is_among(place, &places)])
+            })))
+        };
+        let (regular, early) = (
+            cases(by_level.collect(), &level, &remainder)?,
+            cases(by_value.collect(), value, n)?,
+        );
+        Ok(Cond::any([
+            Cond::all([!is_among(n, &exceptions), regular]),
+            early,
+        ]))
     }
 }
 
@@ -246,19 +261,19 @@ impl Periodic {
     }
 
     /// That the position has the given value, or else is P.
-    pub fn relation(&self, value: Option<Term>, has_last: bool) -> Cond {
+    pub fn relation(&self, value: Option<Term>, has_last: bool, budget: &Budget) -> Result<Cond> {
         let case = |(last, column): (usize, &Column)| {
+            budget.spend(8 * column.values.len() as u64)?;
             let relation = match &value {
-                Some(value) => column.relation(&Term::var(0), value),
-                None => column.outcomes().relation(&Term::var(0), &Term::default()),
+                Some(value) => column.relation(&Term::var(0), value, budget)?,
+                None => column
+                    .outcomes()
+                    .relation(&Term::var(0), &Term::default(), budget)?,
             };
-            Cond::all(
-                has_last
-                    .then(|| Cond::equal(Term::var(1), Term::constant(last as i64)))
-                    .into_iter()
-                    .chain([relation]),
-            )
+            let is_own = has_last.then(|| Cond::equal(Term::var(1), Term::constant(last as i64)));
+            Ok(Cond::all(is_own.into_iter().chain([relation])))
         };
-        Cond::any(self.columns.iter().enumerate().map(case))
+        let cases: Result<Vec<Cond>> = self.columns.iter().enumerate().map(case).collect();
+        cases.map(Cond::any)
     }
 }

@@ -225,7 +225,10 @@ fn working(blocks: &[Block]) -> Json {
 
 fn verdict(verdict: &Verdict) -> Json {
     let found = match &verdict.finding {
-        Finding::Proved(argument) => json!({ "verdict": "proved", "argument": argument }),
+        Finding::Proved { argument, left_out } => {
+            let left_out = left_out.as_ref().map(|case| named(case));
+            json!({ "verdict": "proved", "argument": argument, "left_out": left_out })
+        }
         Finding::Refuted {
             counterexample,
             sides: found,

@@ -29,14 +29,24 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
     };
     let paragraph = |text: &str| format!("\n{}", wrapped(text, "  ", width));
     match &verdict.finding {
-        Finding::Proved(argument) => {
+        Finding::Proved { argument, left_out } => {
             let range = if names.is_empty() {
                 String::new()
             } else {
                 format!(" for all {names}")
             };
+            let (legal, note) = left_out
+                .as_ref()
+                .map(|case| {
+                    let note = format!(
+                        "Cases that meet an illegal position are left out; the least is {}.",
+                        assignments(case)
+                    );
+                    (" with legal positions", paragraph(&note))
+                })
+                .unwrap_or_default();
             format!(
-                "Proved{range}{fixed}: {subject}{}",
+                "Proved{range}{legal}{fixed}: {subject}{note}{}",
                 argument.iter().map(|step| paragraph(step)).join("")
             )
         }

@@ -175,6 +175,16 @@ impl Solver {
         Ok(found?.is_break())
     }
 
+    /// At least the count of a part's options, found without listing them.
+    pub fn most_options(&mut self, part: &Part, budget: &Budget) -> Result<u64> {
+        let (shapes, mut count) = (self.shapes(&part.game, part.fields.len(), budget)?, 0u64);
+        let _ = shapes.all.each_run(&part.fields, budget, &mut |run| {
+            count = count.saturating_add(run.size());
+            GO_ON
+        })?;
+        Ok(count)
+    }
+
     fn space_of(&self, part: &Part, misere: bool) -> Option<&Space> {
         self.space_index
             .get(&(Some(part.game.id), part.fields.len(), misere))

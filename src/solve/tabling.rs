@@ -34,9 +34,11 @@ impl Solver {
         let kind = table::kind(&shapes, want);
         let old = space.tables[kind as usize].as_deref();
         let Some(plan) = table::plan(old, &shapes, fields, (kind, space.misere), budget)? else {
-            budget.reserve(
-                usize::try_from(shapes.least_positions(fields, want)).unwrap_or(usize::MAX),
-            )?;
+            let positions = shapes.least_positions(fields, want);
+            if positions > HOPELESS_STEPS {
+                return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
+            }
+            budget.reserve(usize::try_from(positions).unwrap_or(usize::MAX))?;
             return self.search(index, fields, want, budget);
         };
         if let Some(table) = plan

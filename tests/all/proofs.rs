@@ -344,3 +344,87 @@ fn a_pattern_may_pass_through_minus_one() {
         "take any; end if n == 1; check g(5) == 4 and [period(game1), saltus(game1)] == [1, 1]",
     );
 }
+
+#[test]
+fn a_statement_with_no_legal_case_is_an_error() {
+    for statement in [
+        "prove all(turning_turtles(k) is P for k in 0..n)",
+        "prove all(empty_and_divide(k, n) is P for k in 0..n)",
+        "prove three_coins(z + 2, z + 1, z) is N",
+        "game t { take 1, 2; require n < 0; claim g == 7 }",
+        "count(n for n in 0..10^18 if turning_turtles(n) is N)",
+    ] {
+        let (status, printed) = run(statement);
+        assert!(
+            status == Status::BadInput && printed.contains("legal"),
+            "{statement}: {printed}"
+        );
+    }
+}
+
+#[test]
+fn a_proof_names_the_cases_that_it_leaves_out() {
+    let session = &mut session_with(
+        "game t(xs...) { take any from xs[1]; require len(xs) == 2; claim g == xs[1] }",
+    );
+    for (statement, left_out) in [
+        ("g(nim(n - 3)) == n - 3", json!({ "n": 0 })),
+        ("n >= 3 implies g(nim(n - 3)) == n - 3", json!(null)),
+        (
+            "a > b and b > 0 implies chomp(a, 2 * b - 2) is N or true",
+            json!({ "a": 5, "b": 4 }),
+        ),
+    ] {
+        let answer = ask(session, &format!("prove {statement}"));
+        assert_eq!(
+            (&answer["verdict"], &answer["left_out"]),
+            (&json!("proved"), &left_out),
+            "{statement}"
+        );
+    }
+}
+
+#[test]
+fn a_formula_for_far_reaching_moves_is_compared_with_the_period() {
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let (least, most) = (rng.i64(1..5), rng.i64(101..3000));
+        let (period, wrong) = (least + most, rng.i64(1..7 * (least + most)));
+        let session = &mut session_with(&format!("take {least}..{most}"));
+        let formula = format!("(n mod {period}) // {least}");
+        let slip = format!("n mod {} == {wrong}", 7 * period);
+        for (statement, counterexample) in [
+            (format!("g(n) == {formula}"), json!(null)),
+            (format!("n is P iff n mod {period} < {least}"), json!(null)),
+            (
+                format!("g(n) == {formula} + (if {slip} then 1 else 0)"),
+                json!({ "n": wrong }),
+            ),
+            (
+                format!("n is P iff (n mod {period} < {least}) != ({slip})"),
+                json!({ "n": wrong }),
+            ),
+        ] {
+            let answer = ask(session, &format!("prove {statement}"));
+            let verdict = if counterexample.is_null() {
+                "proved"
+            } else {
+                "refuted"
+            };
+            assert_eq!(
+                (&answer["verdict"], &answer["counterexample"]),
+                (&json!(verdict), &counterexample),
+                "take {least}..{most}: {statement}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_period_too_long_for_an_automaton_still_answers() {
+    assert_holds(
+        "game t { take 1..10^5 }
+         check winning(t(10^18) + nim(5)) == {t(10^18 - 10^18 mod 100001 + 5) + nim(5)}
+         check len(winning(0.[1](10^10))) == 1",
+    );
+}

@@ -238,7 +238,8 @@ impl Evaluator<'_> {
             tries += 1;
             match answer {
                 Some(_) => STOP,
-                None if is_vast && !may_end_early => Err(too_long()),
+                // A first case that fails says more than the refusal would.
+                None if is_vast && !may_end_early && (tries > 1 || inner > 1) => Err(too_long()),
                 None if is_vast && tries > limits::ENDLESS_TRIES => Err(gave_up()),
                 None => evaluator.walk(rest, frame, body),
             }
@@ -275,6 +276,6 @@ fn too_long() -> Error {
     ))
     .help(
         "over so many, only `count`, `all`, `any` and `find` work, and only with a condition that \
-         `prove` could handle",
+         `prove` could handle, and in which every position is legal",
     )
 }
