@@ -113,6 +113,7 @@ impl Scope {
     }
 
     /// Every name that the user has defined.
+    #[cfg(feature = "cli")]
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.names.keys().chain(&self.vertices).map(String::as_str)
     }

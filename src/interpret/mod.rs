@@ -5,6 +5,8 @@ mod definitions;
 mod explain;
 mod help;
 mod imports;
+#[cfg(feature = "cli")]
+mod loading;
 mod play;
 mod questions;
 mod table;
@@ -26,6 +28,7 @@ use crate::syntax::{self, ast, ast::StatementKind};
 pub use answer::{Answer, Status, Summary};
 pub(crate) use answer::{Body, Listing, Problem};
 use definitions::{Headerless, Made, Text};
+#[cfg(feature = "cli")]
 pub(crate) use help::topics;
 use imports::Imports;
 pub use imports::{Import, Loader};

@@ -17,7 +17,9 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
 pub use habits::for_name as habit_for_name;
-pub use mistakes::{INNER_WORDS, KEYWORDS, first_word, is_letter, keyword_clash};
+#[cfg(feature = "cli")]
+pub use mistakes::INNER_WORDS;
+pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/game.pest"]
@@ -69,6 +71,7 @@ pub fn memory_needed(text: &str) -> usize {
 }
 
 /// Whether another line could complete this text, so that a prompt should ask for one.
+#[cfg(feature = "cli")]
 pub fn is_unfinished(text: &str) -> bool {
     let code = prepare::blank_comments(&prepare::normalize(text));
     if prepare::deepest_nesting(&code) > limits::BRACKET_DEPTH {
@@ -93,6 +96,7 @@ pub fn is_unfinished(text: &str) -> bool {
     .any(|more| fails_at(&format!("{code}{more}")).is_none_or(|offset| offset > code.len() + 1))
 }
 
+#[cfg(feature = "cli")]
 pub fn has_open_bracket(text: &str) -> bool {
     prepare::open_bracket(&prepare::normalize(text)).is_some()
 }

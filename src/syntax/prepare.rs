@@ -106,6 +106,7 @@ pub fn has_open_block(code: &str) -> bool {
         .is_some_and(|&open| code[open..].starts_with('{'))
 }
 
+#[cfg(feature = "cli")]
 pub fn deepest_nesting(code: &str) -> usize {
     let mut deepest = 0;
     scan_brackets(code, |open| deepest = deepest.max(open.len()));
