@@ -10,6 +10,7 @@ use super::witnesses::{self, Witnesses};
 use crate::error::Result;
 
 const PAIRS_AT_ONCE: usize = 64;
+const CACHE_LINE: usize = 64;
 /// The splits take turns, each with this many pairs at first, and more each time.
 const FIRST_TURN: usize = 1024;
 const LONGEST_TURN: usize = 1 << 20;
@@ -24,6 +25,8 @@ pub struct Scanner {
     level: Level,
     /// The first values, last first, so that both parts of a split run the same way in memory.
     reversed: Vec<u16>,
+    /// The unused places before them, which make each turn's loads start on a cache line.
+    padding: usize,
 }
 
 impl Split {
@@ -35,8 +38,11 @@ impl Split {
 
 impl Scanner {
     pub fn new(level: Level) -> Scanner {
-        let reversed = Vec::new();
-        Scanner { level, reversed }
+        Scanner {
+            level,
+            reversed: Vec::new(),
+            padding: 0,
+        }
     }
 
     /// Whether the next heap has a split of this value.
@@ -91,7 +97,7 @@ impl Scanner {
         if parts.is_empty() {
             return Ok(None);
         }
-        if self.reversed.len() < parts.end {
+        if self.reversed.len() < self.padding + parts.end {
             self.reverse(
                 &values[..values.len().min(parts.end + parts.end / 2)],
                 meter,
@@ -110,7 +116,11 @@ impl Scanner {
     fn reverse(&mut self, values: &[u16], meter: &mut Meter) -> Result<()> {
         self.reversed = Vec::new();
         meter.budget.reserve(size_of_val(values))?;
-        self.reversed = values.iter().rev().copied().collect();
+        self.reversed.reserve_exact(values.len() + CACHE_LINE);
+        let heap_zero = self.reversed.as_ptr().wrapping_add(values.len() - 1);
+        self.padding = heap_zero.align_offset(CACHE_LINE) % CACHE_LINE;
+        self.reversed.resize(self.padding, 0);
+        self.reversed.extend(values.iter().rev());
         meter.charge(values.len() / 2)
     }
 }
