@@ -30,7 +30,7 @@ pub use code::Question;
 pub use execute::{Client, Machine};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
-pub use sweep::{Lanes, Swept, any_bits, each_lane};
+pub use sweep::{LANES, Lanes, Swept, any_bits, each_lane};
 
 /// The steps allowed for compiling one clause or comprehension.
 const EFFORT: u64 = 1 << 20;

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, i64x8, prelude::*, u64x8};
 use smallvec::SmallVec;
 
 use super::code::{Op, Operation, Question, Register};
@@ -50,6 +50,14 @@ impl Operand {
         match self {
             Operand::Fixed(register) => [numbers[register]; LANES],
             Operand::Column(column) => columns[column],
+        }
+    }
+
+    #[inline(always)]
+    fn load<S: Simd>(self, simd: S, numbers: &[i64], columns: &[Lanes]) -> i64x8<S> {
+        match self {
+            Operand::Fixed(register) => i64x8::splat(simd, numbers[register]),
+            Operand::Column(column) => i64x8::load_array_ref(simd, &columns[column]),
         }
     }
 }
@@ -184,12 +192,13 @@ impl Sweep {
         columns: &mut [Lanes],
         client: &mut dyn Client,
     ) -> Result<Option<u8>> {
-        dispatch!(self.level, _ => self.fill_with_vectors((low, used), numbers, columns, client))
+        dispatch!(self.level, simd => self.fill_with_vectors(simd, (low, used), numbers, columns, client))
     }
 
     #[inline(always)]
-    fn fill_with_vectors(
+    fn fill_with_vectors<S: Simd>(
         &self,
+        simd: S,
         (low, used): (i64, usize),
         numbers: &[i64],
         columns: &mut [Lanes],
@@ -217,18 +226,14 @@ impl Sweep {
                 return Ok(None);
             }
         }
-        let mut signs: Lanes = [0; LANES];
+        let mut signs = i64x8::splat(simd, 0);
         for test in &self.tests {
-            let truths = test.read(numbers, columns);
-            signs = each_lane(|lane| signs[lane] | truths[lane].wrapping_sub(1));
+            signs |= test.load(simd, numbers, columns) - 1;
         }
         for field in &self.fields {
-            let field = field.read(numbers, columns);
-            signs = each_lane(|lane| signs[lane] | field[lane]);
+            signs |= field.load(simd, numbers, columns);
         }
-        Ok(Some((0..LANES).fold(0, |bits, lane| {
-            bits | u8::from(signs[lane] < 0) << lane
-        })))
+        Ok(Some(signs.simd_lt(0).to_bitmask() as u8))
     }
 
     /// The cost of one `run`.
@@ -354,24 +359,38 @@ impl Swept<'_> {
         &self.sweep.parts
     }
 
-    /// The lanes that hold an option.
+    /// Adds the keys of the lanes that hold an option.
     #[inline]
-    pub fn lanes(&self) -> impl Iterator<Item = usize> + use<> {
-        lanes_in(self.live)
+    pub fn keep_live(&self, keys: [u64; LANES], kept: &mut Vec<u64>) {
+        // Most often these are the first few, and then no branch depends on how many.
+        if self.live & self.live.wrapping_add(1) == 0 {
+            let len = kept.len() + self.live.trailing_ones() as usize;
+            kept.extend_from_slice(&keys);
+            kept.truncate(len);
+        } else {
+            kept.extend(lanes_in(self.live).map(|lane| keys[lane]));
+        }
     }
 
-    /// Each number of the options in turn.
+    /// Each lane's numbers side by side, first highest. `None` if one needs more than `bits` bits.
     #[inline]
-    pub fn fields(&self) -> impl Iterator<Item = Lanes> {
-        let fields = self.sweep.fields.iter();
-        fields.map(|field| field.read(self.numbers, self.columns))
+    pub fn packed(&self, bits: u32) -> Option<[u64; LANES]> {
+        dispatch!(self.sweep.level, simd => {
+            let (mut keys, mut all_bits) = (u64x8::splat(simd, 0), u64x8::splat(simd, 0));
+            for field in &self.sweep.fields {
+                let field: u64x8<_> = field.load(simd, self.numbers, self.columns).bitcast();
+                keys = keys << bits | field;
+                all_bits |= field;
+            }
+            (all_bits >> bits).simd_eq(0).all_true().then(|| keys.into())
+        })
     }
 
     #[inline]
     pub fn give_each_to(&self, client: &mut (impl Client + ?Sized)) -> Result<Flow> {
         let mut row = Numbers::from_elem(0, self.sweep.fields.len());
         let row = &mut row[..];
-        for lane in self.lanes() {
+        for lane in lanes_in(self.live) {
             for (number, field) in row.iter_mut().zip(&self.sweep.fields) {
                 *number = match *field {
                     Operand::Fixed(register) => self.numbers[register],

@@ -5,12 +5,14 @@ use rustc_hash::FxHashMap;
 use super::Want;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::machine::{Lanes, any_bits, each_lane};
+use crate::machine::{LANES, Swept};
 
-/// The last field's low bits pick a place within a page.
-const PAGE_BITS: u32 = 4;
+/// The last field's low bits pick a place within a page. Searched positions are often sparse, so it is small.
+const PAGE_BITS: u32 = 2;
 /// In a page, this says that the entry is too large and lies with the loose ones.
 const ESCAPE: u16 = u16::MAX;
+
+type Page = [u16; 1 << PAGE_BITS];
 
 /// What search knows about a position.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +46,7 @@ impl Entry {
 
 pub struct Memo {
     field_bits: u32,
-    pages: FxHashMap<u64, [u16; 1 << PAGE_BITS]>,
+    pages: FxHashMap<u64, Page>,
     /// Positions whose numbers do not pack into a key, and entries that do not fit a page.
     loose: FxHashMap<Box<[i64]>, Entry>,
 }
@@ -95,13 +97,8 @@ impl Memo {
 
     /// `pack` in every lane at once.
     #[inline]
-    pub fn pack_lanes(&self, fields: impl Iterator<Item = Lanes>) -> Option<Lanes> {
-        let (mut keys, mut all_bits) = (Lanes::default(), Lanes::default());
-        for field in fields {
-            keys = each_lane(|lane| keys[lane] << self.field_bits | field[lane]);
-            all_bits = each_lane(|lane| all_bits[lane] | field[lane]);
-        }
-        (any_bits(all_bits) >> self.field_bits == 0).then_some(keys)
+    pub fn pack_lanes(&self, options: &Swept) -> Option<[u64; LANES]> {
+        options.packed(self.field_bits)
     }
 
     pub fn unpack(&self, key: u64, fields: &mut [i64]) {
@@ -132,7 +129,11 @@ impl Memo {
 
     /// Makes sure that the next `set` stays within the memory limit.
     pub fn make_room(&self, budget: &Budget) -> Result<()> {
-        budget.before_insert(self.pages.len(), self.pages.capacity(), 40)?;
+        budget.before_insert(
+            self.pages.len(),
+            self.pages.capacity(),
+            size_of::<(u64, Page)>(),
+        )?;
         budget.before_insert(self.loose.len(), self.loose.capacity(), 24)
     }
 

@@ -114,10 +114,9 @@ impl Client for Looker<'_, '_> {
         let memo = &self.solver.spaces[self.index].memo;
         if self.look.want == Want::Value
             && self.is_own(options.parts())
-            && let Some(keys) = memo.pack_lanes(options.fields())
+            && let Some(keys) = memo.pack_lanes(options)
         {
-            let waiting = &mut self.look.stack.keys;
-            waiting.extend(options.lanes().map(|lane| keys[lane] as u64));
+            options.keep_live(keys, &mut self.look.stack.keys);
             return self.solver.look_at_keys_if_many(self.index, self.look);
         }
         options.give_each_to(self)
