@@ -65,6 +65,12 @@ impl Census {
         self.heaps = values.len() - 1;
     }
 
+    /// How many of the counted heaps have this value.
+    pub fn count(&self, value: u16) -> u32 {
+        let counts = self.counts.get(usize::from(value));
+        counts.map_or(0, |[even, odd]| even + odd)
+    }
+
     /// The mask with the fewest rare heaps, and their number.
     pub fn best_mask(&self, splits: &[Split]) -> (Mask, usize) {
         let plain = self.best_with(0);

@@ -255,7 +255,7 @@ impl SplitTable {
                 *last = heap as u32;
             }
         }
-        let game = (&self.rules.splits[..], &self.values[..]);
+        let game = (&self.rules.splits[..], &self.values[..], &self.census);
         let mut is_reached = |value: usize, witnesses: &mut Witnesses| -> Result<bool> {
             Ok(self.last_reached[value] == heap as u32
                 || self.scanner.has_split(game, value, witnesses, meter)?)

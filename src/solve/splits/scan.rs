@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, mask16x32, prelude::*, u8x64, u16x32};
 
 use super::Split;
+use super::mask::Census;
 use super::meter::Meter;
 use super::witnesses::{self, Witnesses};
 use crate::error::Result;
@@ -48,7 +49,7 @@ impl Scanner {
     /// Whether the next heap has a split of this value.
     pub fn has_split(
         &mut self,
-        (splits, values): (&[Split], &[u16]),
+        (splits, values, census): (&[Split], &[u16], &Census),
         value: usize,
         witnesses: &mut Witnesses,
         meter: &mut Meter,
@@ -67,10 +68,18 @@ impl Scanner {
                 if *cost < COST_OF_A_WITNESS {
                     return Ok(true);
                 }
+                let larger_part = heap - split.amount - part;
+                if !split.unequal
+                    && census.count(values[part]) > census.count(values[larger_part])
+                    && witnesses.allow_far(heap - part)
+                {
+                    witnesses.add(self.level, values, value, part);
+                    return Ok(true);
+                }
                 if part + split.amount < witnesses::BLOCK {
                     let Some(larger) = self.find(split, values, WITNESS_PARTS, value, meter)?
                     else {
-                        *cost = -4 * COST_OF_A_WITNESS;
+                        witnesses.costs[value] = -4 * COST_OF_A_WITNESS;
                         return Ok(true);
                     };
                     part = larger;

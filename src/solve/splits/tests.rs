@@ -187,6 +187,20 @@ fn long_tables_agree_with_plain_mex() {
     Game::new(&[(3, false)], &[3], &[0, 0, 0, 1]).check(14_000, rng);
 }
 
+/// Scattered first values leave no good mask, and then witnesses may reach across the whole table.
+#[test]
+fn tables_with_no_mask_agree_with_plain_mex() {
+    let mut with_no_mask = 0;
+    for seed in 0..6 {
+        let rng = &mut Rng::with_seed(seed);
+        let mut game = Game::new(&[(rng.usize(0..6), false)], &[], &[0]);
+        game.start.extend((0..200).map(|_| rng.u16(..600)));
+        let methods = game.check(rng.usize(5000..12_000), rng);
+        with_no_mask += usize::from(methods.iter().any(|method| method.contains("dense")));
+    }
+    assert!(with_no_mask >= 3);
+}
+
 /// With few values other than 0, the equal split is often the only one of its value.
 #[test]
 fn equal_parts_count_only_where_allowed() {

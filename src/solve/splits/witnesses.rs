@@ -4,6 +4,9 @@
 //! Then every later heap `n` with `g(n - k - a) == g(b)` has an option of value `w` too. The *witness*
 //! is the distance `k + a` and the value `g(b)`, and a bitmap of the heaps with that value tests it
 //! for a whole block. The larger part only grows, so a split that was unequal stays so.
+//!
+//! Where the parts may be equal, `a` and `b` can change roles. A witness holds as often as the value of
+//! its growing part occurs, so the part with the commoner value is the better one to grow.
 
 use fearless_simd::{Level, dispatch, prelude::*, u64x8};
 
@@ -22,6 +25,8 @@ const GREATEST_REACH: usize = 1 << 20;
 const BITS_PER_HEAP: usize = 128;
 /// With no mask there are no planes, whose memory can go to the bitmaps.
 const BITS_PER_HEAP_WITH_NO_MASK: usize = 256;
+/// With no mask, searches take most of the time, and even a short table gains from this much.
+const LEAST_BYTES_WITH_NO_MASK: usize = 12 << 20;
 
 #[derive(Default)]
 pub struct Witnesses {
@@ -30,6 +35,7 @@ pub struct Witnesses {
     layout: Layout,
     /// The greatest distance that a witness would have liked to have.
     wanted_reach: usize,
+    has_mask: bool,
     /// For each value, where its witnesses point in the bitmaps: bytes, by the bit within the byte.
     places: Vec<[Vec<u32>; 8]>,
     block_end: usize,
@@ -104,8 +110,12 @@ impl Witnesses {
         (mask, ceiling): (Option<Mask>, usize),
         meter: &mut Meter,
     ) -> Result<()> {
+        self.has_mask = mask.is_some();
         let bits = mask.map_or(BITS_PER_HEAP_WITH_NO_MASK, |_| BITS_PER_HEAP);
-        let affordable = (values.len() / ceiling).saturating_mul(bits);
+        let mut affordable = (values.len() / ceiling).saturating_mul(bits);
+        if !self.has_mask && meter.budget.has_room(4 * LEAST_BYTES_WITH_NO_MASK) {
+            affordable = affordable.max(8 * LEAST_BYTES_WITH_NO_MASK / ceiling);
+        }
         let mut reach = self.layout.reach.max(FIRST_REACH);
         let further = (reach + reach / 2).next_multiple_of(8);
         if self.wanted_reach > reach && further <= affordable.min(GREATEST_REACH) {
@@ -183,15 +193,25 @@ impl Witnesses {
         }
     }
 
-    /// Keeps a split of the next heap as a witness for `value`, if the bitmaps reach its larger part.
-    pub fn add(&mut self, level: Level, values: &[u16], value: usize, larger_part: usize) {
+    /// Whether a witness whose smaller part grows may have this distance. If not, a later one may.
+    /// With a mask, the long bitmaps that they need cost more than they save.
+    pub fn allow_far(&mut self, distance: usize) -> bool {
+        if self.has_mask {
+            return false;
+        }
+        self.wanted_reach = self.wanted_reach.max(distance);
+        (BLOCK..=self.layout.reach).contains(&distance)
+    }
+
+    /// Keeps a split of the next heap as a witness for `value`, if the bitmaps reach its growing part.
+    pub fn add(&mut self, level: Level, values: &[u16], value: usize, growing_part: usize) {
         let Layout { stride, reach } = self.layout;
-        let distance = values.len() - larger_part;
+        let distance = values.len() - growing_part;
         self.wanted_reach = self.wanted_reach.max(distance);
         let Some(column) = reach.checked_sub(distance) else {
             return;
         };
-        let place = (usize::from(values[larger_part]) * stride + column / 8) as u32;
+        let place = (usize::from(values[growing_part]) * stride + column / 8) as u32;
         self.places[value][column % 8].push(place);
         let bytes = self.bitmaps.bytes_from(self.block_end - BLOCK, reach);
         let cover = &mut self.covers[value];
