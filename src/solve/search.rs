@@ -1,9 +1,11 @@
 //! Depth-first search from a question, on a stack of its own so that depth costs no recursion.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use super::marks::Marks;
 use super::memo::Entry;
+use super::space::Space;
 use super::{Solver, VAST_PILE, Want, out_of_reach, sums};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
@@ -60,6 +62,8 @@ struct Stack {
     /// Options of the top task, in its own space, that wait to be looked up together.
     keys: Vec<u64>,
     values: Vec<Option<u32>>,
+    /// Whether a move has been seen to raise a key.
+    keys_rise: bool,
 }
 
 /// One look at all of a position's options.
@@ -326,15 +330,20 @@ impl Solver {
         );
         look.budget.spend(LOOKUP_STEPS * keys.len() as u64)?;
         space.memo.values_of(&keys, &mut values);
+        let mut unknown = 0;
+        for (place, &value) in values.iter().enumerate() {
+            let _ = look.mark(value)?;
+            keys[unknown] = keys[place];
+            unknown += usize::from(value.is_none());
+        }
+        keys.truncate(unknown);
+        if keys.len() > 1 {
+            look.order(&mut keys, space);
+        }
         let mut fields = Numbers::from_elem(0, space.arity);
-        for (key, &value) in keys.drain(..).zip(&values) {
-            let _ = match value {
-                Some(_) => look.mark(value)?,
-                None => {
-                    space.memo.unpack(key, &mut fields);
-                    self.look_at_one(index, &fields, look)?
-                }
-            };
+        for key in keys.drain(..) {
+            space.memo.unpack(key, &mut fields);
+            let _ = self.look_at_one(index, &fields, look)?;
         }
         (look.stack.keys, look.stack.values) = (keys, values);
         Ok(())
@@ -432,6 +441,17 @@ impl Solver {
 }
 
 impl Look<'_> {
+    /// Where play only lowers the key, stacking the least option last solves positions nearly in
+    /// order, so that their options stay in the cache. Elsewhere the rules' own order is faster.
+    fn order(&mut self, keys: &mut [u64], space: &Space) {
+        let stack = &mut *self.stack;
+        let own = &stack.numbers[stack.tasks[self.task].start..][..space.arity];
+        stack.keys_rise = stack.keys_rise || keys.iter().max().copied() >= space.memo.pack(own);
+        if !stack.keys_rise {
+            keys.sort_unstable_by_key(|&key| Reverse(key));
+        }
+    }
+
     #[inline]
     fn mark(&mut self, value: Option<u32>) -> Result<Flow> {
         match value {
