@@ -7,11 +7,11 @@ use fearless_simd::{Level, dispatch, mask16x32, prelude::*, u8x64, u16x32};
 use super::Split;
 use super::mask::Census;
 use super::meter::Meter;
+use super::window::CACHE_LINE;
 use super::witnesses::{self, Witnesses};
 use crate::error::Result;
 
 const PAIRS_AT_ONCE: usize = 64;
-const CACHE_LINE: usize = 64;
 /// The splits take turns, each with this many pairs at first, and more each time.
 const FIRST_TURN: usize = 1024;
 const LONGEST_TURN: usize = 1 << 20;

@@ -6,7 +6,7 @@
 use super::meter::Meter;
 use crate::error::Result;
 
-const CACHE_LINE: usize = 64;
+pub const CACHE_LINE: usize = 64;
 /// Room ahead, over all rows, so that a short window need not move often.
 const SPARE_BYTES: usize = 1 << 17;
 const HEAPS_BETWEEN_CHARGES: usize = 1 << 16;
