@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering};
 
+use crate::assumptions::Assumptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 
@@ -118,6 +119,8 @@ impl Stopper {
 }
 
 pub struct Budget {
+    /// The loops that were cut short on trust.
+    pub assumptions: Assumptions,
     stopper: Stopper,
     memory_limit: usize,
     /// Bytes that the process holds. Without a meter, each structure is limited on its own.
@@ -136,6 +139,7 @@ impl Default for Budget {
 impl Budget {
     pub fn new(stopper: Stopper, memory_limit: usize, meter: fn() -> usize) -> Budget {
         Budget {
+            assumptions: Assumptions::default(),
             stopper,
             memory_limit,
             meter,

@@ -15,6 +15,7 @@
 //! assert_eq!(answers, ["2"]);
 //! ```
 
+mod assumptions;
 mod budget;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

@@ -68,6 +68,13 @@ impl Span {
     }
 }
 
+/// The same place in the same source.
+impl PartialEq for Span {
+    fn eq(&self, other: &Span) -> bool {
+        self.contains(other) && other.contains(self)
+    }
+}
+
 impl fmt::Debug for Span {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}", self.text())

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::Engine;
+use crate::assumptions::Assumptions;
 use crate::error::{ErrorKind, Result};
 use crate::ir::eval::{Frame, store};
 use crate::ir::{
-    Expr, ExprKind, Instance, POSITION_SLOT, Part, Position, Proposition, Question, Value,
+    Expr, ExprKind, Instance, POSITION_SLOT, Part, Position, Proposition, Question, Reliance, Value,
 };
 use crate::operators::Connective;
+use crate::source::Span;
 
 /// A claim about a list of piles is taken for each length up to this.
 pub const LONGEST_LIST: usize = 6;
@@ -29,6 +31,14 @@ impl<'s> Statement<'s> {
             Statement::Prove(proposition) => &proposition.condition,
             Statement::Claim(game, index) => &game.rules.claims[index],
         }
+    }
+
+    /// The endless loop whose assumed rise it could rest on.
+    pub fn assumption(self, assumptions: &Assumptions) -> Option<Span> {
+        Reliance::of_expr(self.condition(), assumptions).or_else(|| match self {
+            Statement::Prove(_) => None,
+            Statement::Claim(game, _) => Reliance::of_game(game, assumptions),
+        })
     }
 
     /// Each count of numbers that a case may have.

@@ -4,10 +4,11 @@
 use std::rc::Rc;
 
 use super::{Basis, Engine};
+use crate::assumptions::doubt;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::Evaluator;
-use crate::ir::{Grundy, Instance, Part, Position};
+use crate::ir::{Grundy, Instance, Part, Position, Reliance};
 use crate::linear::Form;
 use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond, is_beyond};
 use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
@@ -50,7 +51,11 @@ struct Sampler<'s> {
 
 impl Samples for Sampler<'_> {
     fn form(&mut self, game: &Rc<Instance>, arity: usize) -> Result<Rc<Form>> {
-        self.solver.form(game, arity, self.budget)
+        let form = self.solver.form(game, arity, self.budget)?;
+        match Reliance::of_game(game, &self.budget.assumptions) {
+            Some(source) => Err(beyond(doubt(&source))),
+            None => Ok(form),
+        }
     }
 
     fn read(

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
 use super::{Engine, Sides, Statement};
+use crate::assumptions::doubt;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::eval::Evaluator;
 use crate::ir::{Value, joined};
@@ -55,7 +56,20 @@ enum Attempt {
 
 impl Engine {
     pub fn decide(&mut self, statement: Statement) -> Result<Verdict> {
-        let finding = self.finding(statement)?;
+        let mut finding = self.finding(statement)?;
+        if matches!(finding, Finding::Proved { .. })
+            && let Some(source) = statement.assumption(&self.budget.assumptions)
+        {
+            let mut trials = Trials::default();
+            if !statement.names().is_empty() {
+                self.try_cases(statement, &mut trials, ROUNDS[0].0)?;
+            }
+            finding = Finding::Tested {
+                below: trials.below.max(1),
+                cases: trials.cases.max(statement.names().is_empty().into()),
+                reason: doubt(&source),
+            };
+        }
         let (game, fixed, longest_list) = match statement {
             Statement::Prove(proposition) => (None, proposition.fixed.clone(), None),
             Statement::Claim(game, index) => {

@@ -10,7 +10,7 @@ use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
 use crate::engine::Statement;
 use crate::error::{Error, Result};
 
-use crate::ir::{Family, Value, joined};
+use crate::ir::{Family, Reliance, Value, joined};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, StatementKind};
 
@@ -150,6 +150,10 @@ impl Session {
         let value = self
             .engine
             .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))?;
+        let assumptions = &self.engine.budget.assumptions;
+        if let Some(source) = Reliance::of_expr(&code, assumptions) {
+            assumptions.add_name(&definition.name.text, source);
+        }
         self.scope_mut().define(&definition.name.text, value);
         Ok(())
     }

@@ -243,6 +243,12 @@ impl Session {
             let result = self
                 .check_keyword(statement)
                 .and_then(|()| self.statement(&text, next, run));
+            self.engine
+                .budget
+                .assumptions
+                .warnings()
+                .into_iter()
+                .for_each(|warning| run.warn(warning));
             next += match result {
                 Ok(count) => count,
                 Err(error) => {

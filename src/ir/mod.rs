@@ -8,6 +8,7 @@ mod expr;
 mod fingerprint;
 mod game;
 mod position;
+mod reliance;
 mod set;
 mod value;
 
@@ -18,5 +19,6 @@ pub use expr::*;
 pub use fingerprint::fingerprint;
 pub use game::*;
 pub use position::{Fields, Part, Position};
-pub use set::{Generator, Range, Sequence, Set};
+pub use reliance::Reliance;
+pub use set::{Generation, Generator, Range, Sequence, Set};
 pub use value::{Function, Grundy, ILLEGAL, Value};

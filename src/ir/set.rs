@@ -2,8 +2,10 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use super::eval::Watch;
 use super::{Comprehension, Value};
 use crate::source::Span;
 
@@ -41,9 +43,15 @@ pub struct Generator {
     pub span: Span,
     pub source: Rc<Set>,
     pub frame: Vec<Value>,
-    pub members: RefCell<Vec<i64>>,
-    /// Where the source goes on; `None` once it is used up.
-    pub resume: std::cell::Cell<Option<i64>>,
+    pub progress: RefCell<Generation>,
+}
+
+#[derive(Default)]
+pub struct Generation {
+    pub members: BTreeSet<i64>,
+    /// The last member of the source that has been used.
+    pub reached: Option<i64>,
+    pub watch: Watch,
 }
 
 impl Range {

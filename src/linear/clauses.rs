@@ -194,16 +194,10 @@ impl<'a> Lowering<'a> {
         let endless = self.endless.clone();
         for routes in choices {
             self.amounts(legs, &mut Vec::new(), env, &mut |lowering, amounts, env| {
-                // Only then does stopping at the first amount above the pile lose nothing.
+                // Otherwise the loop may have no end, which is for the evaluator to say.
                 let rises = |&var| {
-                    let slopes: Option<Vec<i128>> = amounts
-                        .iter()
-                        .map(|amount| Some(amount.split(var)?.0))
-                        .collect();
-                    slopes.is_some_and(|slopes| {
-                        slopes.iter().all(|&slope| slope >= 0)
-                            && slopes.iter().any(|&slope| slope > 0)
-                    })
+                    let mut slopes = amounts.iter().filter_map(|amount| amount.split(var));
+                    slopes.any(|(slope, _)| slope > 0)
                 };
                 match endless.iter().all(rises) {
                     true => lowering.transfer(turn, &routes, amounts, split, env),

@@ -8,7 +8,7 @@ use super::item::{Env, Item, Piece, bind};
 use super::positions::rules_env;
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, LOOK_AHEAD};
+use crate::ir::eval::{Evaluator, never_falls};
 use crate::ir::{Action, Expr, ExprKind, Instance, Leg, Split, Step, Timing, Value};
 use crate::linear::{Route, routes};
 use crate::operators::Sizes;
@@ -176,32 +176,50 @@ impl Builder<'_> {
         };
         match last_loop.filter(is_endless) {
             None => self.walk(steps, env, &mut |builder, env| builder.take(taking, env)),
-            Some(place) => self.walk(&steps[..place], env, &mut |builder, env| {
-                builder.take_endless(&steps[place..], taking, env)
-            }),
+            Some(place) => {
+                let game = &taking.from.game;
+                let amount = match taking.legs {
+                    [Leg { amounts, .. }] if let [amount] = &amounts[..] => amount,
+                    _ => return unsupported(),
+                };
+                if !never_falls(
+                    &game.rules,
+                    &steps[..=place],
+                    amount,
+                    &game.frame(),
+                    self.budget,
+                )? {
+                    return unsupported();
+                }
+                self.walk(&steps[..place], env, &mut |builder, env| {
+                    builder.take_endless(&steps[place..], amount, taking, env)
+                })
+            }
         }
     }
 
-    /// It gives up unless the amounts rise every time, and goes on as far as the evaluator would look.
-    fn take_endless(&mut self, steps: &[Step], taking: Taking, env: &mut Env) -> Result<()> {
-        let ([Step::For(pattern, source), guards @ ..], [Leg { amounts, .. }]) =
-            (steps, taking.legs)
-        else {
+    /// For an amount that never falls. It gives up where the amount stands still.
+    fn take_endless(
+        &mut self,
+        steps: &[Step],
+        amount: &Expr,
+        taking: Taking,
+        env: &mut Env,
+    ) -> Result<()> {
+        let [Step::For(pattern, source), guards @ ..] = steps else {
             return unsupported();
         };
-        let (Item::Range { low, step, .. }, [amount]) = (
-            self.expr(source, env)
-                .and_then(|source| self.opened(&source))?,
-            &amounts[..],
-        ) else {
+        let Item::Range { low, step, .. } = self
+            .expr(source, env)
+            .and_then(|source| self.opened(&source))?
+        else {
             return unsupported();
         };
         let Some(largest) = self.across(Operation::Max, taking.from.fields.clone()) else {
             return unsupported();
         };
-        let [least, high, looks] =
-            [i64::MIN, i64::MAX, LOOK_AHEAD.into()].map(|number| self.constant(number));
-        let (previous, looks_left) = (self.variable(least), self.variable(looks));
+        let [least, high] = [i64::MIN, i64::MAX].map(|number| self.constant(number));
+        let previous = self.variable(least);
         self.labelled(|builder, label| {
             builder.count((low, high, step), |builder, member| {
                 bind(env, pattern, Item::Whole(member))?;
@@ -218,15 +236,8 @@ impl Builder<'_> {
                 builder.push(Op::Copy(previous, amount));
                 builder.walk(guards, env, &mut |builder, env| builder.take(taking, env))?;
                 let is_beyond = builder.apply(Operation::Less, largest, amount);
-                builder.when(is_beyond, |builder| {
-                    builder.push(Op::If {
-                        test: looks_left,
-                        then: Box::default(),
-                        otherwise: Box::new([Op::Leave(label)]),
-                    });
-                    builder.update(Operation::Subtract, looks_left, is_beyond);
-                    Ok(())
-                })
+                builder.when_do(is_beyond, Op::Leave(label));
+                Ok(())
             })
         })
     }

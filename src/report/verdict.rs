@@ -76,6 +76,7 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
         } => {
             let range = match cases {
                 0 => "No legal case was within reach.".to_string(),
+                _ if names.is_empty() => "It holds as far as it was worked out.".to_string(),
                 _ => format!(
                     "It holds for {names} from 0 to {} ({}).",
                     below - 1,

@@ -4,15 +4,20 @@
 use std::rc::Rc;
 
 use super::Want;
+use super::marks::Marks;
 use super::memo::Memo;
 use super::shapes::Shapes;
 use super::stored::{self, Key, Saved, Store};
 use super::table::{self, Table};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::eval::GO_ON;
 
 /// A shorter table is quicker to work out again than to keep.
 const SHORTEST_SAVED: u64 = 1000;
+
+/// How many values at each end of a saved table are worked out again.
+const SPOT_CHECKS: i64 = 32;
 
 pub struct Space {
     /// Absent for sums that are searched whole, whose numbers identify their parts.
@@ -126,6 +131,12 @@ impl Space {
                     *slot = table::empty(shapes, &[1], (want, self.misere), budget)?;
                     slot.iter_mut()
                         .try_for_each(|table| table.resume(&saved, budget))?;
+                    if let Some(table) = slot.as_deref()
+                        && !follows_rules(table, shapes, (want, self.misere), budget)?
+                    {
+                        store.reject(&name, "its values do not follow from the rules");
+                        *slot = None;
+                    }
                 }
                 Some(Err(reason)) => store.reject(&name, reason),
                 None => {}
@@ -152,4 +163,46 @@ impl Space {
             }
         }
     }
+}
+
+/// Works out a few of a saved table's values from the others. An earlier release could miss moves of
+/// a clause with no linear form, and running such a clause also shows what its values assume.
+fn follows_rules(
+    table: &dyn Table,
+    shapes: &Shapes,
+    (want, misere): (Want, bool),
+    budget: &Budget,
+) -> Result<bool> {
+    let len = table.len() as i64;
+    let piles = (0..SPOT_CHECKS).chain((len - SPOT_CHECKS).max(0)..len);
+    for pile in piles.filter(|_| !shapes.all.opaque().is_empty()) {
+        let Some(saved) = table.get(&[pile]) else {
+            continue;
+        };
+        let (mut values, mut has_move) = (Marks::default(), false);
+        values.clear();
+        let ran = shapes.all.each_run(&[pile], budget, &mut |run| {
+            run.each(|piles| {
+                budget.spend(8)?;
+                let mut parts = piles.iter().map(|&pile| table.get(&[pile]));
+                // A part with no value is illegal, and then this is no move.
+                if let Some(sum) = parts.try_fold(0, |sum, value| Some(sum ^ value?)) {
+                    values.mark(if piles.is_empty() { misere.into() } else { sum });
+                    has_move = true;
+                }
+                GO_ON
+            })
+        });
+        let value = if has_move {
+            values.least_unmarked()
+        } else {
+            misere.into()
+        };
+        match ran {
+            Err(error) if !error.is_fault() => return Err(error),
+            Ok(_) if value == saved || want == Want::Outcome && value.min(1) == saved.min(1) => {}
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
 }

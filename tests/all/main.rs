@@ -5,6 +5,7 @@ mod conformance;
 mod diagnostics;
 mod docs;
 mod editors;
+mod endless;
 mod files;
 mod formats;
 mod formulas;

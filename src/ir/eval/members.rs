@@ -1,6 +1,6 @@
 //! Building sets, and going through the members of any collection.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::{Evaluator, Flow, Frame, GO_ON, STOP};
@@ -104,7 +104,7 @@ impl Evaluator<'_> {
                 self.deeper(|evaluator| evaluator.next_kept(kept, left_out, low, high))?
             }
             Set::Generated(generator) => {
-                self.deeper(|evaluator| evaluator.next_generated(generator, low))?
+                self.deeper(|evaluator| evaluator.next_generated(generator, low, high))?
             }
         };
         Ok(next.filter(|&member| member <= high))
@@ -131,69 +131,6 @@ impl Evaluator<'_> {
             }
         })?;
         Ok(found)
-    }
-
-    fn next_generated(&mut self, generator: &Generator, low: i64) -> Result<Option<i64>> {
-        let mut tries = 0;
-        while generator
-            .members
-            .borrow()
-            .last()
-            .is_none_or(|&last| last < low)
-        {
-            let Some(from) = generator.resume.get() else {
-                break;
-            };
-            tries = if self.generate(generator, from)? {
-                0
-            } else {
-                tries + 1
-            };
-            if tries > limits::ENDLESS_TRIES {
-                return Err(gave_up().at(&generator.span));
-            }
-        }
-        let members = generator.members.borrow();
-        Ok(members
-            .get(members.partition_point(|&member| member < low))
-            .copied())
-    }
-
-    /// Runs the comprehension for the next member of its source. Returns whether the set grew.
-    fn generate(&mut self, generator: &Generator, from: i64) -> Result<bool> {
-        self.budget.spend(16)?;
-        let (code, source) = (
-            &generator.code,
-            self.next_member(&generator.source, from, i64::MAX)?,
-        );
-        let (Some(source), [Step::For(pattern, _), rest @ ..]) = (source, &code.steps[..]) else {
-            generator.resume.set(None);
-            return Ok(false);
-        };
-        let mut frame = generator.frame.clone();
-        self.bind(pattern, Value::Int(source), &mut frame)?;
-        let mut previous = generator.members.borrow().last().copied();
-        let mut fresh = Vec::new();
-        let _ = self.walk(rest, &mut frame, &mut |evaluator, frame| {
-            let member = evaluator.int(&code.value, frame)?;
-            if let Some(previous) = previous
-                .replace(member)
-                .filter(|&previous| previous >= member)
-            {
-                return Err(Error::input(format!(
-                    "the members of an endless set must rise, but {member} follows {previous}"
-                ))
-                .at(&generator.span)
-                .help("start the source later, or give it an end"));
-            }
-            evaluator.budget.push(&mut fresh, member)?;
-            GO_ON
-        })?;
-        let mut members = generator.members.borrow_mut();
-        self.budget.grow(&mut members, fresh.len())?;
-        members.extend(&fresh);
-        generator.resume.set(source.checked_add(1));
-        Ok(!fresh.is_empty())
     }
 
     pub fn contains(&mut self, set: &Set, item: &Value) -> Result<bool> {
@@ -272,8 +209,7 @@ impl Evaluator<'_> {
                 span: span.clone(),
                 source,
                 frame: frame.clone(),
-                members: RefCell::default(),
-                resume: Cell::new(Some(i64::MIN)),
+                progress: RefCell::default(),
             })
             .into());
         }

@@ -2,8 +2,10 @@
 
 mod calls;
 mod divisors;
+mod endless;
 mod folds;
 mod functions;
+mod generated;
 mod lists;
 mod members;
 mod moves;
@@ -25,9 +27,9 @@ use crate::error::{At, Error, Result, counted};
 use crate::operators::{Connective, Relation};
 pub use calls::{item_or_slice, list_index};
 pub use divisors::{list_divisors, trial_factor};
+pub use endless::{Watch, never_falls};
 pub use moves::{Move, Transfer};
 pub use operators::{arithmetic, has_property, whole_arithmetic};
-pub use takes::LOOK_AHEAD;
 
 pub type Frame = Vec<Value>;
 pub type Flow = ControlFlow<()>;

@@ -1,34 +1,30 @@
 //! Running `take` and `split` clauses.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::calls::list_index;
+use super::endless::{Course, Round, Tracks, Watch};
 use super::moves::{Transfer, Turn};
 use super::partitions::each_partition;
 use super::{Evaluator, Flow, Frame, GO_ON, STOP};
 use crate::error::{At, Error, Result};
-use crate::ir::{Expr, Leg, Part, Pattern, Pile, Set, Split, Step, Value};
-
-/// How often an endless `for` may give the same amount before that counts as not rising.
-const REPEATS_ALLOWED: u32 = 10_000;
-/// How far past its stop an endless `for` is watched, to see that it really rises.
-pub const LOOK_AHEAD: u32 = 2;
+use crate::ir::{Expr, Leg, Part, Pile, Set, Split, Step, Value};
 
 type Transfers = SmallVec<[Transfer; 4]>;
 
-/// What the amounts were like for one value of an endless `for`.
-#[derive(Clone, Copy, Default)]
-struct Reach {
-    /// The least amount, and with several legs the least total.
-    least: Option<i128>,
-    /// Whether some amount was not above its pile.
-    fits: bool,
+/// The least amount of each leg, and with several legs the least total, in one round of an endless `for`.
+type Leasts = Tracks<Option<i128>>;
+
+/// Amounts below 1 are skipped, so they count as 0, and only if there is no other.
+fn least_of(amounts: impl IntoIterator<Item = i128>) -> Option<i128> {
+    amounts
+        .into_iter()
+        .min_by_key(|&amount| (amount == 0, amount))
 }
 
-impl Reach {
-    fn merge(&mut self, other: Reach) {
-        self.least = self.least.into_iter().chain(other.least).min();
-        self.fits |= other.fits;
+fn lower(leasts: &mut Leasts, others: &[Option<i128>]) {
+    for (least, &other) in leasts.iter_mut().zip(others) {
+        *least = least_of(least.take().into_iter().chain(other));
     }
 }
 
@@ -37,7 +33,7 @@ struct Taking<'a, 't> {
     legs: &'a [Leg],
     split: Option<&'a Split>,
     /// Present inside an endless `for`.
-    reach: Option<Reach>,
+    leasts: Option<Leasts>,
 }
 
 impl Evaluator<'_> {
@@ -54,7 +50,7 @@ impl Evaluator<'_> {
                 turn,
                 legs,
                 split,
-                reach: None,
+                leasts: None,
             },
             steps,
             true,
@@ -62,7 +58,7 @@ impl Evaluator<'_> {
         )
     }
 
-    /// With `allowed` false an `if` has failed, and the walk goes on only to learn the reach.
+    /// With `allowed` false an `if` has failed, and the walk goes on only to learn the least amounts.
     fn take_steps(
         &mut self,
         taking: &mut Taking,
@@ -71,19 +67,35 @@ impl Evaluator<'_> {
         frame: &mut Frame,
     ) -> Result<Flow> {
         let flow = match steps.split_first() {
-            None => self.choose_piles(taking, &mut Transfers::new(), (0, 0), allowed, frame),
+            None => self
+                .note_leasts(taking, frame)
+                .and_then(|()| match allowed {
+                    true => self.choose_piles(taking, &mut Transfers::new(), (0, 0), frame),
+                    false => GO_ON,
+                }),
             Some((Step::Guard(condition, wanted), rest)) => {
                 let allowed = allowed && self.holds(condition, frame)? == *wanted;
-                match allowed || taking.reach.is_some() {
+                match allowed || taking.leasts.is_some() {
                     true => self.take_steps(taking, rest, allowed, frame),
                     false => GO_ON,
                 }
             }
             Some((Step::For(pattern, source), rest)) => {
                 self.eval(source, frame).and_then(|collection| {
-                    if collection.is_endless() {
+                    if let Value::Set(set) = &collection
+                        && set.is_endless()
+                    {
+                        let groups: Tracks<&[Expr]> =
+                            taking.legs.iter().map(|leg| &leg.amounts[..]).collect();
+                        let course = Course {
+                            pattern,
+                            source: set,
+                            inner: rest,
+                            groups: &groups,
+                            span: &source.span,
+                        };
                         return self
-                            .take_endless(taking, (pattern, &collection), rest, allowed, frame)
+                            .take_endless(taking, &course, allowed, frame)
                             .at(&source.span);
                     }
                     super::members::check_finite(&collection).at(&source.span)?;
@@ -103,40 +115,43 @@ impl Evaluator<'_> {
     fn take_endless(
         &mut self,
         taking: &mut Taking,
-        (pattern, source): (&Pattern, &Value),
-        rest: &[Step],
+        course: &Course,
         allowed: bool,
         frame: &mut Frame,
     ) -> Result<Flow> {
-        let mut outer = taking.reach;
-        let (mut previous, mut repeats, mut beyond) = (None, 0, 0);
-        let mut flow = GO_ON?;
-        let _ = self.each(source, &mut |evaluator, item| {
-            evaluator.bind(pattern, item, frame)?;
-            taking.reach = Some(Reach::default());
-            flow = evaluator.take_steps(taking, rest, allowed && beyond == 0, frame)?;
-            let reach = taking.reach.unwrap_or_default();
-            if let Some(outer) = &mut outer {
-                outer.merge(reach);
+        let (mut outer, limits) = (taking.leasts.take(), largest_amounts(taking));
+        let (mut watch, mut flow) = (Watch::default(), GO_ON?);
+        let mut play = |evaluator: &mut Self, variable, allowed, frame: &mut Frame| {
+            evaluator.bind(course.pattern, Value::Int(variable), frame)?;
+            taking.leasts = Some(smallvec![None; limits.len()]);
+            let flow = evaluator.take_steps(taking, course.inner, allowed, frame);
+            let leasts = taking.leasts.take().unwrap_or_default();
+            flow.map(|flow| (flow, leasts))
+        };
+        let ended = self.each_between(course.source, i64::MIN, i64::MAX, &mut |evaluator, item| {
+            let (variable, began, leasts) =
+                (item.int()?, evaluator.budget.steps(), &mut Leasts::new());
+            (flow, *leasts) = play(evaluator, variable, allowed, frame)?;
+            if flow.is_break() {
+                return STOP;
             }
-            let rose = reach.least > previous;
-            repeats = if rose { 0 } else { repeats + 1 };
-            if reach.least.is_some() && reach.least < previous || repeats > REPEATS_ALLOWED {
-                return Err(Error::input(
-                    "the amounts of an endless `for` must rise, and these do not",
-                )
-                .help(
-                    "it stops at the first amount above the pile, and a multiple of an empty pile \
-                     never gets there\nrule that case out, as with `end if y == 0`, or give the \
-                     `for` an end",
-                ));
-            }
-            previous = previous.max(reach.least);
-            beyond += u32::from(beyond > 0 || reach.least.is_some() && !reach.fits);
-            if beyond > LOOK_AHEAD { STOP } else { Ok(flow) }
-        })?;
-        taking.reach = outer;
-        Ok(flow)
+            outer.iter_mut().for_each(|outer| lower(outer, leasts));
+            let round = Round {
+                variable,
+                leasts: std::mem::take(leasts),
+                steps: evaluator.budget.steps() - began,
+            };
+            watch.follow(
+                evaluator,
+                (course, &limits),
+                round,
+                frame,
+                &mut |evaluator, later, frame| Ok(play(evaluator, later, false, frame)?.1),
+            )?;
+            if watch.is_past(&limits) { STOP } else { GO_ON }
+        });
+        taking.leasts = outer;
+        ended.map(|_| flow)
     }
 
     /// The fields that a pile's name may mean.
@@ -163,23 +178,18 @@ impl Evaluator<'_> {
         taking: &mut Taking,
         chosen: &mut Transfers,
         next: (usize, usize),
-        allowed: bool,
         frame: &mut Frame,
     ) -> Result<Flow> {
         let Some(leg) = taking.legs.get(next.0) else {
-            if let Some(mut reach) = taking.reach {
-                reach.merge(self.reach(taking, chosen, frame)?);
-                taking.reach = Some(reach);
-            }
-            return match allowed && !names_a_pile_twice(chosen) {
-                true => self.choose_amounts(taking, chosen, 0, 0, frame),
-                false => GO_ON,
+            return match names_a_pile_twice(chosen) {
+                true => GO_ON,
+                false => self.choose_amounts(taking, chosen, 0, 0, frame),
             };
         };
         let (piles, is_source) = match leg.sources.get(next.1) {
             Some(piles) => (&piles[..], true),
             None if leg.onto.is_some() => (leg.onto.as_slice(), false),
-            None => return self.choose_piles(taking, chosen, (next.0 + 1, 0), allowed, frame),
+            None => return self.choose_piles(taking, chosen, (next.0 + 1, 0), frame),
         };
         for pile in piles {
             for field in self.candidates(taking.turn.part, pile, frame)? {
@@ -190,8 +200,7 @@ impl Evaluator<'_> {
                         amount: 0,
                         onto: None,
                     });
-                    let flow =
-                        self.choose_piles(taking, chosen, (next.0, next.1 + 1), allowed, frame);
+                    let flow = self.choose_piles(taking, chosen, (next.0, next.1 + 1), frame);
                     chosen.pop();
                     flow
                 } else {
@@ -199,7 +208,7 @@ impl Evaluator<'_> {
                     chosen[own..]
                         .iter_mut()
                         .for_each(|transfer| transfer.onto = Some(field));
-                    self.choose_piles(taking, chosen, (next.0 + 1, 0), allowed, frame)
+                    self.choose_piles(taking, chosen, (next.0 + 1, 0), frame)
                 };
                 if flow?.is_break() {
                     return STOP;
@@ -209,41 +218,31 @@ impl Evaluator<'_> {
         GO_ON
     }
 
-    fn reach(&mut self, taking: &Taking, chosen: &[Transfer], frame: &mut Frame) -> Result<Reach> {
-        let (mut total, mut fits, mut rest) = (0, true, chosen);
+    fn note_leasts(&mut self, taking: &mut Taking, frame: &mut Frame) -> Result<()> {
+        let Some(leasts) = &mut taking.leasts else {
+            return Ok(());
+        };
+        let mut own = Leasts::new();
         for leg in taking.legs {
-            let (own, later) = rest.split_at(leg.sources.len());
-            let mut least = None;
-            for amounts in &leg.amounts {
-                let amounts = self.eval(amounts, frame)?;
-                least = least.into_iter().chain(self.least_amount(&amounts)?).min();
-            }
-            let Some(least) = least else {
-                return Ok(Reach::default());
-            };
-            total += least as i128;
-            fits &= least <= smallest_pile(taking.turn.part, own);
-            rest = later;
+            let amounts = leg.amounts.iter().map(|amounts| self.eval(amounts, frame));
+            let amounts = amounts.collect::<Result<SmallVec<[Value; 2]>>>()?;
+            own.push(self.least_amount(&amounts)?);
         }
-        Ok(Reach {
-            least: Some(total),
-            fits,
-        })
+        own.push(own.iter().copied().sum());
+        lower(leasts, &own);
+        Ok(())
     }
 
-    fn least_amount(&mut self, amounts: &Value) -> Result<Option<i64>> {
-        match amounts {
-            Value::Set(set) => self.next_member(set, i64::MIN, i64::MAX),
-            Value::List(items) => {
-                let each = items.iter().map(|item| self.least_amount(item));
-                Ok(each
-                    .collect::<Result<Vec<_>>>()?
-                    .into_iter()
-                    .flatten()
-                    .min())
-            }
-            number => number.ceil().map(Some),
+    fn least_amount(&mut self, amounts: &[Value]) -> Result<Option<i128>> {
+        let mut leasts = SmallVec::<[i128; 2]>::new();
+        for value in amounts {
+            leasts.extend(match value {
+                Value::Set(set) => self.next_member(set, 1, i64::MAX)?.map(i128::from),
+                Value::List(items) => self.least_amount(items)?,
+                number => Some(number.ceil()?.max(0).into()),
+            });
         }
+        Ok(least_of(leasts))
     }
 
     /// Picks an amount for each leg from `leg` on, whose transfers start at `start`.
@@ -365,6 +364,30 @@ impl Evaluator<'_> {
             },
         )
     }
+}
+
+/// The most that each leg could take, and with several legs their total.
+fn largest_amounts(taking: &Taking) -> Tracks<i128> {
+    let part = taking.turn.part;
+    let largest = |pile: &Pile| match pile {
+        Pile::Field(field) => Some(part.fields[*field]),
+        Pile::Item(_) | Pile::AnyItem => part.declared()[part.game.rules.scalar_count()..]
+            .iter()
+            .max()
+            .copied(),
+    };
+    let of_leg = |leg: &Leg| {
+        let sources = leg
+            .sources
+            .iter()
+            .map(|piles| piles.iter().filter_map(largest).max());
+        sources.min().flatten().map_or(0, i128::from)
+    };
+    let mut limits: Tracks<i128> = taking.legs.iter().map(of_leg).collect();
+    if limits.len() > 1 {
+        limits.push(limits.iter().sum());
+    }
+    limits
 }
 
 fn smallest_pile(part: &Part, transfers: &[Transfer]) -> i64 {
