@@ -81,7 +81,7 @@ struct Program {
 impl Program {
     fn session(&self) -> Session {
         let mut session = self.sessions.open(&self.stopper);
-        (session.streams, session.engine.max_heap) = (true, self.max_heap);
+        (session.is_printed, session.engine.max_heap) = (true, self.max_heap);
         session.console = Some(console::standard_input(
             self.stopper.clone(),
             self.printer.progress.clone(),
@@ -245,6 +245,7 @@ impl Program {
                 Ok((name, text)) => session.run(&name, &text, self.printer.listener()),
                 Err(error) => Summary {
                     status: self.printer.complain(error),
+                    stopped_early: true,
                     ..Summary::default()
                 },
             };

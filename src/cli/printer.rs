@@ -4,8 +4,6 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use serde_json::json;
-
 use super::arguments::Options;
 use super::files;
 use super::progress::Progress;
@@ -94,7 +92,18 @@ impl Printer {
     fn print(&mut self, answer: &Answer) -> Result<()> {
         match &answer.body {
             Body::Problem(_) => self.diagnose(answer),
-            Body::Plot(table) if self.picture.is_some() => self.save_picture(table)?,
+            Body::Headings if !matches!(self.format, Format::Text | Format::Md | Format::Latex) => {
+            }
+            Body::Plot(table) if self.picture.is_some() => {
+                let path = self.save_picture(table)?;
+                self.print(&Answer {
+                    notes: answer.notes.clone(),
+                    body: Body::Picture(report::plot_title(table), path.clone()),
+                })?;
+                if self.format != Format::Json {
+                    self.note(&format!("Saved {path}"));
+                }
+            }
             Body::Table(Table::Grid(grid)) if self.format == Format::Json => {
                 self.is_in_table = !grid.is_last();
                 self.write(&answer.to_json(), grid.is_last());
@@ -147,8 +156,8 @@ impl Printer {
         let _ = self.progress.hidden(|| writeln!(io::stderr(), "{text}"));
     }
 
-    /// A second picture goes to `NAME-2.svg`, and so on.
-    fn save_picture(&mut self, table: &Table) -> Result<()> {
+    /// Gives the file's name. A second picture goes to `NAME-2.svg`, and so on.
+    fn save_picture(&mut self, table: &Table) -> Result<String> {
         let mut path = self.picture.clone().unwrap_or_default();
         self.pictures_saved += 1;
         if self.pictures_saved > 1 {
@@ -162,13 +171,7 @@ impl Printer {
             &path,
             self.stopper.unwatched(|| report::svg(table))??.as_bytes(),
         )?;
-        match self.format {
-            Format::Json => {
-                self.line(&json!({ "picture": path.display().to_string() }).to_string())
-            }
-            _ => self.note(&format!("Saved {}", path.display())),
-        }
-        Ok(())
+        Ok(path.display().to_string())
     }
 
     /// Starts the numbering of pictures again.
@@ -206,30 +209,7 @@ impl Printer {
 
     /// The counts for one of several files, or with no `file` for all.
     pub fn tally(&mut self, file: Option<&str>, summary: Summary) {
-        let Summary {
-            passed,
-            failed,
-            undecided,
-            status,
-            ..
-        } = summary;
-        let mut text = format!(
-            "{}{passed} passed, {failed} failed",
-            file.map(|file| format!("{file}: ")).unwrap_or_default()
-        );
-        if undecided > 0 {
-            text += &format!(", {undecided} not decided");
-        }
-        if status >= Status::BadInput {
-            text += "; stopped early";
-        }
-        if self.format == Format::Json {
-            let mut counts = json!({ "passed": passed, "failed": failed, "undecided": undecided });
-            file.into_iter()
-                .for_each(|file| counts["file"] = json!(file));
-            text = counts.to_string();
-        }
-        self.line(&text);
+        let _ = self.listener()(Body::Tally(file.map(String::from), summary).into());
     }
 
     /// A reader that has left is no error, but output that was lost is.

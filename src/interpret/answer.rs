@@ -8,12 +8,15 @@ use crate::source::Span;
 
 /// Something that a statement has to say: a result, a warning or an error.
 pub struct Answer {
-    /// The `##` lines above the statement.
+    /// The `##` lines since the previous answer.
     pub(crate) notes: Vec<String>,
     pub(crate) body: Body,
 }
 
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Body {
+    /// Nothing but the `##` lines at the end of a sheet.
+    Headings,
     Value(Value),
     Report(Box<Report>),
     /// A game's name, and its source.
@@ -22,6 +25,10 @@ pub(crate) enum Body {
     Help(String),
     Table(Table),
     Plot(Table),
+    /// A plot that has been saved: its title, and its file.
+    Picture(String, String),
+    /// What `grundy check` counted in one of several files, or in all.
+    Tally(Option<String>, Summary),
     Explanation(Box<Explanation>),
     /// The working of a nim-sum of these numbers.
     NimSum(Vec<i64>),
@@ -95,6 +102,8 @@ pub struct Summary {
     /// Only tested, or out of reach.
     pub undecided: usize,
     pub(crate) met_limit: bool,
+    /// An error or a limit kept some statements from running.
+    pub(crate) stopped_early: bool,
 }
 
 impl Summary {
@@ -142,15 +151,22 @@ impl std::ops::AddAssign for Summary {
         self.failed += other.failed;
         self.undecided += other.undecided;
         self.met_limit |= other.met_limit;
+        self.stopped_early |= other.stopped_early;
+    }
+}
+
+impl From<Body> for Answer {
+    fn from(body: Body) -> Answer {
+        Answer {
+            notes: Vec::new(),
+            body,
+        }
     }
 }
 
 impl From<Problem> for Answer {
     fn from(problem: Problem) -> Answer {
-        Answer {
-            notes: Vec::new(),
-            body: Body::Problem(problem),
-        }
+        Body::Problem(problem).into()
     }
 }
 

@@ -243,6 +243,7 @@ impl Session {
             clauses: Vec::new(),
         };
         let mut open = self.state.open.take().unwrap_or_else(fresh);
+        rest[1..count].iter().for_each(|later| run.meet(later));
         for statement in &rest[..count] {
             self.check_keyword(statement)?;
             self.note_definition(statement, &open.name);
@@ -330,7 +331,7 @@ impl Session {
         };
         for index in 0..tried {
             let verdict = self.engine.decide(Statement::Claim(instance, index))?;
-            run.say(&[], Body::Verdict(verdict));
+            run.say(Body::Verdict(verdict));
         }
         Ok(())
     }

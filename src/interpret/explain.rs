@@ -23,7 +23,7 @@ impl Session {
         &mut self,
         subject: Option<&ast::Expr>,
         is_full: bool,
-        notes: &[String],
+
         text: &Text,
         run: &mut Run,
     ) -> Result<()> {
@@ -31,11 +31,9 @@ impl Session {
         if let Some(ast::ExprKind::Collection(ast::Bracket::Square, items)) =
             subject.map(|subject| &subject.kind)
         {
-            let notes = std::iter::once(notes).chain(std::iter::repeat(&[][..]));
             return items
                 .iter()
-                .zip(notes)
-                .try_for_each(|(item, notes)| self.explain(Some(item), is_full, notes, text, run));
+                .try_for_each(|item| self.explain(Some(item), is_full, text, run));
         }
         let body = match subject
             .map(|subject| self.nim_sum(subject, text))
@@ -48,7 +46,7 @@ impl Session {
                 Body::Explanation(Box::new(self.engine.explain(&position, is_full)?))
             }
         };
-        run.say(notes, body);
+        run.say(body);
         Ok(())
     }
 

@@ -107,12 +107,7 @@ impl Session {
             }
             ControlFlow::Continue(())
         };
-        let mut inner = Run {
-            mode: Mode::Definitions,
-            listener: &mut listener,
-            summary: Summary::default(),
-            is_over: false,
-        };
+        let mut inner = Run::new(Mode::Definitions, &mut listener);
         self.imports.chain.push(file.identity.clone());
         let _ = self.run_text(&file.name, &file.text, &mut inner);
         self.imports.chain.pop();

@@ -69,8 +69,8 @@ pub struct Session {
     imports: Imports,
     /// Where `play` reads its moves.
     pub(crate) console: Option<Console>,
-    /// Whether a large table may come as several answers.
-    pub(crate) streams: bool,
+    /// The answers are printed in turn, so a large table may come in pieces, and a heading on its own.
+    pub(crate) is_printed: bool,
 }
 
 /// What a failed run restores.
@@ -98,39 +98,65 @@ struct Run<'r> {
     summary: Summary,
     /// The listener wants no more.
     is_over: bool,
+    /// The `##` lines that wait for an answer to head.
+    headings: Vec<String>,
 }
 
-impl Run<'_> {
-    fn say(&mut self, notes: &[String], body: Body) {
+impl<'r> Run<'r> {
+    fn new(mode: Mode, listener: &'r mut dyn FnMut(Answer) -> ControlFlow<()>) -> Run<'r> {
+        Run {
+            mode,
+            listener,
+            summary: Summary::default(),
+            is_over: false,
+            headings: Vec::new(),
+        }
+    }
+
+    /// Keeps the `##` lines above a statement for the next answer, whichever statement gives it.
+    fn meet(&mut self, statement: &ast::Statement) {
+        let notes = &statement.notes[..];
+        let headings = match statement.kind {
+            StatementKind::Game(_) | StatementKind::Graph(_) => {
+                let description = crate::compile::documentation(notes).len();
+                &notes[..notes.len().saturating_sub(description + 1)]
+            }
+            _ => notes,
+        };
+        // Most of a sheet is skipped while it is checked, and so are the headings of those parts.
+        if self.mode != Mode::Everything && !notes.is_empty() {
+            self.headings.clear();
+        }
+        if !headings.is_empty() && !self.headings.is_empty() {
+            self.headings.push(String::new());
+        }
+        self.headings.extend_from_slice(headings);
+    }
+
+    fn say(&mut self, body: Body) {
         self.summary.record(&body);
-        self.is_over |= (self.listener)(Answer {
-            notes: notes.to_vec(),
-            body,
-        })
-        .is_break();
+        let notes = match body {
+            Body::Problem(_) => Vec::new(),
+            _ => std::mem::take(&mut self.headings),
+        };
+        self.is_over |= (self.listener)(Answer { notes, body }).is_break();
     }
 
     fn warn(&mut self, error: Error) {
-        self.say(
-            &[],
-            Body::Problem(Problem {
-                error,
-                is_warning: true,
-                statement: None,
-            }),
-        );
+        self.say(Body::Problem(Problem {
+            error,
+            is_warning: true,
+            statement: None,
+        }));
     }
 
     fn fail(&mut self, error: Error, statement: Option<&Span>) {
         let error = statement.into_iter().fold(error, Error::at);
-        self.say(
-            &[],
-            Body::Problem(Problem {
-                error,
-                is_warning: false,
-                statement: statement.cloned(),
-            }),
-        );
+        self.say(Body::Problem(Problem {
+            error,
+            is_warning: false,
+            statement: statement.cloned(),
+        }));
     }
 }
 
@@ -158,7 +184,7 @@ impl Session {
             },
             imports: Imports::new(settings.loader),
             console: None,
-            streams: false,
+            is_printed: false,
         }
     }
 
@@ -204,15 +230,13 @@ impl Session {
         work: impl FnOnce(&mut Session, &mut Run) -> std::result::Result<(), Stopped>,
     ) -> Summary {
         let before = self.state.clone();
-        let mut run = Run {
-            mode,
-            listener,
-            summary: Summary::default(),
-            is_over: false,
-        };
+        let mut run = Run::new(mode, listener);
         self.imports.forget();
-        if limits::with_stack(|| work(self, &mut run)).is_err() || run.summary.met_limit {
+        run.summary.stopped_early = limits::with_stack(|| work(self, &mut run)).is_err();
+        if run.summary.stopped_early || run.summary.met_limit {
             self.state = before;
+        } else if self.is_printed && mode == Mode::Everything && !run.headings.is_empty() {
+            run.say(Body::Headings);
         }
         self.engine.save_tables();
         run.summary
@@ -240,6 +264,7 @@ impl Session {
         let text = Text::new(name, &statements).map_err(|error| stop(run, error, None))?;
         let mut next = 0;
         while let Some(statement) = statements.get(next).filter(|_| !run.is_over) {
+            run.meet(statement);
             let result = self
                 .check_keyword(statement)
                 .and_then(|()| self.statement(&text, next, run));

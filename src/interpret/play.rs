@@ -45,7 +45,7 @@ enum Choice {
 }
 
 fn tell(run: &mut Run, event: Event) {
-    run.say(&[], Body::Match(event));
+    run.say(Body::Match(event));
 }
 
 impl Session {
@@ -53,7 +53,7 @@ impl Session {
         &mut self,
         mut position: Position,
         mut solver_moves: bool,
-        notes: &[String],
+
         run: &mut Run,
     ) -> Result<()> {
         if self.console.is_none() {
@@ -62,7 +62,7 @@ impl Session {
         }
         // A position that is out of reach is refused before anyone has moved.
         self.engine.outcome(&position)?;
-        run.say(notes, Body::Match(Event::Began(position.clone())));
+        tell(run, Event::Began(position.clone()));
         // Where the player has moved from, for `undo`.
         let (mut history, mut has_begun) = (Vec::new(), false);
         while !run.is_over {

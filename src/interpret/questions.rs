@@ -65,15 +65,15 @@ impl Session {
             },
             StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
             StatementKind::Table(arguments) => {
-                return self.table(arguments, &statement.notes, text, run);
+                return self.table(arguments, text, run);
             }
             StatementKind::Plot(arguments) => Body::Plot(self.plot(arguments, text)?),
             StatementKind::Explain(subject, is_full) => {
-                return self.explain(subject.as_ref(), *is_full, &statement.notes, text, run);
+                return self.explain(subject.as_ref(), *is_full, text, run);
             }
             StatementKind::Play(subject, solver_starts) => {
                 let position = self.position_meant(subject.as_ref(), text)?;
-                return self.play(position, *solver_starts, &statement.notes, run);
+                return self.play(position, *solver_starts, run);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
             StatementKind::Games => Body::Games(self.listings()?),
@@ -86,7 +86,7 @@ impl Session {
             }
             _ => unreachable!("this statement is no question"),
         };
-        run.say(&statement.notes, body);
+        run.say(body);
         Ok(())
     }
 

@@ -33,7 +33,7 @@ impl Session {
     pub(super) fn table(
         &mut self,
         arguments: &[ast::Expr],
-        notes: &[String],
+
         text: &Text,
         run: &mut Run,
     ) -> Result<()> {
@@ -43,10 +43,9 @@ impl Session {
             }
             Extent::Grid(mut grid, is_default) => {
                 self.add_period(&mut grid, is_default)?;
-                if self.streams {
+                if self.is_printed {
                     return self.engine.stream(grid, &mut |stretch| {
-                        let notes = if stretch.start == 0 { notes } else { &[] };
-                        run.say(notes, Body::Table(Table::Grid(stretch.clone())));
+                        run.say(Body::Table(Table::Grid(stretch.clone())));
                         if run.is_over {
                             ControlFlow::Break(())
                         } else {
@@ -57,7 +56,7 @@ impl Session {
                 Table::Grid(self.engine.fill(grid)?)
             }
         };
-        run.say(notes, Body::Table(table));
+        run.say(Body::Table(table));
         Ok(())
     }
 

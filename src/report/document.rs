@@ -18,6 +18,11 @@ pub enum Block {
     Outline(String),
     Verbatim(String),
     Table(Cells),
+    /// A link to a saved picture. Plain text has none.
+    Picture {
+        title: String,
+        path: String,
+    },
 }
 
 #[derive(Default)]
@@ -150,6 +155,7 @@ pub fn text(blocks: &[Block], style: Style) -> String {
             Block::Text(paragraph) => wrapped(paragraph, "", style.width).replace('\u{a0}', " "),
             Block::Outline(lines) | Block::Verbatim(lines) => lines.clone(),
             Block::Table(cells) => cells.text(style.colour),
+            Block::Picture { .. } => return text.trim_end().to_string(),
         };
     }
     text

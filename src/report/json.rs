@@ -19,6 +19,15 @@ const LONGEST_RANGE: u64 = 1 << 20;
 
 pub fn object(body: &Body) -> Json {
     match body {
+        Body::Headings => json!({}),
+        Body::Picture(_, path) => json!({ "picture": path }),
+        Body::Tally(file, summary) => {
+            let mut object = json!({ "passed": summary.passed, "failed": summary.failed, "undecided": summary.undecided });
+            file.iter().for_each(|file| object["file"] = json!(file));
+            object["complete"] = json!(!summary.stopped_early);
+            object["status"] = json!(summary.status.code());
+            object
+        }
         Body::Value(result) => json!({ "value": value(result) }),
         Body::Report(found) => report(found),
         Body::Rules(name, source) => json!({ "game": name, "rules": source }),

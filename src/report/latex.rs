@@ -150,6 +150,24 @@ fn table(cells: &Cells) -> String {
         .join("\n")
 }
 
+/// Only the `svg` package can show the picture, so its file is named as well.
+fn picture(title: &str, path: &str) -> String {
+    let caption = format!(
+        r"\noindent {}: see \texttt{{{}}}.\par",
+        escaped(title),
+        escaped(path)
+    );
+    match path
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/.-_".contains(c))
+    {
+        true => format!(
+            "{caption}\n\\ifdefined\\includesvg\\noindent\\includesvg[width=\\linewidth]{{{path}}}\\par\\fi"
+        ),
+        false => caption,
+    }
+}
+
 pub fn text(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
         Block::Heading(lines) => {
@@ -169,6 +187,7 @@ pub fn text(blocks: &[Block]) -> String {
             )
         }
         Block::Table(cells) => table(cells),
+        Block::Picture { title, path } => picture(title, path),
     };
     blocks.iter().map(block).join("\n") + "\n"
 }

@@ -1,6 +1,7 @@
 //! Blocks as Markdown, in which nothing that the user wrote can become markup.
 
 use itertools::Itertools;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::document::{Block, Cells, outline_items, spans};
 
@@ -97,6 +98,16 @@ fn table(cells: &Cells) -> String {
         .join("\n")
 }
 
+/// A file's path as a link's address.
+fn address(path: &str) -> String {
+    const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC
+        .remove(b'/')
+        .remove(b'.')
+        .remove(b'-')
+        .remove(b'_');
+    utf8_percent_encode(&path.replace(std::path::MAIN_SEPARATOR, "/"), SPECIAL).to_string()
+}
+
 /// It ends in a blank line, which keeps it apart from the next answer.
 pub fn text(blocks: &[Block]) -> String {
     let block = |block: &Block| match block {
@@ -114,6 +125,7 @@ pub fn text(blocks: &[Block]) -> String {
             format!("{fence}\n{text}\n{fence}")
         }
         Block::Table(cells) => table(cells),
+        Block::Picture { title, path } => format!("![{}]({})", escaped(title), address(path)),
     };
     blocks.iter().map(block).join("\n\n") + "\n"
 }

@@ -23,11 +23,14 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::engine::{Evidence, PeriodFinding, Sides};
-use crate::interpret::{Answer, Body, Listing};
+use crate::interpret::{Answer, Body, Listing, Summary};
 use crate::source::Span;
 use document::Block;
 #[cfg(feature = "cli")]
-pub(crate) use {export::check_format, plot::svg};
+pub(crate) use {
+    export::check_format,
+    plot::{svg, title as plot_title},
+};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -88,6 +91,12 @@ impl Answer {
 
     fn blocks(&self, style: Style) -> Vec<Block> {
         let block = match &self.body {
+            Body::Headings => return Vec::new(),
+            Body::Picture(title, path) => Block::Picture {
+                title: title.clone(),
+                path: path.clone(),
+            },
+            Body::Tally(file, summary) => Block::Outline(tally(file.as_deref(), summary)),
             Body::Table(table) => return table::blocks(table, style),
             Body::Explanation(explanation) => return explanation::blocks(explanation, style),
             Body::NimSum(numbers) => return explanation::nim_sum(numbers),
@@ -129,6 +138,18 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text(Style::default()))
     }
+}
+
+fn tally(file: Option<&str>, summary: &Summary) -> String {
+    let file = file.map(|file| format!("{file}: ")).unwrap_or_default();
+    let mut text = format!("{file}{} passed, {} failed", summary.passed, summary.failed);
+    if summary.undecided > 0 {
+        text += &format!(", {} not decided", summary.undecided);
+    }
+    if summary.stopped_early {
+        text += "; stopped early";
+    }
+    text
 }
 
 fn failed_check(condition: &Span, evidence: &Evidence) -> String {

@@ -154,3 +154,47 @@ fn the_shell_gets_completions_and_a_manual_page() {
     assert!(printed(&["completions", "bash"]).contains("--max-heap"));
     assert!(printed(&["man"]).contains(".SS explain"));
 }
+
+#[test]
+fn no_heading_is_lost() {
+    let sheet = "## One\ntake 1\n## Two\nlet k = 2\ng(k)\n## Three\nuse nim\n## Four\ncheck true\ng(5)\n\
+        ## Five\n\n## About t\ngame t { take 2 }\ng(2)\n## Six\ncheck true";
+    assert_eq!(
+        printed(&["eval", sheet]),
+        "One\n\nTwo\n0\n\nThree\n\nFour\n5\n\nFive\n1\n\nSix\n"
+    );
+    assert_eq!(printed(&["eval", sheet, "--json"]).lines().count(), 3);
+}
+
+#[test]
+fn a_saved_plot_keeps_its_heading_and_gets_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    for (format, file, expected) in [
+        ("text", "p.svg", "Why\n"),
+        (
+            "md",
+            "my (1).svg",
+            "### Why\n\n![Grundy values of kayles](my%20%281%29.svg)\n",
+        ),
+        (
+            "latex",
+            "a_b.svg",
+            r"\includesvg[width=\linewidth]{a_b.svg}",
+        ),
+    ] {
+        let arguments = [
+            "eval",
+            "## Why\nplot kayles",
+            "--format",
+            format,
+            "--output",
+            file,
+        ];
+        let output = grundy_in(folder.path(), &arguments, "").stdout;
+        assert!(
+            output.contains(expected) && output.contains("Why"),
+            "{output}"
+        );
+        assert!(folder.path().join(file).is_file());
+    }
+}

@@ -19,9 +19,17 @@ pub fn text(table: &Table, style: Style) -> String {
 }
 
 #[cfg(feature = "cli")]
+pub fn title(table: &Table) -> String {
+    match table {
+        Table::Reach(reach) => format!("Positions and moves of {}", reach.title),
+        Table::Grid(grid) => format!("Grundy values of {}", super::table::title(grid)),
+    }
+}
+
+#[cfg(feature = "cli")]
 pub fn svg(table: &Table) -> crate::error::Result<String> {
     let drawn = match table {
-        Table::Reach(reach) => network::draw(reach),
+        Table::Reach(reach) => network::draw(reach, &title(table)),
         Table::Grid(grid) if grid.varying().len() == 1 => charts::points(grid),
         Table::Grid(grid) => charts::map(grid),
     };

@@ -133,7 +133,7 @@ fn boxed(canvas: &Canvas, (x, y): Point, (width, height): Point, outcome: Outcom
     ))
 }
 
-pub fn draw(reach: &Reach) -> Drawn<String> {
+pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
     let (centres, courses) = laid_out(reach);
     let corners = centres
         .iter()
@@ -142,7 +142,7 @@ pub fn draw(reach: &Reach) -> Drawn<String> {
     let (right, bottom) = corners
         .chain(courses.iter().flatten().copied())
         .fold((0.0, 0.0), |(a, b), (x, y)| (x.max(a), y.max(b)));
-    let title = format!("Positions and moves of {}", reach.title);
+
     let (width, height) = (
         (right + 70.0).max(11.0 * title.width() as f64).max(380.0),
         TOP + bottom + 60.0,
@@ -153,7 +153,7 @@ pub fn draw(reach: &Reach) -> Drawn<String> {
         SVGBackend::with_string(&mut text, (width as u32, height as u32)).into_drawing_area();
     canvas.fill(&WHITE)?;
     canvas.draw_text(
-        &title,
+        title,
         &font(22, &BLACK, HPos::Center),
         pixel((width / 2.0, 24.0)),
     )?;
