@@ -120,7 +120,7 @@ impl Program {
             let _timer = self.timer();
             let done = match command {
                 None => {
-                    session.run("<line>", &text, self.printer.listener());
+                    session.run_typed(&text, &mut self.printer.listener());
                     self.name_methods(&session);
                     Ok(())
                 }

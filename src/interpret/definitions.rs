@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Body, Mode, Run, Session};
+use super::{Body, Mode, Run, Session, joins};
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
 use crate::engine::Statement;
 use crate::error::{Error, Result};
@@ -242,6 +242,7 @@ impl Session {
             name: text.free_name(&self.state.scope),
             clauses: Vec::new(),
         };
+        let was_open = self.state.open.is_some();
         let mut open = self.state.open.take().unwrap_or_else(fresh);
         rest[1..count].iter().for_each(|later| run.meet(later));
         for statement in &rest[..count] {
@@ -273,12 +274,22 @@ impl Session {
             notes: crate::compile::documentation(&rest[0].notes),
             ..Header::default()
         };
+        let notice = joins::notice(&rest[..count], was_open, &header.text);
         let mut compiler = Compiler::new(clauses[0].0, &text.siblings);
         compiler.game(&family, header, &clauses)?;
         let Compiler {
             warnings, awaited, ..
         } = compiler;
         warnings.into_iter().for_each(|warning| run.warn(warning));
+        if run.is_typed && run.mode == Mode::Everything {
+            notice
+                .into_iter()
+                .for_each(|notice| run.say(Body::Rules(open.name.clone(), notice)));
+        } else {
+            joins::warning(&rest[..count])
+                .into_iter()
+                .for_each(|warning| run.warn(warning));
+        }
         // While a clause holds the scope, defining anything copies it.
         let may_go_on = rest[count..]
             .iter()

@@ -47,6 +47,18 @@ impl Session {
         summary.status < crate::Status::BadInput && !summary.met_limit
     }
 
+    /// Runs what was typed at the prompt.
+    pub(crate) fn run_typed(
+        &mut self,
+        text: &str,
+        listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
+    ) {
+        self.transact(Mode::Everything, listener, |session, run| {
+            run.is_typed = true;
+            session.run_text("<line>", text, run)
+        });
+    }
+
     pub(crate) fn defines(&self, name: &str) -> bool {
         self.state.scope.get(name).is_some()
     }

@@ -5,6 +5,7 @@ mod definitions;
 mod explain;
 mod help;
 mod imports;
+mod joins;
 #[cfg(feature = "cli")]
 mod loading;
 mod play;
@@ -100,6 +101,8 @@ struct Run<'r> {
     is_over: bool,
     /// The `##` lines that wait for an answer to head.
     headings: Vec<String>,
+    /// The text was typed at a prompt, where the lines before it are out of sight.
+    is_typed: bool,
 }
 
 impl<'r> Run<'r> {
@@ -110,6 +113,7 @@ impl<'r> Run<'r> {
             summary: Summary::default(),
             is_over: false,
             headings: Vec::new(),
+            is_typed: false,
         }
     }
 

@@ -12,6 +12,7 @@ mod formulas;
 mod input;
 mod language;
 mod limits;
+mod misreads;
 mod play;
 mod proofs;
 mod properties;

@@ -131,3 +131,24 @@ fn watch_runs_again_when_an_import_is_saved() {
     write("base.game", "let k = 22");
     terminal.exp_string("1022").unwrap();
 }
+
+#[test]
+fn a_clause_that_joins_a_rule_shows_the_whole_rule() {
+    let folder = tempfile::tempdir().unwrap();
+    let terminal = &mut start(&folder.path().join("history"));
+    enter(terminal, "take 1, 3, 4, 5");
+    enter(terminal, "take 1, 2, 6");
+    for shown in [
+        "joins the rule above",
+        "  take 1, 3, 4, 5",
+        "  take 1, 2, 6",
+        "start afresh",
+    ] {
+        terminal.exp_string(shown).unwrap();
+    }
+    enter(terminal, "1000 + g(6)");
+    terminal.exp_string("1006").unwrap();
+    enter(terminal, "take 1, 2, 6");
+    enter(terminal, "1000 + g(6)");
+    assert!(!terminal.exp_string("1003").unwrap().contains("joins"));
+}
