@@ -66,7 +66,7 @@ impl Catalogue {
                     let code = compiler.definition(definition)?;
                     let value =
                         Evaluator::new(&Budget::default(), None).eval(&code, &mut Vec::new())?;
-                    scope.define(&definition.name.text, value);
+                    scope.define(&definition.name.text, value, false);
                 }
                 _ => {}
             }

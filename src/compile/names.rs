@@ -143,7 +143,7 @@ impl Compiler<'_> {
             }
         }
         let value = &definition?.value;
-        if matches!(value, Value::Function(function) if asks(function)) {
+        if matches!(value, Value::Function(function) if function.asks()) {
             self.asked.get_or_insert_with(|| span.clone());
         }
         if let Some(ranging) = &mut self.ranging
@@ -310,13 +310,6 @@ impl Compiler<'_> {
         Error::input(format!("`{name}` is not defined"))
             .at(span)
             .help(help)
-    }
-}
-
-fn asks(function: &Function) -> bool {
-    match function {
-        Function::Defined(code, _) => code.asks,
-        Function::Builtin(builtin, _) => builtin.is_question(),
     }
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Definition {
     pub value: Value,
     /// Made by `game` or `graph`, rather than by `let`.
     pub is_game: bool,
+    /// Its value is made from the answers to questions.
+    pub is_answer: bool,
 }
 
 impl Scope {
@@ -38,13 +40,14 @@ impl Scope {
         }
     }
 
-    pub fn define(&mut self, name: &str, value: Value) {
+    pub fn define(&mut self, name: &str, value: Value, is_answer: bool) {
         self.vertices.swap_remove(name);
         self.names.insert(
             name.to_string(),
             Definition {
                 value,
                 is_game: false,
+                is_answer,
             },
         );
     }
@@ -74,6 +77,7 @@ impl Scope {
             Definition {
                 value,
                 is_game: true,
+                is_answer: false,
             },
         );
         Ok(())
@@ -103,6 +107,12 @@ impl Scope {
 
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.names.get(name).map(|definition| &definition.value)
+    }
+
+    pub fn is_answer(&self, name: &str) -> bool {
+        self.names
+            .get(name)
+            .is_some_and(|definition| definition.is_answer)
     }
 
     /// Whether anything has this name, built-in or not.

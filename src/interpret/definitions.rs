@@ -154,7 +154,9 @@ impl Session {
         if let Some(source) = Reliance::of_expr(&code, assumptions) {
             assumptions.add_name(&definition.name.text, source);
         }
-        self.scope_mut().define(&definition.name.text, value);
+        let is_answer = super::subjects::is_answer(&code, &self.state.scope);
+        self.scope_mut()
+            .define(&definition.name.text, value, is_answer);
         Ok(())
     }
 

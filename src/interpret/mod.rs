@@ -2,7 +2,7 @@
 
 mod answer;
 mod definitions;
-mod explain;
+
 mod help;
 mod imports;
 mod joins;
@@ -10,6 +10,7 @@ mod joins;
 mod loading;
 mod play;
 mod questions;
+mod subjects;
 mod table;
 #[cfg(feature = "cli")]
 mod transcript;

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::definitions::Text;
+use super::subjects::Subject;
 use super::{Body, Listing, Mode, Run, Session};
 use crate::compile::{Catalogue, Compiler};
 use crate::engine::{FormulaReport, Statement};
@@ -72,7 +73,7 @@ impl Session {
                 return self.explain(subject.as_ref(), *is_full, text, run);
             }
             StatementKind::Play(subject, solver_starts) => {
-                let position = self.position_meant(subject.as_ref(), text)?;
+                let position = self.position_to_play(subject.as_ref(), text)?;
                 return self.play(position, *solver_starts, run);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
@@ -87,6 +88,33 @@ impl Session {
             _ => unreachable!("this statement is no question"),
         };
         run.say(body);
+        Ok(())
+    }
+
+    fn explain(
+        &mut self,
+        subject: Option<&ast::Expr>,
+        is_full: bool,
+        text: &Text,
+        run: &mut Run,
+    ) -> Result<()> {
+        let subjects = self.subjects_to_explain(subject, text)?;
+        if subjects.is_empty() {
+            return Err(Error::input(
+                "this list is empty, so there is nothing to explain",
+            ));
+        }
+        for subject in subjects {
+            run.say(match subject {
+                Subject::NimSum(numbers) => Body::NimSum(numbers),
+                Subject::Position(position) => {
+                    Body::Explanation(Box::new(self.engine.explain(&position, is_full)?))
+                }
+            });
+            if run.is_over {
+                break;
+            }
+        }
         Ok(())
     }
 

@@ -334,3 +334,13 @@ impl Hash for Value {
         }
     }
 }
+
+impl Function {
+    /// Whether it asks about positions, which a rule may not.
+    pub fn asks(&self) -> bool {
+        match self {
+            Function::Defined(code, _) => code.asks,
+            Function::Builtin(builtin, _) => builtin.is_question(),
+        }
+    }
+}

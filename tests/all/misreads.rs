@@ -32,3 +32,66 @@ fn a_gap_inside_a_game_with_no_header_is_pointed_out() {
             .starts_with("Proved")
     );
 }
+
+#[test]
+fn a_list_is_explained_item_by_item() {
+    let answer = |subject: &str| run(&format!("take 1, 2, 6; let ns = [4, 6]; {subject}"));
+    let both = answer("explain 4; explain 6");
+    assert!(both.0 == Status::Success && both.1.contains("(6)"));
+    for list in [
+        "[4, 6]",
+        "[g(4), outcome(6)]",
+        "(g(4), g(6))",
+        "[g(n) for n in ns]",
+        "{g(n) for n in ns}",
+        "[n is P for n in 4..6 if n != 5]",
+        "[2 * k for k in 2..3]",
+        "[4..6 step 2]",
+        "[[g(n)] for n in ns]",
+        "[if n > 4 then g(n) else g(4) for n in [0, 6]]",
+        "reversed([game1(6), game1(4)])",
+    ] {
+        assert_eq!(answer(&format!("explain {list}")), both, "{list}");
+    }
+    assert_eq!(answer("explain (4, 6)"), answer("explain game1(4, 6)"));
+    for nim_sum in ["nimsum(4, 6)", "nimsum(ns)", "nimsum(n for n in ns)"] {
+        assert_eq!(
+            answer(&format!("explain {nim_sum}")),
+            answer("explain 4 xor 6")
+        );
+    }
+    assert_eq!(answer("explain g(4) ⊕ g(6)"), answer("explain 1 xor 3"));
+}
+
+#[test]
+fn a_computed_value_is_never_taken_for_a_pile() {
+    let answer = |text: &str| {
+        run(&format!(
+            "take 1, 2, 6; let v = g(6); let f(n) = g(n); {text}"
+        ))
+    };
+    for text in [
+        "explain g(4) + g(6)",
+        "explain v",
+        "explain (v, 4)",
+        "explain f(6)",
+        "explain sorted([g(6), g(4)])",
+        "explain [k for k in [g(4), g(6)]]",
+        "explain mex(0, 1, 3)",
+        "explain period(game1)",
+        "play v + 1",
+    ] {
+        let (status, printed) = answer(text);
+        assert!(
+            status == Status::BadInput && printed.contains("a value and not a position"),
+            "{text}: {printed}"
+        );
+    }
+    for pile in [
+        "let k = find n in 1.. if g(n) == 3; explain k",
+        "explain options(7)[1].n",
+        "explain g(2 * v)",
+    ] {
+        assert_eq!(answer(pile), answer("explain 6"), "{pile}");
+    }
+}

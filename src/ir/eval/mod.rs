@@ -300,7 +300,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Calls `body` for each way through the `for` and `if` parts, which must be finite.
-    fn walk(
+    pub fn walk(
         &mut self,
         steps: &[Step],
         frame: &mut Frame,
