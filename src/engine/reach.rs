@@ -6,11 +6,13 @@ use rustc_hash::FxBuildHasher;
 
 use super::Engine;
 use crate::error::Result;
-use crate::ir::{Grundy, Position};
+use crate::ir::{Grundy, Part, Position};
 
 pub struct Reach {
     pub title: String,
     pub nodes: Vec<Node>,
+    /// Some label lists parts whose order does not matter, and so lists them sorted.
+    pub is_sorted: bool,
 }
 
 pub struct Node {
@@ -20,6 +22,20 @@ pub struct Node {
     pub value: Grundy,
     /// Places in `Reach::nodes`. A terminal position has none.
     pub options: Vec<usize>,
+}
+
+/// The parts of each game in rising order, in the places that the game has in the sum.
+fn sorted(position: &Position) -> Position {
+    let mut by_game = position
+        .parts
+        .iter()
+        .sorted_by(|a, b| b.fields.cmp(&a.fields))
+        .into_group_map_by(|part| part.game.id);
+    let least_left = |place: &Part| by_game.get_mut(&place.game.id)?.pop().cloned();
+    Position {
+        parts: position.parts.iter().filter_map(least_left).collect(),
+        misere: position.misere,
+    }
 }
 
 impl Engine {
@@ -35,9 +51,10 @@ impl Engine {
         for position in &positions {
             task.reach(nodes.len() as u64);
             let options = self.options(position)?;
+            let shown = sorted(position);
             let node = Node {
                 position: position.clone(),
-                label: game.map_or_else(|| position.to_string(), |game| position.label(game)),
+                label: game.map_or_else(|| shown.to_string(), |game| shown.label(game)),
                 value: self.grundy(position)?,
                 options: options
                     .iter()
@@ -47,6 +64,13 @@ impl Engine {
             };
             budget.push(&mut nodes, node)?;
         }
-        Ok(Reach { title, nodes })
+        let is_sorted = positions
+            .iter()
+            .any(|position| !position.parts.iter().map(|part| part.game.id).all_unique());
+        Ok(Reach {
+            title,
+            nodes,
+            is_sorted,
+        })
     }
 }

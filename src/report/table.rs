@@ -15,10 +15,12 @@ const MOST_OPTIONS: usize = 8;
 pub fn blocks(table: &Table, style: Style) -> Vec<Block> {
     let grid = match table {
         Table::Reach(reach) => {
-            return vec![
+            let mut blocks = vec![
                 Block::Text(reach.title.clone()),
                 Block::Table(positions(reach)),
             ];
+            blocks.extend(order_note(reach).map(|note| Block::Text(note.to_string())));
+            return blocks;
         }
         Table::Grid(grid) => grid,
     };
@@ -184,6 +186,12 @@ fn p_positions(grid: &Grid) -> String {
         0 => format!("P-positions: {list}"),
         more => format!("P-positions: {list}, and {more} more; `--format csv` lists every value"),
     }
+}
+
+pub fn order_note(reach: &Reach) -> Option<&'static str> {
+    reach
+        .is_sorted
+        .then_some("The order of a sum does not matter, so each is shown once, sorted.")
 }
 
 /// A label that needs no brackets beside others.

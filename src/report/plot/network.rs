@@ -9,6 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
 use crate::engine::{Node, Reach};
 use crate::operators::Outcome;
+use crate::report::table::order_note;
 
 type Point = (f64, f64);
 
@@ -143,9 +144,13 @@ pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
         .chain(courses.iter().flatten().copied())
         .fold((0.0, 0.0), |(a, b), (x, y)| (x.max(a), y.max(b)));
 
+    let note = order_note(reach);
     let (width, height) = (
-        (right + 70.0).max(11.0 * title.width() as f64).max(380.0),
-        TOP + bottom + 60.0,
+        (right + 70.0)
+            .max(11.0 * title.width() as f64)
+            .max(380.0)
+            .max(6.5 * note.map_or(0, str::len) as f64 + 34.0),
+        TOP + bottom + if note.is_some() { 84.0 } else { 60.0 },
     );
     let placed = |(x, y): Point| (x + (width - right) / 2.0, y + TOP);
     let mut text = String::new();
@@ -199,6 +204,13 @@ pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
             name,
             &font(15, &BLACK, HPos::Left),
             pixel((x + 14.0, height - 22.0)),
+        )?;
+    }
+    if let Some(note) = note {
+        canvas.draw_text(
+            note,
+            &font(15, &BLACK, HPos::Left),
+            pixel((17.0, height - 46.0)),
         )?;
     }
     canvas.present()?;

@@ -226,5 +226,6 @@ pub fn layers(reach: &Reach) -> String {
             ""
         }
     ));
+    lines.extend(table::order_note(reach).map(String::from));
     lines.join("\n")
 }
