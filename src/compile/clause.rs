@@ -57,7 +57,9 @@ impl Compiler<'_> {
         let may_be_position = |expr: &ast::Expr| match &expr.kind {
             Syntax::Call(..) => true,
             Syntax::Collection(_, items) => items.is_empty(),
-            Syntax::Name => !["n", "last"].contains(&expr.span.text()),
+            Syntax::Name => {
+                expr.span.text() != "n" && !expr.span.text().eq_ignore_ascii_case("last")
+            }
             _ => false,
         };
         if !target.contains(&may_be_position) {

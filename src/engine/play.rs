@@ -50,8 +50,13 @@ impl Engine {
         )))
     }
 
-    /// Whether one move turns a part into this one, however many moves there are.
-    pub fn has_option(&mut self, part: &Part, option: &Part) -> Result<bool> {
-        self.solver.has_option(part, option, &self.budget)
+    /// The options that `typed` may mean, however many moves there are. A `last` of 0 may have been left out.
+    pub fn options_meant(&mut self, part: &Part, typed: &Part) -> Result<Vec<Part>> {
+        let exact = self.solver.options_like(part, typed, true, &self.budget)?;
+        if exact.is_empty() && typed.last() == Some(0) {
+            self.solver.options_like(part, typed, false, &self.budget)
+        } else {
+            Ok(exact)
+        }
     }
 }

@@ -5,7 +5,7 @@ use super::definitions::Text;
 use crate::compile::{Compiler, Scope};
 use crate::error::{At, Error, Result};
 use crate::ir::eval::{Evaluator, Frame, GO_ON};
-use crate::ir::{Builtin, Expr, ExprKind, Fold, Position, Step, Value};
+use crate::ir::{Builtin, Expr, ExprKind, Fold, Position, Set, Step, Value};
 use crate::operators::Arithmetic;
 use crate::syntax::ast;
 
@@ -68,8 +68,13 @@ fn nim_sum_operands(expr: &Expr) -> Vec<&Expr> {
     }
 }
 
-fn is_position(value: &Value) -> bool {
-    matches!(value, Value::Position(_))
+fn lists_positions(value: &Value) -> bool {
+    let is_position = |item: &Value| matches!(item, Value::Position(_));
+    match value {
+        Value::List(items) => items.iter().all(is_position),
+        Value::Set(set) => matches!(&**set, Set::Items(items) if items.iter().all(is_position)),
+        _ => false,
+    }
 }
 
 struct Finder<'s> {
@@ -130,14 +135,7 @@ impl Finder<'_> {
                     .push(&mut self.found, Subject::NimSum(numbers))?;
             }
             _ => match self.value(evaluator, expr, frame)? {
-                several
-                    if several.is_collection()
-                        && evaluator
-                            .items(&several)
-                            .at(&expr.span)?
-                            .iter()
-                            .all(is_position) =>
-                {
+                several if lists_positions(&several) => {
                     self.add_each(evaluator, &several, expr)?;
                 }
                 one => self.add(evaluator, one, expr)?,

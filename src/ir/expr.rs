@@ -109,6 +109,24 @@ impl Arguments {
     }
 }
 
+impl FunctionCode {
+    /// The argument for each parameter, if the call has just those.
+    pub fn in_order<'a>(&self, arguments: &'a Arguments) -> Option<Vec<&'a Expr>> {
+        let by_name = self
+            .parameters
+            .get(arguments.positional.len()..)
+            .filter(|rest| rest.len() == arguments.named.len())?;
+        let named = by_name.iter().map(|(name, _)| {
+            arguments
+                .named
+                .iter()
+                .find(|(label, _)| label == name)
+                .map(|(_, value)| value)
+        });
+        arguments.positional.iter().map(Some).chain(named).collect()
+    }
+}
+
 impl Step {
     pub fn expr(&self) -> &Expr {
         match self {

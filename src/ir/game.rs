@@ -244,6 +244,13 @@ impl Rules {
         self.fields.len() == 1 && !self.has_list()
     }
 
+    /// Whether a named argument or a field access means the hidden `last`.
+    pub fn is_last_label(&self, name: &str) -> bool {
+        self.has_last
+            && name.eq_ignore_ascii_case("last")
+            && self.fields.iter().all(|field| field.name != name)
+    }
+
     /// A position's numbers without the hidden `last`.
     pub fn declared<'a, T>(&self, fields: &'a [T]) -> &'a [T] {
         &fields[..fields.len() - usize::from(self.has_last)]

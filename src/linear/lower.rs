@@ -221,13 +221,12 @@ impl<'a> Lowering<'a> {
                 let [piece] = &position.0[..] else {
                     return Err(not_linear());
                 };
-                let field = piece
-                    .game
-                    .rules
-                    .fields
-                    .iter()
-                    .find(|field| field.name == *name);
-                piece.env().symbol(field.ok_or_else(not_linear)?.slot)?
+                let rules = &piece.game.rules;
+                let field = rules.fields.iter().find(|field| field.name == *name);
+                let slot = field
+                    .map(|field| field.slot)
+                    .or(rules.is_last_label(name).then_some(crate::ir::LAST_SLOT));
+                piece.env().symbol(slot.ok_or_else(not_linear)?)?
             }
             _ => return Err(not_linear()),
         })
@@ -449,14 +448,12 @@ impl<'a> Lowering<'a> {
             },
             other => return self.position(other.known()?.game()?, arguments, env),
         };
-        if !arguments.named.is_empty()
-            || arguments.positional.len() != code.parameters.len()
-            || self.depth >= INLINING_DEPTH
-        {
-            return Err(not_linear());
-        }
+        let given = code
+            .in_order(arguments)
+            .filter(|_| self.depth < INLINING_DEPTH)
+            .ok_or_else(not_linear)?;
         inner.set(code.own_slot, callee.clone());
-        for ((_, slot), argument) in code.parameters.iter().zip(&arguments.positional) {
+        for ((_, slot), argument) in code.parameters.iter().zip(given) {
             inner.set(*slot, self.lower(argument, env)?);
         }
         self.depth += 1;

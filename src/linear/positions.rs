@@ -144,23 +144,25 @@ impl Lowering<'_> {
         mut named: Vec<(&str, Term)>,
     ) -> Result<Piece> {
         let rules = &game.rules;
-        let mut take_named = |name: &str| {
+        let mut take_named = |is_meant: &dyn Fn(&str) -> bool| {
             Some(
                 named
-                    .remove(named.iter().position(|(label, _)| *label == name)?)
+                    .remove(named.iter().position(|(label, _)| is_meant(label))?)
                     .1,
             )
         };
         let (mut fields, mut env) = (numbers.to_vec(), Env::new(game.frame()));
         for (index, field) in rules.fields[..rules.scalar_count()].iter().enumerate() {
             if index >= fields.len() {
-                fields.push(match (take_named(&field.name), &field.default) {
-                    (Some(given), _) => given,
-                    (None, Some(default)) => self
-                        .lower(default, &mut env)
-                        .and_then(|value| self.whole(&value))?,
-                    (None, None) => return Err(not_linear()),
-                });
+                fields.push(
+                    match (take_named(&|label| label == field.name), &field.default) {
+                        (Some(given), _) => given,
+                        (None, Some(default)) => self
+                            .lower(default, &mut env)
+                            .and_then(|value| self.whole(&value))?,
+                        (None, None) => return Err(not_linear()),
+                    },
+                );
             }
             env.set(field.slot, fields[index].clone().into());
         }
@@ -168,7 +170,7 @@ impl Lowering<'_> {
         fields.extend(
             rules
                 .has_last
-                .then(|| take_named("last").unwrap_or_default()),
+                .then(|| take_named(&|label| rules.is_last_label(label)).unwrap_or_default()),
         );
         if too_many || !named.is_empty() || rules.graph.is_some() {
             return Err(not_linear());

@@ -353,19 +353,15 @@ impl Builder<'_> {
             }
             other => return self.position(other.known()?.game()?, arguments, env),
         };
-        if !arguments.named.is_empty()
-            || arguments.positional.len() != code.parameters.len()
-            || self.calls >= INLINING_DEPTH
-        {
+        let Some(given) = code
+            .in_order(arguments)
+            .filter(|_| self.calls < INLINING_DEPTH)
+        else {
             return unsupported();
-        }
+        };
         inner.set(code.own_slot, callee.clone());
-        for ((_, slot), argument) in code
-            .parameters
-            .iter()
-            .zip(self.exprs(&arguments.positional, env)?)
-        {
-            inner.set(*slot, argument);
+        for ((_, slot), argument) in code.parameters.iter().zip(given) {
+            inner.set(*slot, self.expr(argument, env)?);
         }
         self.calls += 1;
         let result = self.expr(&code.body, &mut inner);

@@ -97,12 +97,9 @@ impl Builder<'_> {
             return unsupported();
         };
         let rules = &game.rules;
-        let is_last = |name: &str| {
-            rules.has_last && name == "last" && rules.fields.iter().all(|field| field.name != name)
-        };
         let last = match &arguments.named[..] {
             [] => rules.has_last.then(|| self.constant(0)),
-            [(name, last)] if is_last(name) => {
+            [(name, last)] if rules.is_last_label(name) => {
                 Some(self.expr(last, env).and_then(|last| self.whole(&last))?)
             }
             _ => return unsupported(),

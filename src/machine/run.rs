@@ -86,33 +86,34 @@ impl<'r> Run<'r> {
         GO_ON
     }
 
-    pub fn contains(&self, numbers: &[i64]) -> bool {
-        let gaps = || {
-            numbers
-                .iter()
-                .zip(self.first)
-                .map(|(&number, &first)| i128::from(number) - i128::from(first))
-        };
-        let steps = || {
-            self.step
-                .iter()
-                .map(|&step| i128::from(step))
-                .chain(std::iter::repeat(0))
-        };
-        let along = gaps()
-            .zip(steps())
-            .find_map(|(gap, step)| gap.checked_div(step));
-        let is_turn = |turn: i128| {
-            (0..self.count.into()).contains(&turn)
-                && gaps().zip(steps()).all(|(gap, step)| gap == turn * step)
-        };
-        numbers.len() == self.first.len()
-            && match self.picks {
-                None => is_turn(along.unwrap_or(0)),
-                Some((picks, origin)) => picks
+    /// The first two options whose numbers begin with these.
+    pub fn starting_with(&self, start: &[i64]) -> Vec<Numbers> {
+        let step = |place: usize| i128::from(self.step.get(place).copied().unwrap_or(0));
+        let gap = |place: usize| i128::from(start[place]) - i128::from(self.first[place]);
+        if start.len() > self.first.len() {
+            return Vec::new();
+        }
+        let turns: Box<dyn Iterator<Item = i128>> = match self.picks {
+            Some((picks, origin)) => Box::new(
+                picks
                     .iter()
-                    .any(|&pick| is_turn(i128::from(pick) - i128::from(origin))),
-            }
+                    .map(move |&pick| i128::from(pick) - i128::from(origin)),
+            ),
+            None => match (0..start.len()).find_map(|place| gap(place).checked_div(step(place))) {
+                Some(only) => Box::new(std::iter::once(only)),
+                None => Box::new(0..2),
+            },
+        };
+        let fits = |turn: &i128| {
+            (0..self.count.into()).contains(turn)
+                && (0..start.len()).all(|place| gap(place) == turn * step(place))
+        };
+        let numbers = |turn: i128| {
+            (0..self.first.len())
+                .map(|place| (i128::from(self.first[place]) + turn * step(place)) as i64)
+                .collect()
+        };
+        turns.filter(fits).take(2).map(numbers).collect()
     }
 
     /// The option that has these numbers.

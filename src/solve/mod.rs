@@ -161,18 +161,35 @@ impl Solver {
             .remoteness(&mut self.parts, state, misere, budget)
     }
 
-    /// Whether a move leaves just this one part, found without listing the options.
-    pub fn has_option(&mut self, part: &Part, option: &Part, budget: &Budget) -> Result<bool> {
-        let shapes = self.shapes(&part.game, part.fields.len(), budget)?;
-        let found = shapes.all.each_run(&part.fields, budget, &mut |run| {
-            let is_like = matches!(run.parts, [(game, _)] if game.id == option.game.id);
-            if is_like && run.contains(&option.fields) {
-                STOP
-            } else {
-                GO_ON
-            }
-        });
-        Ok(found?.is_break())
+    /// Up to two options that are one part like `option`, found without listing them all.
+    /// With `is_last_known` they are `option` itself; without, any `last` will do.
+    pub fn options_like(
+        &mut self,
+        part: &Part,
+        option: &Part,
+        is_last_known: bool,
+        budget: &Budget,
+    ) -> Result<Vec<Part>> {
+        let known = if is_last_known {
+            &option.fields
+        } else {
+            option.declared()
+        };
+        let (shapes, mut found) = (
+            self.shapes(&part.game, part.fields.len(), budget)?,
+            Vec::new(),
+        );
+        let _ = shapes.all.each_run(&part.fields, budget, &mut |run| {
+   if matches!(run.parts, [(game, arity)] if game.id == option.game.id && *arity == option.fields.len()) {
+      for numbers in run.starting_with(known) {
+         let like = Part::new(&option.game, &numbers);
+         if !found.contains(&like) { found.push(like); }
+      }
+   }
+   let most = if known.len() == option.fields.len() { 1 } else { 2 };
+   if found.len() >= most { STOP } else { GO_ON }
+ })?;
+        Ok(found)
     }
 
     /// At least the count of a part's options, found without listing them.

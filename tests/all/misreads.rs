@@ -95,3 +95,35 @@ fn a_computed_value_is_never_taken_for_a_pile() {
         assert_eq!(answer(pile), answer("explain 6"), "{pile}");
     }
 }
+
+#[test]
+fn merged_positions_are_shown_sorted() {
+    let triple = regex::Regex::new(r"[ ,]\((\d), (\d), (\d)\)").unwrap();
+    for statement in ["plot nim(3, 1, 2)", "table nim(3, 1, 2)"] {
+        let (_, printed) = run(statement);
+        let triples: Vec<[&str; 3]> = triple
+            .captures_iter(&printed)
+            .map(|found| found.extract().1)
+            .collect();
+        assert!(
+            triples.len() > 20 && triples.iter().all(|piles| piles.is_sorted()),
+            "{printed}"
+        );
+        assert!(printed.contains("shown once, sorted"));
+    }
+    let (_, ordered) = run("plot wythoff(2, 1)");
+    assert!(ordered.contains("(2, 0)") && !ordered.contains("sorted"));
+}
+
+#[test]
+fn every_reader_of_the_rules_takes_the_same_spellings() {
+    for rules in [
+        "move to self(n - 1, last: 1); take 2 if last == 1",
+        "move to SELF(n - 1, LAST: 1); take 2 if Last == 1",
+        "let less(a, b) = a - b; move to self(less(b: 1, a: n), last: 1); take 2 if last == 1",
+    ] {
+        crate::support::assert_holds(&format!(
+            "game t {{ {rules} }}; check g(10^18) == 1; prove t(n, Last: 1).LAST == 1"
+        ));
+    }
+}

@@ -134,3 +134,39 @@ fn the_solver_wins_fastest_and_loses_slowest() {
     }
     assert!(played > 30);
 }
+
+#[test]
+fn last_comes_from_the_rules_however_many_moves_there_are() {
+    let fixed = "move to self(k, last: 1) for k in 0..n-1";
+    let either = "move to self(k, last: j) for j in 1..2 for k in 0..n-1";
+    for (rules, typed, expected) in [
+        (fixed, "t(@, last: 1)", Some("t(@, last: 1)")),
+        (fixed, "t(@)", Some("t(@, last: 1)")),
+        (fixed, "@", Some("t(@, last: 1)")),
+        (fixed, "t(@, last: 10)", None),
+        (either, "t(@, LAST: 2)", Some("t(@, last: 2)")),
+        (either, "t(@)", None),
+    ] {
+        // Far more moves than are listed, and then few.
+        for (from, to) in [("6000", "5990"), ("60", "50")] {
+            let events = events(
+                &format!("game t {{ {rules} }}; play t({from})"),
+                &typed.replace('@', to),
+            );
+            let seen = (
+                events[2]["event"].as_str(),
+                events[2]["to"].as_str().map(String::from),
+            );
+            let event = if expected.is_some() {
+                "move"
+            } else {
+                "refused"
+            };
+            assert_eq!(
+                seen,
+                (Some(event), expected.map(|text| text.replace('@', to))),
+                "{rules}: {typed}"
+            );
+        }
+    }
+}

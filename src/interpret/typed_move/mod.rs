@@ -111,19 +111,27 @@ fn describes(phrase: &Phrase, position: &Position, played: &Played) -> bool {
         && phrase.changes.iter().all(becomes)
 }
 
-/// Whether two positions are the same, `last` aside.
-fn is_like(a: &Position, b: &Position) -> bool {
-    let opening = |position: &Position| {
-        let mut parts = position.parts.clone();
-        for part in parts.iter_mut().filter(|part| part.game.rules.has_last) {
-            part.fields
-                .last_mut()
-                .into_iter()
-                .for_each(|last| *last = 0);
-        }
-        Position::of(&parts, false)
-    };
-    opening(a) == opening(b)
+/// The position with every `last` at 0, as it is written when `last` is left out.
+fn opening(position: &Position) -> Position {
+    let mut parts = position.parts.clone();
+    for part in parts.iter_mut().filter(|part| part.game.rules.has_last) {
+        part.fields
+            .last_mut()
+            .into_iter()
+            .for_each(|last| *last = 0);
+    }
+    Position::of(&parts, false)
+}
+
+/// Whether `written` is `option`, where `last` may be left out of any part.
+fn is_written_as(option: &Position, written: &Position) -> bool {
+    let states_last = |part: &&Part| part.last().is_some_and(|last| last != 0);
+    opening(option) == opening(written)
+        && written
+            .parts
+            .iter()
+            .filter(states_last)
+            .all(|part| part.is_spent() || option.parts.contains(part))
 }
 
 /// `written` is the position that the line is an expression for, if it is one.
@@ -172,7 +180,7 @@ pub fn read(
         && position.parts[0].game.rules.is_one_pile();
     let is_graph = position.parts[0].game.rules.graph.is_some();
     let fits = |played: &Played| match &written {
-        Some(written) => is_like(&played.to, written),
+        Some(written) => is_written_as(&played.to, written),
         None if is_position && is_graph => played
             .to
             .parts
@@ -210,8 +218,15 @@ pub fn read(
             .as_ref()
             .map(numbers)
             .or(is_position.then_some(typed));
-        if let Some(played) = unlisted(&phrase, target, position, engine)? {
-            return Ok(Reading::Move(Box::new(played)));
+        match &unlisted(&phrase, target, written.as_ref(), position, engine)?[..] {
+            [] => {}
+            [played] => return Ok(Reading::Move(Box::new(played.clone()))),
+            [one, other, ..] => {
+                return Ok(Reading::Refused(format!(
+                    "That could be several moves; write the new position in full, such as `{}` or `{}`.",
+                    one.to, other.to
+                )));
+            }
         }
     }
     Ok(match places[..] {
@@ -234,13 +249,14 @@ pub fn read(
     })
 }
 
-/// A move beyond the listed ones, worked out from what was typed and then checked against the rules.
+/// Moves beyond the listed ones, worked out from what was typed and then checked against the rules.
 fn unlisted(
     phrase: &Phrase,
     target: Option<Vec<i64>>,
+    written: Option<&Position>,
     position: &Position,
     engine: &mut Engine,
-) -> Result<Option<Played>> {
+) -> Result<Vec<Played>> {
     let (old, mut start) = (numbers(position), 0);
     for (index, part) in position.parts.iter().enumerate() {
         let (mut after, own) = (part.clone(), start..start + part.declared().len());
@@ -280,29 +296,31 @@ fn unlisted(
             }
             _ => continue,
         }
-        if part.game.rules.has_last {
-            let fall = part
-                .fields
-                .iter()
-                .zip(after.declared())
-                .map(|(old, new)| old.saturating_sub(*new))
-                .max();
-            after
-                .fields
-                .last_mut()
-                .into_iter()
-                .for_each(|last| *last = fall.unwrap_or(0));
+        if let Some(last) = after.fields.get_mut(part.declared().len()) {
+            *last = written
+                .and_then(|written| written.parts.get(index)?.last())
+                .unwrap_or(0);
         }
-        if !after.is_negative() && engine.has_option(part, &after)? {
-            let way = if taken.is_empty() {
-                Way::To(Vec::new())
-            } else {
-                Way::Take(taken, false)
-            };
-            return Ok(Some(Played::new(position, index, way, &[after])));
+        if after.is_negative() {
+            continue;
+        }
+        let way = if taken.is_empty() {
+            Way::To(Vec::new())
+        } else {
+            Way::Take(taken, false)
+        };
+        let meant = engine
+            .options_meant(part, &after)?
+            .into_iter()
+            .map(|option| Played::new(position, index, way.clone(), &[option]));
+        let meant = meant
+            .filter(|played| written.is_none_or(|written| is_written_as(&played.to, written)))
+            .collect_vec();
+        if !meant.is_empty() {
+            return Ok(meant);
         }
     }
-    Ok(None)
+    Ok(Vec::new())
 }
 
 fn why_not(phrase: &Phrase, position: &Position, moves: &[Played], is_complete: bool) -> String {

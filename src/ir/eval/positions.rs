@@ -34,7 +34,7 @@ pub fn field(value: &Value, name: &str) -> Result<Value> {
         part.last(),
     ) {
         (Some(index), _) => Ok(part.field(index)),
-        (None, Some(last)) if name.eq_ignore_ascii_case("last") => Ok(Value::Int(last)),
+        (None, Some(last)) if rules.is_last_label(name) => Ok(Value::Int(last)),
         _ => Err(no_such_field(&part.game, name)),
     }
 }
@@ -218,11 +218,9 @@ impl Evaluator<'_> {
     ) -> Result<Part> {
         let rules = &game.rules;
         let is_field = |name: &str| rules.fields.iter().any(|field| field.name == name);
-        let is_last =
-            |name: &str| rules.has_last && name.eq_ignore_ascii_case("last") && !is_field(name);
         if let Some((name, _)) = named
             .iter()
-            .find(|(name, _)| !is_field(name) && !is_last(name))
+            .find(|(name, _)| !is_field(name) && !rules.is_last_label(name))
         {
             return Err(no_such_field(game, name));
         }
@@ -270,7 +268,7 @@ impl Evaluator<'_> {
             }
         }
         if rules.has_last {
-            let last = named.iter().find(|(name, _)| is_last(name));
+            let last = named.iter().find(|(name, _)| rules.is_last_label(name));
             fields.push(last.map_or(Ok(0), |(_, value)| value.int())?);
         }
         let part = Part {
