@@ -74,25 +74,33 @@ pub fn rule_files(path: &str) -> Result<Vec<String>> {
     if !Path::new(path).is_dir() {
         return Ok(vec![path.to_string()]);
     }
-    let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
+    let is_hidden = |path: &Path| {
+        path.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    };
+    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
+    let is_rule_file = |path: &Path| {
+        let name = path.to_string_lossy().to_lowercase();
+        name.ends_with(".game") || name.ends_with(".game.txt")
     };
     let mut found = Vec::new();
     for entry in walkdir::WalkDir::new(path)
+        .follow_links(true)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_visible)
     {
-        let entry =
-            entry.map_err(|error| Error::input(format!("cannot read `{path}`: {error}")))?;
-        let name = entry.path().display().to_string();
-        if entry.path().is_file()
-            && [".game", ".game.txt"]
-                .iter()
-                .any(|ending| name.to_lowercase().ends_with(ending))
-        {
-            found.push(name);
-        }
+        let wanted = match &entry {
+            Ok(entry) => Some(entry.path()).filter(|path| path.is_file() && is_rule_file(path)),
+            // A link back up leads only to files that are found anyway.
+            Err(error) if error.loop_ancestor().is_some() => None,
+            // What may have held rules is listed, so that reading it fails in plain sight.
+            Err(error) => error.path().filter(|path| {
+                !is_hidden(path)
+                    && (is_rule_file(path) || path.extension().is_none() || path.is_dir())
+            }),
+        };
+        found.extend(wanted.map(|path| path.display().to_string()));
     }
     match found.is_empty() {
         true => Err(

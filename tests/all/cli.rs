@@ -233,3 +233,43 @@ fn rules_need_their_quotes() {
         );
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn check_follows_links_and_says_which_files_stopped_early() {
+    let folder = tempfile::tempdir().unwrap();
+    let place = |name: &str| folder.path().join(name);
+    for name in ["class", "elsewhere"] {
+        std::fs::create_dir(place(name)).unwrap();
+    }
+    std::fs::write(place("class/a.game"), "check true; oops; check oops").unwrap();
+    std::fs::write(place("elsewhere/b.game"), "check false").unwrap();
+    for (link, target) in [
+        ("linked", "../elsewhere"),
+        ("loop", "."),
+        ("lost", "../gone"),
+        (".#a.game", "lock"),
+    ] {
+        std::os::unix::fs::symlink(target, place("class").join(link)).unwrap();
+    }
+    let output = grundy_in(folder.path(), &["check", "class", "--json"], "");
+    let tallies = output.stdout.lines().filter_map(|line| {
+        let object: serde_json::Value = serde_json::from_str(line).unwrap();
+        Some(format!(
+            "{} {} {}",
+            object["file"].as_str()?,
+            object["complete"],
+            object["status"]
+        ))
+    });
+    assert_eq!(
+        (
+            output.status,
+            tallies.collect::<Vec<_>>().join(", ").as_str()
+        ),
+        (
+            2,
+            "class/a.game false 2, class/linked/b.game true 1, class/lost false 2"
+        )
+    );
+}
