@@ -5,9 +5,9 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, IsTerminal, Read};
 use std::rc::Rc;
 
-use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
+use super::keyboard::Keyboard;
 use super::progress::Progress;
 use super::{Program, files};
 use crate::interpret::Console;
@@ -15,29 +15,18 @@ use crate::{Session, Status, Stopper, Summary, syntax};
 
 const LONGEST_LINE: u64 = 1 << 16;
 
-pub fn standard_input(stopper: Stopper, progress: Progress) -> Console {
-    let mut editor = None;
-    Box::new(move || {
-        progress.hidden(|| match io::stdin().is_terminal() {
-            true => typed(&mut editor, &stopper),
-            false => files::awaited(&stopper, piped).ok().flatten(),
-        })
+pub fn standard_input(stopper: Stopper, progress: Progress, keyboard: Keyboard) -> Console {
+    Box::new(move || match io::stdin().is_terminal() {
+        true => keyboard
+            .read_move()
+            .inspect_err(|error| {
+                if matches!(error, ReadlineError::Interrupted) {
+                    stopper.interrupt()
+                }
+            })
+            .ok(),
+        false => progress.hidden(|| files::awaited(&stopper, piped).ok().flatten()),
     })
-}
-
-fn typed(editor: &mut Option<DefaultEditor>, stopper: &Stopper) -> Option<String> {
-    if editor.is_none() {
-        *editor = DefaultEditor::new().ok();
-    }
-    let editor = editor.as_mut()?;
-    match editor.readline("your move> ") {
-        Ok(line) => editor.add_history_entry(&line).map(|_| line).ok(),
-        Err(ReadlineError::Interrupted) => {
-            stopper.interrupt();
-            None
-        }
-        Err(_) => None,
-    }
 }
 
 fn piped() -> Option<String> {

@@ -7,6 +7,7 @@ mod encoding;
 mod files;
 mod game_argument;
 mod history;
+mod keyboard;
 mod printer;
 mod progress;
 mod repl;
@@ -50,6 +51,7 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
             let progress = progress::Progress::new(&stopper);
             let mut program = Program {
                 sessions: Sessions::new(&options, memory_meter, progress.clone()),
+                keyboard: keyboard::Keyboard::new(progress.clone()),
                 printer: Printer::new(&options, progress, stopper.clone()),
                 options,
                 stopper,
@@ -72,6 +74,7 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
 struct Program {
     options: Options,
     printer: Printer,
+    keyboard: keyboard::Keyboard,
     sessions: Sessions,
     stopper: Stopper,
     max_heap: Option<usize>,
@@ -85,6 +88,7 @@ impl Program {
         session.console = Some(console::standard_input(
             self.stopper.clone(),
             self.printer.progress.clone(),
+            self.keyboard.clone(),
         ));
         session
     }

@@ -31,7 +31,11 @@ pub struct Printer {
 
 pub fn has_colour(stream: &impl IsTerminal) -> bool {
     let is_wanted = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    stream.is_terminal() && is_wanted && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+    stream.is_terminal() && is_wanted && !is_dumb_terminal()
+}
+
+pub fn is_dumb_terminal() -> bool {
+    std::env::var_os("TERM").is_some_and(|term| term == "dumb")
 }
 
 /// An error or a warning, as standard error shows it.

@@ -1,27 +1,25 @@
 //! The interactive prompt.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use rustyline::error::ReadlineError;
-use rustyline::history::MemHistory;
-use rustyline::{ColorMode, CompletionType, Config};
 
 use super::editing::Editing;
 use super::history::History;
-use super::{Program, files, printer};
+use super::keyboard::Keyboard;
+use super::{Program, files};
 use crate::error::{Error, Result};
 use crate::{Session, Status, syntax};
-
-type Editor = rustyline::Editor<Editing, MemHistory>;
 
 const GREETING: &str = "Write rules such as `take 1, 3, 4`, or a position such as `nim(3, 4, 5)`. \
                         `help` says more; Ctrl-D leaves.";
 
 /// Reads lines until they make whole statements. An empty line outside brackets ends the wait.
-fn read_statements(editor: &mut Editor, session: &Session) -> rustyline::Result<String> {
-    let mut text = editor.readline("> ")?;
+fn read_statements(keyboard: &Keyboard, session: &Session) -> rustyline::Result<String> {
+    let mut text = keyboard.read("> ")?;
     while own_command(&text, session).is_none() && syntax::is_unfinished(&text) {
-        let line = match editor.readline("… ") {
+        let line = match keyboard.read("… ") {
             Err(ReadlineError::Eof) => break,
             line => line?,
         };
@@ -64,34 +62,23 @@ impl Program {
     }
 
     fn converse(&mut self) -> rustyline::Result<Status> {
-        let colours = if printer::has_colour(&std::io::stdout()) {
-            ColorMode::Enabled
-        } else {
-            ColorMode::Disabled
-        };
-        let config = Config::builder()
-            .max_history_size(History::LONGEST)?
-            .completion_type(CompletionType::List)
-            .color_mode(colours)
-            .build();
-        let mut editor = Editor::with_history(config.clone(), MemHistory::with_config(&config))?;
-        editor.set_helper(Some(Editing::default()));
+        let keyboard = self.keyboard.clone();
+        keyboard.editor()?.set_helper(Some(Editing::default()));
         let (mut history, mut session, mut loaded) = (History::find(), self.session(), None);
         for entry in history.iter().flat_map(History::entries) {
-            editor.add_history_entry(entry)?;
+            keyboard.editor()?.add_history_entry(entry)?;
         }
-        self.printer
-            .line(&format!("grundy {}\n{GREETING}", env!("CARGO_PKG_VERSION")));
+        let greeting = format!("grundy {}\n{GREETING}", env!("CARGO_PKG_VERSION"));
+        if std::io::stdout().is_terminal() {
+            self.printer.line(&greeting);
+        } else {
+            self.printer.note(&greeting);
+        }
         loop {
-            editor
-                .helper_mut()
-                .into_iter()
-                .for_each(|editing| editing.learn(&session));
-            let text = match self
-                .printer
-                .progress
-                .hidden(|| read_statements(&mut editor, &session))
-            {
+            if let Some(editing) = keyboard.editor()?.helper_mut() {
+                editing.learn(&session);
+            }
+            let text = match read_statements(&keyboard, &session) {
                 Ok(text) => text,
                 Err(ReadlineError::Interrupted) => continue,
                 Err(ReadlineError::Eof) => return Ok(Status::Success),
@@ -108,7 +95,7 @@ impl Program {
             if matches!(command, Some(("quit" | "exit", _))) {
                 return Ok(Status::Success);
             }
-            if editor.add_history_entry(&text)?
+            if keyboard.editor()?.add_history_entry(&text)?
                 && let Some(Err(error)) = history.as_ref().map(|history| history.add(&text))
             {
                 self.printer.complain(error.help(
@@ -129,7 +116,7 @@ impl Program {
                     Err(Error::input(format!("`{command}` needs a file"))
                         .help(format!("write `{command} rules.game`")))
                 }
-                Some(("save", path)) => self.save(&PathBuf::from(path), &session, &mut editor),
+                Some(("save", path)) => self.save(&PathBuf::from(path), &session),
                 Some((_, path)) => self.load(Some(loaded.insert(path)), &mut session),
             };
             if let Err(error) = done {
@@ -149,16 +136,16 @@ impl Program {
         Ok(())
     }
 
-    fn save(&mut self, path: &Path, session: &Session, editor: &mut Editor) -> Result<()> {
+    fn save(&mut self, path: &Path, session: &Session) -> Result<()> {
         let text = session.definitions_as_text();
         if text.is_empty() {
             return Err(Error::input("there is nothing to save yet")
                 .help("`save` writes the games and names that you have defined"));
         }
         if path.symlink_metadata().is_ok() {
-            let answer = self.printer.progress.hidden(|| {
-                editor.readline(&format!("{} exists. Replace it? [y/N] ", path.display()))
-            });
+            let answer = self
+                .keyboard
+                .read(&format!("{} exists. Replace it? [y/N] ", path.display()));
             if !answer
                 .is_ok_and(|answer| ["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
             {

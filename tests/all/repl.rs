@@ -152,3 +152,39 @@ fn a_clause_that_joins_a_rule_shows_the_whole_rule() {
     enter(terminal, "1000 + g(6)");
     assert!(!terminal.exp_string("1003").unwrap().contains("joins"));
 }
+
+#[test]
+fn lines_that_are_typed_ahead_reach_the_prompt_and_the_match() {
+    let folder = tempfile::tempdir().unwrap();
+    let terminal = &mut start(&folder.path().join("history"));
+    enter(
+        terminal,
+        "sum(isqrt(k) for k in 1..10^6)\r1000 + 1\rplay nim(3)\r3\r2000 + 2",
+    );
+    for expected in ["1001", "You win", "2002"] {
+        terminal.exp_string(expected).unwrap();
+    }
+}
+
+#[test]
+fn redirected_output_holds_only_answers() {
+    for kind in ["xterm", "dumb"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = Command::new("sh");
+        command
+            .args(["-c", r#"exec "$0" > answers"#, env!("CARGO_BIN_EXE_grundy")])
+            .env("GRUNDY_HISTORY", "")
+            .env("TERM", kind)
+            .current_dir(&folder);
+        let terminal = &mut spawn_command(command, Some(60_000)).unwrap();
+        terminal.exp_string("Ctrl-D leaves").unwrap();
+        terminal.exp_string("> ").unwrap();
+        terminal.send("1000 + 1\rquit\r").unwrap();
+        terminal.flush().unwrap();
+        terminal.exp_eof().unwrap();
+        assert_eq!(
+            std::fs::read_to_string(folder.path().join("answers")).unwrap(),
+            "1001\n"
+        );
+    }
+}
