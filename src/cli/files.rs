@@ -1,9 +1,9 @@
-//! Reading rule files, and writing files so that nothing is lost.
+//! Finding and reading rule files.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -28,7 +28,7 @@ fn read_path(path: &Path) -> std::result::Result<String, String> {
     read(std::fs::File::open(path).map_err(reason)?)
 }
 
-fn reason(error: io::Error) -> String {
+pub fn reason(error: io::Error) -> String {
     match error.kind() {
         io::ErrorKind::NotFound => "there is no such file".to_string(),
         io::ErrorKind::IsADirectory => "it is a folder".to_string(),
@@ -111,48 +111,12 @@ pub fn rule_files(path: &str) -> Result<Vec<String>> {
     }
 }
 
-/// Writes a file so that it is either wholly new or as it was.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
-    replace_with(path, &mut |file| file.write_all(bytes))
-}
+/// It changes whenever the file is written.
+pub type Stamp = Option<(SystemTime, u64)>;
 
-pub fn replace_with(
-    path: &Path,
-    fill: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    let mut write = || {
-        // A link keeps pointing at the file, and the file keeps its permissions.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_path_buf());
-        let old = std::fs::metadata(&target).ok();
-        if old
-            .as_ref()
-            .is_some_and(|old| !old.is_file() || old.permissions().readonly())
-        {
-            return Err(io::Error::other("it is read-only, or not a plain file"));
-        }
-        let folder = target
-            .parent()
-            .filter(|folder| *folder != Path::new(""))
-            .unwrap_or(Path::new("."));
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
-        fill(file.as_file_mut())?;
-        old.into_iter()
-            .try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
-        file.as_file().sync_all()?;
-        file.persist(&target)
-            .map(drop)
-            .map_err(|failure| failure.error)
-    };
-    write().map_err(|error: io::Error| {
-        let why = if error.kind() == io::ErrorKind::NotFound {
-            "there is no such folder".to_string()
-        } else {
-            reason(error)
-        };
-        Error::input(format!("cannot write `{}`: {why}", path.display()))
-            .help("any older file of that name is as it was")
-    })
+pub fn stamp(path: &Path) -> Stamp {
+    let details = std::fs::metadata(path).ok()?;
+    Some((details.modified().ok()?, details.len()))
 }
 
 pub fn beside(importer: &str, path: &str) -> PathBuf {

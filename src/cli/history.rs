@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::files;
+use super::saving::{self, Access};
 use crate::error::Result;
 
 pub struct History(PathBuf);
@@ -37,6 +37,10 @@ impl History {
         let lines = kept
             .iter()
             .map(|entry| serde_json::json!(entry).to_string() + "\n");
-        files::replace(&self.0, lines.collect::<String>().as_bytes())
+        saving::replace(
+            &self.0,
+            lines.collect::<String>().as_bytes(),
+            Access::OwnerOnly,
+        )
     }
 }

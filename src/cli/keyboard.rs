@@ -64,14 +64,15 @@ impl Keyboard {
     }
 
     pub fn read(&self, prompt: &str) -> rustyline::Result<String> {
-        self.progress.hidden(|| {
+        let wait = || {
             // On a terminal that cannot edit, the editor would write its prompt among the answers.
             if printer::is_dumb_terminal() && !io::stdout().is_terminal() {
                 write!(io::stderr(), "{prompt}")?;
                 return self.editor()?.readline("");
             }
             self.editor()?.readline(prompt)
-        })
+        };
+        self.progress.hidden(|| super::signals::while_idle(wait))
     }
 
     /// Moves have a history of their own, and are not completed or coloured as statements are.

@@ -11,7 +11,9 @@ mod keyboard;
 mod printer;
 mod progress;
 mod repl;
+mod saving;
 mod sessions;
+mod signals;
 mod store;
 mod survey;
 mod timer;
@@ -44,6 +46,9 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
         handler.interrupt();
         timer::abandon_if_unheard(&handler);
     });
+    if options.store.is_some() {
+        signals::save_before_ending(stopper.clone());
+    }
     // Deeply nested values are dropped and printed by recursion.
     let worker = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
@@ -62,7 +67,10 @@ pub fn main(memory_meter: fn() -> usize) -> ExitCode {
             program.printer.finish(status)
         });
     match worker.map(std::thread::JoinHandle::join) {
-        Ok(Ok(status)) => ExitCode::from(status.code()),
+        Ok(Ok(status)) => {
+            signals::end_if_asked();
+            ExitCode::from(status.code())
+        }
         Ok(Err(panic)) => std::panic::resume_unwind(panic),
         Err(error) => {
             eprintln!("error: cannot start: {error}");

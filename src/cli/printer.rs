@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::arguments::Options;
-use super::files;
 use super::progress::Progress;
+use super::saving::{self, Access};
 use crate::engine::Finding;
 use crate::error::{Error, Result};
 use crate::interpret::{Body, Problem, Table};
@@ -171,9 +171,10 @@ impl Printer {
                 self.pictures_saved
             ));
         }
-        files::replace(
+        saving::replace(
             &path,
             self.stopper.unwatched(|| report::svg(table))??.as_bytes(),
+            Access::Unchanged,
         )?;
         Ok(path.display().to_string())
     }

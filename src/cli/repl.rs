@@ -8,6 +8,7 @@ use rustyline::error::ReadlineError;
 use super::editing::Editing;
 use super::history::History;
 use super::keyboard::Keyboard;
+use super::saving::{self, Access};
 use super::{Program, files};
 use crate::error::{Error, Result};
 use crate::{Session, Status, syntax};
@@ -153,7 +154,7 @@ impl Program {
                 return Ok(());
             }
         }
-        files::replace(path, text.as_bytes())?;
+        saving::replace(path, text.as_bytes(), Access::Unchanged)?;
         self.printer.note(&format!("Saved {}", path.display()));
         Ok(())
     }

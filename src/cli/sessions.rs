@@ -60,6 +60,7 @@ impl Sessions {
 
     pub fn make_store(&self) -> Result<()> {
         let make = |path: &PathBuf| {
+            super::saving::sweep_drafts(path);
             std::fs::create_dir_all(path).map_err(|error| {
                 Error::input(format!(
                     "cannot use `{}` as a store: {error}",

@@ -1,10 +1,13 @@
 //! The folder behind `--store`.
 
-use std::cell::Cell;
-use std::io::{self, Write};
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
 
-use super::files;
+use super::files::{Stamp, stamp};
+use super::saving::{self, Access};
 use crate::error::{Error, Result};
 use crate::solve::Store;
 
@@ -13,6 +16,10 @@ pub struct Folder {
     complain: Box<dyn Fn(Error, Severity)>,
     /// One failure to save is enough to hear about.
     has_failed: Cell<bool>,
+    /// Each file as it was when it was loaded.
+    loaded: RefCell<HashMap<String, Stamp>>,
+    /// The same for the damaged ones, which may be replaced however long they are.
+    damaged: RefCell<HashMap<String, Stamp>>,
 }
 
 #[derive(PartialEq)]
@@ -27,6 +34,8 @@ impl Folder {
             path,
             complain: Box::new(complain),
             has_failed: Cell::new(false),
+            loaded: RefCell::default(),
+            damaged: RefCell::default(),
         }
     }
 }
@@ -34,6 +43,9 @@ impl Folder {
 impl Store for Folder {
     fn load(&self, name: &str, reserve: &dyn Fn(usize) -> Result<()>) -> Result<Option<Vec<u8>>> {
         let path = self.path.join(name);
+        self.loaded
+            .borrow_mut()
+            .insert(name.to_string(), stamp(&path));
         let Ok(details) = path.metadata() else {
             return Ok(None);
         };
@@ -47,8 +59,20 @@ impl Store for Folder {
             .ok())
     }
 
-    fn save(&self, name: &str, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>) {
-        if let Err(error) = files::replace_with(&self.path.join(name), write)
+    fn save(
+        &self,
+        name: &str,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+        holds_as_much: &dyn Fn(&mut dyn Read) -> bool,
+    ) {
+        let path = self.path.join(name);
+        let is_wanted = || {
+            !path.is_file()
+                || self.damaged.borrow().get(name) == Some(&stamp(&path))
+                || !File::open(&path).is_ok_and(|mut file| holds_as_much(&mut file))
+        };
+        if is_wanted()
+            && let Err(error) = saving::replace_if(&path, Access::Unchanged, write, &is_wanted)
             && !self.has_failed.replace(true)
         {
             (self.complain)(error, Severity::Error);
@@ -56,6 +80,9 @@ impl Store for Folder {
     }
 
     fn reject(&self, name: &str, reason: &str) {
+        self.damaged
+            .borrow_mut()
+            .extend(self.loaded.borrow_mut().remove_entry(name));
         let message = format!(
             "the saved table `{}` is damaged: {reason}",
             self.path.join(name).display()

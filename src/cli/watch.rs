@@ -5,25 +5,19 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use super::Program;
+use super::files::{Stamp, stamp};
 use crate::Status;
 use crate::error::Error;
 
 /// Looking at the files works with every editor and file system, however they save.
 const PAUSE: Duration = Duration::from_millis(80);
 
-type Stamp = Option<(SystemTime, u64)>;
-
 /// The files that have been read, each as it was then.
 #[derive(Clone, Default)]
 pub struct Watched(Arc<Mutex<BTreeMap<PathBuf, Stamp>>>);
-
-fn stamp(path: &PathBuf) -> Stamp {
-    let details = std::fs::metadata(path).ok()?;
-    Some((details.modified().ok()?, details.len()))
-}
 
 impl Watched {
     pub fn add(&self, path: PathBuf) {

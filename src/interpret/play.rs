@@ -159,6 +159,7 @@ impl Session {
             )
         };
         loop {
+            self.engine.save_tables();
             let line = self
                 .console
                 .as_mut()

@@ -156,9 +156,11 @@ impl Space {
                 .as_deref()
                 .filter(|table| table.len() > file.len.max(SHORTEST_SAVED))
             {
-                file.store.save(&file.key.file_name(), &mut |output| {
-                    stored::write(table, &file.key, output)
-                });
+                file.store.save(
+                    &file.key.file_name(),
+                    &mut |output| stored::write(table, &file.key, output),
+                    &|other| file.key.cells_in(other) >= Some(table.len()),
+                );
                 file.len = table.len();
             }
         }

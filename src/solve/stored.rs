@@ -4,7 +4,7 @@
 //! bits of a cell in 1 byte (1, 8, 16 or 32); the count of cells in 8 bytes; the cells; and the
 //! XXH3-64 hash of all that. A cell of 8 bits or more with every bit set is an illegal position.
 
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
@@ -24,7 +24,13 @@ const VALUES_PER_CELL: u64 = 1 << 12;
 pub trait Store {
     /// `reserve` is asked before that many bytes are read.
     fn load(&self, name: &str, reserve: &dyn Fn(usize) -> Result<()>) -> Result<Option<Vec<u8>>>;
-    fn save(&self, name: &str, write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>);
+    /// Another run may have saved the table meanwhile. Its file stays if it `holds_as_much`, unless it was rejected.
+    fn save(
+        &self,
+        name: &str,
+        write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
+        holds_as_much: &dyn Fn(&mut dyn Read) -> bool,
+    );
     fn reject(&self, name: &str, reason: &str);
 }
 
@@ -52,6 +58,16 @@ impl Key {
             self.0.as_bytes(),
         ]
         .concat()
+    }
+
+    /// The count of cells that a file of this table says it has.
+    pub fn cells_in(&self, file: &mut dyn Read) -> Option<u64> {
+        let header = self.header();
+        let mut start = vec![0; header.len() + 1 + size_of::<u64>()];
+        file.read_exact(&mut start).ok()?;
+        Some(u64::from_le_bytes(
+            *start.strip_prefix(&header[..])?.last_chunk()?,
+        ))
     }
 
     pub fn file_name(&self) -> String {

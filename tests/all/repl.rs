@@ -46,6 +46,10 @@ fn it_survives_errors_and_interrupts_and_keeps_its_history() {
     terminal.exp_string("2002").unwrap();
     enter(terminal, "quit");
     terminal.exp_eof().unwrap();
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&history.metadata().unwrap()) & 0o077,
+        0
+    );
 
     let terminal = &mut start(&history);
     enter(terminal, "\u{1b}[A");

@@ -157,3 +157,63 @@ fn tables_of_format_1_open() {
         )
     );
 }
+
+/// A run that has worked out a table of 5,001 values, and is busy with `rest`.
+fn waiting_run(store: &Path, rest: &str) -> std::process::Child {
+    use std::io::BufRead;
+    use std::process::{Command, Stdio};
+    let mut child = Command::new(env!("CARGO_BIN_EXE_grundy"))
+        .args(["eval", &format!("g(0.6(5000)); {rest}"), "--store"])
+        .arg(store)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let mut output = std::io::BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
+    output.read_line(&mut String::new()).unwrap();
+    child
+}
+
+#[test]
+fn a_short_table_never_replaces_a_longer_one() {
+    let store = tempfile::tempdir().unwrap();
+    let slow = waiting_run(store.path(), "play nim(1); g(0.6(6000))");
+    ask_with_store(store.path(), "g(0.6(30000))");
+    assert!(slow.wait_with_output().unwrap().status.success());
+    let (_, methods) = ask_with_store(store.path(), "g(0.6(20))");
+    assert!(methods.contains("(30001 cells)"), "{methods}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_request_to_end_saves_the_tables() {
+    use std::os::unix::process::ExitStatusExt;
+    let store = tempfile::tempdir().unwrap();
+    let mut child = waiting_run(store.path(), "sum(isqrt(k) for k in 1..10^12)");
+    let kill = ["-c", &format!("kill -TERM {}", child.id())];
+    std::process::Command::new("sh")
+        .args(kill)
+        .status()
+        .unwrap();
+    assert_eq!(child.wait().unwrap().signal(), Some(15));
+    assert!(
+        ask_with_store(store.path(), "g(0.6(20))")
+            .1
+            .contains("(5001 cells)")
+    );
+}
+
+#[test]
+fn only_the_drafts_of_dead_writers_are_swept() {
+    let store = tempfile::tempdir().unwrap();
+    let files =
+        [".grundy-dead.tmp", ".grundy-live.tmp", "mine.tmp"].map(|name| store.path().join(name));
+    files
+        .iter()
+        .for_each(|file| std::fs::write(file, "").unwrap());
+    let live = std::fs::File::open(&files[1]).unwrap();
+    live.lock().unwrap();
+    ask_with_store(store.path(), "1");
+    assert_eq!(files.map(|file| file.exists()), [false, true, true]);
+}
