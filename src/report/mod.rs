@@ -104,7 +104,14 @@ impl Answer {
             Body::Report(report) => Block::Outline(position::text(report)),
             Body::Rules(_, source) | Body::Help(source) => Block::Verbatim(source.clone()),
             Body::Games(listings) => Block::Verbatim(games(listings)),
-            Body::Plot(table) => Block::Verbatim(plot::text(table, style)),
+            Body::Plot(table) => {
+                let width = match style.format {
+                    Format::Latex => latex::PLOT_WIDTH,
+                    Format::Md => Style::default().width,
+                    _ => style.width,
+                };
+                Block::Verbatim(plot::text(table, Style { width, ..style }))
+            }
             Body::Match(event) => Block::Verbatim(play::text(event)),
             Body::FailedCheck(condition, evidence) => {
                 Block::Outline(failed_check(condition, evidence))

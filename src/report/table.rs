@@ -83,7 +83,8 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
         .unwrap_or(1);
     let fitting = |label: usize, heading: usize| {
         match style.format {
-            Format::Md | Format::Latex => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
+            Format::Latex => super::latex::fitting_columns(label, widest.max(heading)),
+            Format::Md => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
             _ => style.width.saturating_sub(label + 1) / (widest.max(heading) + 1),
         }
         .max(1)

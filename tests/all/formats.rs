@@ -83,7 +83,7 @@ fn the_users_text_stays_text() {
         .join("");
     assert_eq!(
         commands,
-        r"\begin\end\mbox\subsubsection\textasciicircum\textasciitilde\textbackslash\ttfamily"
+        r"\begin\end\fontsize\makebox\mbox\selectfont\subsubsection\textasciicircum\textasciitilde\textbackslash\ttfamily"
     );
     assert!(
         !regex::Regex::new(r"[^\\][%#&_]").unwrap().is_match(&latex),

@@ -11,6 +11,7 @@ mod formats;
 mod formulas;
 mod input;
 mod language;
+mod latex;
 mod limits;
 mod misreads;
 mod play;

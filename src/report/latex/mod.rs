@@ -1,0 +1,100 @@
+//! Blocks as LaTeX that needs no package, in which nothing that the user wrote can become a command.
+
+mod characters;
+mod tables;
+
+use itertools::Itertools;
+
+use super::document::{Block, outline_items, spans};
+use characters::{escaped, escaped_in_columns};
+pub use tables::fitting_columns;
+
+/// LaTeX's own limit on nested lists.
+const DEEPEST_LIST: usize = 4;
+/// How many typewriter characters fit a line of `article`, and the command for that size.
+const TYPE_SIZES: [(usize, &str); 4] = [
+    (62, ""),
+    (80, r"\fontsize{8}{9}\selectfont"),
+    (92, r"\fontsize{7}{8}\selectfont"),
+    (108, r"\fontsize{6}{7}\selectfont"),
+];
+/// The width of a plot whose type is still easy to read.
+pub const PLOT_WIDTH: usize = 80;
+
+fn paragraph(text: &str) -> String {
+    let span = |(text, is_code): (&str, bool)| {
+        if is_code {
+            format!(r"\texttt{{{}}}", escaped(text))
+        } else {
+            escaped(text)
+        }
+    };
+    spans(text).into_iter().map(span).join("")
+}
+
+fn outline(text: &str) -> String {
+    let (mut lines, mut open) = (Vec::new(), 0);
+    for (depth, number, text) in outline_items(text).into_iter().chain([(0, None, "")]) {
+        let depth = depth.min(DEEPEST_LIST);
+        lines.extend((open..depth).map(|_| r"\begin{itemize}".to_string()));
+        lines.extend((depth..open).map(|_| r"\end{itemize}".to_string()));
+        open = depth;
+        lines.push(match (depth, number) {
+            (0, _) if text.is_empty() => continue,
+            (0, _) => format!(r"\noindent {}\par", paragraph(text)),
+            (_, Some(number)) => format!(r"\item[{number}.] {}", paragraph(text)),
+            _ => format!(r"\item {}", paragraph(text)),
+        });
+    }
+    lines.join("\n")
+}
+
+/// `verbatim` could be ended from inside, by a comment in the rules.
+fn typewritten(text: &str) -> String {
+    let lengths = text.lines().map(|line| line.chars().count());
+    // A line that fits no size wraps anyway, so it does not shrink the others.
+    let size = lengths
+        .filter_map(|length| TYPE_SIZES.iter().find(|(most, _)| length <= *most))
+        .max();
+    let line = |line: &str| format!(r"\mbox{{}}{}", escaped_in_columns(line));
+    format!(
+        "\\begin{{flushleft}}\\ttfamily{}\n{}\n\\end{{flushleft}}",
+        size.map_or("", |(_, command)| command),
+        text.lines().map(line).join("\\\\\n")
+    )
+}
+
+/// Only the `svg` package can show the picture, so its file is named as well.
+fn picture(title: &str, path: &str) -> String {
+    let caption = format!(
+        r"\noindent {}: see \texttt{{{}}}.\par",
+        escaped(title),
+        escaped(path)
+    );
+    match path
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "/.-_".contains(c))
+    {
+        true => format!(
+            "{caption}\n\\ifdefined\\includesvg\\noindent\\includesvg[width=\\linewidth]{{{path}}}\\par\\fi"
+        ),
+        false => caption,
+    }
+}
+
+pub fn text(blocks: &[Block]) -> String {
+    let block = |block: &Block| match block {
+        Block::Heading(lines) => {
+            let headings = lines
+                .split(String::is_empty)
+                .map(|group| format!(r"\subsubsection*{{{}}}", escaped(&group.join(" "))));
+            headings.format("\n").to_string()
+        }
+        Block::Text(text) => format!(r"\noindent {}\par", paragraph(text)),
+        Block::Outline(text) => outline(text),
+        Block::Verbatim(text) => typewritten(text),
+        Block::Table(cells) => tables::text(cells),
+        Block::Picture { title, path } => picture(title, path),
+    };
+    blocks.iter().map(block).join("\n") + "\n"
+}
