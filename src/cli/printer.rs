@@ -24,6 +24,8 @@ pub struct Printer {
     has_printed: bool,
     /// A table's JSON object has been begun, and not ended.
     is_in_table: bool,
+    /// How far a b-file has come.
+    last_index: Option<i64>,
     failure: Option<io::Error>,
     /// The worst that has happened to the output itself.
     status: Status,
@@ -61,6 +63,7 @@ impl Printer {
             pictures_saved: 0,
             has_printed: false,
             is_in_table: false,
+            last_index: None,
             failure: None,
             status: Status::Success,
         }
@@ -130,8 +133,8 @@ impl Printer {
             Body::Verdict(verdict)
                 if self.hides_proofs && matches!(verdict.finding, Finding::Proved { .. }) => {}
             body => {
-                if let Body::Table(table) = body {
-                    report::check_format(table, self.format)?;
+                if let (Body::Table(table), Format::Bfile) = (body, self.format) {
+                    report::check_bfile(table, &mut self.last_index)?;
                 }
                 let (text, is_headed) = (answer.text(self.style()), !answer.notes.is_empty());
                 let goes_on = matches!(body, Body::Table(Table::Grid(grid)) if grid.start > 0);

@@ -17,20 +17,45 @@ pub fn columns(grid: &Grid) -> impl Iterator<Item = &str> {
     grid.axes.iter().map(|axis| axis.name.as_str()).chain(["g"])
 }
 
+/// Refuses what a b-file cannot hold. `last_index` carries over from one stretch of a table to the next.
 #[cfg(feature = "cli")]
-pub fn check_format(table: &Table, format: super::Format) -> crate::error::Result<()> {
-    if format != super::Format::Bfile
-        || matches!(table, Table::Grid(grid) if grid.varying().len() == 1)
-    {
-        return Ok(());
+pub fn check_bfile(table: &Table, last_index: &mut Option<i64>) -> crate::error::Result<()> {
+    use crate::error::Error;
+
+    let grid = match table {
+   Table::Grid(grid) if grid.varying().len() == 1 => grid,
+   _ => return Err(Error::input("a b-file lists the values along one number, and this table has more").help(
+      "vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use `--format csv`")),
+ };
+    let refuse = |fault: String| {
+        Err(Error::input(format!(
+            "a b-file needs whole numbers at consecutive indices, but {fault}"
+        ))
+        .help("use `--format csv`, which holds any table"))
+    };
+    last_index.take_if(|_| grid.start == 0);
+    for (index, value) in indexed(grid) {
+        if let Some(last) = last_index
+            .replace(index)
+            .filter(|last| last.checked_add(1) != Some(index))
+        {
+            return refuse(format!("{index} follows {last}"));
+        }
+        if let Grundy::Infinite(_) = value {
+            return refuse(format!("the value at {index} is {value}"));
+        }
     }
-    Err(crate::error::Error::input(
-        "a b-file lists the values along one number, and this table has more",
-    )
-    .help(
-        "vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or \
-         use `--format csv`",
-    ))
+    Ok(())
+}
+
+/// Each value, with the one number that varies.
+fn indexed(grid: &Grid) -> impl Iterator<Item = (i64, Grundy)> {
+    let along = grid
+        .axes
+        .iter()
+        .position(|axis| axis.size() > 1)
+        .unwrap_or(0);
+    rows(grid).map(move |(numbers, value)| (numbers[along], value))
 }
 
 /// With no line end after the last record.
@@ -85,14 +110,9 @@ pub fn bfile(table: &Table) -> String {
     let Table::Grid(grid) = table else {
         return String::new();
     };
-    let along = grid
-        .axes
-        .iter()
-        .position(|axis| axis.size() > 1)
-        .unwrap_or(0);
     let mut text = String::new();
-    for (numbers, value) in rows(grid) {
-        let _ = writeln!(text, "{} {value}", numbers[along]);
+    for (index, value) in indexed(grid) {
+        let _ = writeln!(text, "{index} {value}");
     }
     text.pop();
     text

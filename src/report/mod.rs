@@ -28,7 +28,7 @@ use crate::source::Span;
 use document::Block;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    export::check_format,
+    export::check_bfile,
     plot::{svg, title as plot_title},
 };
 

@@ -44,11 +44,12 @@ fn a_long_table_is_whole_in_every_format() {
             format,
         ])
     };
-    let bfile = table("bfile");
-    let rows = bfile
+    let csv = table("csv");
+    let rows = csv
         .lines()
+        .skip(1)
         .map(|line| {
-            line.split(' ')
+            line.split(',')
                 .map(|number| number.parse::<i64>().unwrap())
                 .collect_vec()
         })
@@ -57,7 +58,11 @@ fn a_long_table_is_whole_in_every_format() {
         (rows.len(), &rows[59_999][..], &rows[60_000][..]),
         (130_000, &[59_999, 2][..], &[60_001, 0][..])
     );
-    assert_eq!(table("csv"), format!("n,g\n{}", bfile.replace(' ', ",")));
+    let whole = |format| printed(&["table", "take 1, 2", "130000", "--format", format]);
+    assert_eq!(
+        whole("csv"),
+        format!("n,g\n{}", whole("bfile").replace(' ', ","))
+    );
     assert_eq!(
         serde_json::from_str::<Json>(&table("json")).unwrap()["rows"],
         serde_json::json!(rows)
@@ -197,4 +202,36 @@ fn a_saved_plot_keeps_its_heading_and_gets_a_link() {
         );
         assert!(folder.path().join(file).is_file());
     }
+}
+
+#[test]
+fn a_b_file_has_whole_numbers_at_consecutive_indices() {
+    for (statements, fault) in [
+        ("table kayles 0..10 step 2", "2 follows 0"),
+        ("table kayles [3, 2]", "2 follows 3"),
+        ("take 1; require n != 3; table 9", "4 follows 2"),
+        (
+            "take 1, 2; require n != 100000; table 130000",
+            "100001 follows 99999",
+        ),
+        ("move to n; take 1; table 5", "the value at 0 is inf{}"),
+    ] {
+        let output = grundy(&["eval", statements, "--format", "bfile"]);
+        assert!(
+            output.status == 2
+                && output.stderr.contains(fault)
+                && output.stderr.contains("--format csv"),
+            "{statements}: {}",
+            output.stderr
+        );
+    }
+    assert_eq!(
+        printed(&[
+            "eval",
+            "take 1; require 2 <= n <= 3; table 9",
+            "--format",
+            "bfile"
+        ]),
+        "2 0\n3 1\n"
+    );
 }
