@@ -44,13 +44,28 @@ impl Span {
         code.map(str::trim).collect::<Vec<_>>().join(" ")
     }
 
+    fn before(&self) -> &str {
+        &self.source.text[..self.start as usize]
+    }
+
+    /// Counted from 1.
+    pub fn line(&self) -> usize {
+        self.before().matches('\n').count() + 1
+    }
+
+    /// In characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.before()
+            .chars()
+            .rev()
+            .take_while(|&c| c != '\n')
+            .count()
+            + 1
+    }
+
     /// `name:line`.
     pub fn place(&self) -> String {
-        let line = self.source.text[..self.start as usize]
-            .matches('\n')
-            .count()
-            + 1;
-        format!("{}:{line}", self.source.name)
+        format!("{}:{}", self.source.name, self.line())
     }
 
     pub fn contains(&self, inner: &Span) -> bool {

@@ -6,7 +6,9 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::error::closest;
+use crate::Answer;
+use crate::error::{Error, closest};
+use crate::interpret::Problem;
 use crate::report::Format;
 
 const EXAMPLES: &str = "\
@@ -44,7 +46,7 @@ pub struct Options {
     pub misere: bool,
     /// Print one JSON object a line
     #[arg(long, global = true)]
-    pub json: bool,
+    json: bool,
     /// How to write answers; csv and bfile are for tables
     #[arg(
         long,
@@ -222,19 +224,20 @@ pub fn parse() -> (Option<Command>, Options) {
     let Arguments {
         command,
         files,
-        options,
-    } = Arguments::parse_from(protected);
+        mut options,
+    } = Arguments::try_parse_from(protected).unwrap_or_else(|error| refuse(error));
+    if options.json {
+        options.format = Format::Json;
+    }
     let Some(first) = files.first() else {
         return (command, options);
     };
     let mut parser = Arguments::command();
     if command.is_some() {
-        parser
-            .error(
-                ErrorKind::ArgumentConflict,
-                format!("`{first}` must come after the command"),
-            )
-            .exit();
+        refuse(parser.error(
+            ErrorKind::ArgumentConflict,
+            format!("`{first}` must come after the command"),
+        ));
     }
     if first != "-" && !Path::new(first).exists() && !first.contains(['.', '/', '\\']) {
         let advice = match closest(first, parser.get_subcommands().map(clap::Command::get_name)) {
@@ -245,12 +248,10 @@ pub fn parse() -> (Option<Command>, Options) {
             ),
             None => format!("for a position, write `grundy solve {}`", files.join(" ")),
         };
-        parser
-            .error(
-                ErrorKind::InvalidSubcommand,
-                format!("`{first}` is neither a command nor a file; {advice}"),
-            )
-            .exit();
+        refuse(parser.error(
+            ErrorKind::InvalidSubcommand,
+            format!("`{first}` is neither a command nor a file; {advice}"),
+        ));
     }
     (
         Some(Command::Run {
@@ -259,6 +260,27 @@ pub fn parse() -> (Option<Command>, Options) {
         }),
         options,
     )
+}
+
+/// The options could not be read, so whether they ask for JSON is told from their text.
+fn refuse(error: clap::Error) -> ! {
+    let words: Vec<_> = std::env::args_os().collect();
+    let wants_json = words
+        .iter()
+        .any(|word| word == "--json" || word == "--format=json")
+        || words.windows(2).any(|pair| pair == ["--format", "json"]);
+    if !wants_json || !error.use_stderr() {
+        error.exit();
+    }
+    let text = error.to_string();
+    let (message, help) = text.split_once("\n\n").unwrap_or((&text, ""));
+    let problem = Problem {
+        error: Error::input(message.trim_start_matches("error: ")).help(help.trim()),
+        is_warning: false,
+        statement: None,
+    };
+    eprintln!("{}", Answer::from(problem).to_json());
+    std::process::exit(error.exit_code())
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {

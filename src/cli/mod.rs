@@ -163,7 +163,7 @@ impl Program {
             _ => {}
         }
         if self.options.store.is_none() {
-            timer::allow_abandoning();
+            timer::allow_abandoning(self.printer.format);
         }
         let _timer = self.timer();
         let result = match command {
@@ -246,8 +246,9 @@ impl Program {
                 .hidden(|| files::read_argument(path, &self.stopper))
             {
                 Ok((name, text)) if path != "-" && text.trim().is_empty() => {
-                    self.printer
-                        .note(&format!("`{name}` is empty; has it been saved?"));
+                    self.printer.warn(
+                        Error::input(format!("`{name}` is empty")).help("has it been saved?"),
+                    );
                     Summary::default()
                 }
                 Ok((name, text)) if only_checks => {

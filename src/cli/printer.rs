@@ -22,8 +22,7 @@ pub struct Printer {
     picture: Option<PathBuf>,
     pictures_saved: usize,
     has_printed: bool,
-    /// A table's JSON object has been begun, and not ended.
-    is_in_table: bool,
+    json_table: report::TableWriter,
     /// How far a b-file has come.
     last_index: Option<i64>,
     failure: Option<io::Error>,
@@ -41,28 +40,27 @@ pub fn is_dumb_terminal() -> bool {
 }
 
 /// An error or a warning, as standard error shows it.
-pub fn diagnostic(answer: &Answer) -> String {
-    answer.text(Style {
-        colour: has_colour(&io::stderr()),
-        ..Style::default()
-    })
+pub fn diagnostic(answer: &Answer, format: Format) -> String {
+    match format {
+        Format::Json => answer.to_json(),
+        _ => answer.text(Style {
+            colour: has_colour(&io::stderr()),
+            ..Style::default()
+        }),
+    }
 }
 
 impl Printer {
     pub fn new(options: &Options, progress: Progress, stopper: Stopper) -> Printer {
         Printer {
-            format: if options.json {
-                Format::Json
-            } else {
-                options.format
-            },
+            format: options.format,
             progress,
             stopper,
             hides_proofs: false,
             picture: options.output.clone(),
             pictures_saved: 0,
             has_printed: false,
-            is_in_table: false,
+            json_table: report::TableWriter::default(),
             last_index: None,
             failure: None,
             status: Status::Success,
@@ -111,9 +109,9 @@ impl Printer {
                     self.note(&format!("Saved {path}"));
                 }
             }
-            Body::Table(Table::Grid(grid)) if self.format == Format::Json => {
-                self.is_in_table = !grid.is_last();
-                self.write(&answer.to_json(), grid.is_last());
+            Body::Table(table @ Table::Grid(grid)) if self.format == Format::Json => {
+                let piece = self.json_table.piece(table);
+                self.write(&piece, grid.is_last());
             }
             // A long list takes a while to put into words.
             Body::Value(_)
@@ -152,10 +150,10 @@ impl Printer {
     }
 
     fn diagnose(&mut self, answer: &Answer) {
-        if std::mem::take(&mut self.is_in_table) {
-            self.line(r#"],"complete":false}"#);
+        if let Some(end) = self.json_table.cut_short() {
+            self.line(&end);
         }
-        self.note(&diagnostic(answer));
+        self.note(&diagnostic(answer, self.format));
     }
 
     /// Writes to standard error, where there is nowhere left to report a failure.
@@ -213,6 +211,17 @@ impl Printer {
         let status = problem.status();
         self.diagnose(&problem.into());
         status
+    }
+
+    pub fn warn(&mut self, error: Error) {
+        self.diagnose(
+            &Problem {
+                error,
+                is_warning: true,
+                statement: None,
+            }
+            .into(),
+        );
     }
 
     /// The counts for one of several files, or with no `file` for all.

@@ -105,9 +105,13 @@ impl Sessions {
             is_warning: severity == Severity::Warning,
             statement: None,
         });
-        let _ = self
-            .progress
-            .hidden(|| writeln!(std::io::stderr(), "{}", printer::diagnostic(&answer)));
+        let _ = self.progress.hidden(|| {
+            writeln!(
+                std::io::stderr(),
+                "{}",
+                printer::diagnostic(&answer, self.options.format)
+            )
+        });
     }
 
     /// What `--verbose` adds.

@@ -69,7 +69,9 @@ impl Worker {
         let mut listener = |answer: Answer| {
             match &answer.body {
                 Body::Period(report) => row.text = Some(survey::row(game, report, self.format)),
-                _ if answer.is_diagnostic() => row.notes.push(printer::diagnostic(&answer)),
+                _ if answer.is_diagnostic() => {
+                    row.notes.push(printer::diagnostic(&answer, self.format))
+                }
                 _ => {}
             }
             ControlFlow::Continue(())

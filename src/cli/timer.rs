@@ -1,30 +1,32 @@
 //! The clock behind `--timeout`, and the last resort when a computation cannot notice a stop.
 
 use std::io::Write;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::printer;
 use crate::interpret::Problem;
+use crate::report::Format;
 use crate::{Answer, Stopper};
 
 /// A short stretch of unwatched work gets this long to end.
 const GRACE: Duration = Duration::from_millis(50);
 
-static MAY_ABANDON: AtomicBool = AtomicBool::new(false);
+/// Set once a stop may end the process, to the format for saying so.
+static LAST_WORDS: OnceLock<Format> = OnceLock::new();
 
 /// From now on a stop may end the process. That suits a run with nothing to keep or go back to.
-pub fn allow_abandoning() {
-    MAY_ABANDON.store(true, Ordering::Relaxed);
+pub fn allow_abandoning(format: Format) {
+    LAST_WORDS.get_or_init(|| format);
 }
 
 /// Call after telling a computation to stop.
 pub fn abandon_if_unheard(stopper: &Stopper) {
-    if !MAY_ABANDON.load(Ordering::Relaxed) || stopper.unheard().is_none() {
+    let Some(&format) = LAST_WORDS.get().filter(|_| stopper.unheard().is_some()) else {
         return;
-    }
+    };
     std::thread::sleep(GRACE);
     if let Some(error) = stopper.unheard() {
         let problem = Problem {
@@ -36,7 +38,7 @@ pub fn abandon_if_unheard(stopper: &Stopper) {
         let _ = writeln!(
             std::io::stderr(),
             "{}",
-            printer::diagnostic(&Answer::from(problem))
+            printer::diagnostic(&Answer::from(problem), format)
         );
         std::process::exit(status.code().into());
     }

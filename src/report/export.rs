@@ -58,6 +58,68 @@ fn indexed(grid: &Grid) -> impl Iterator<Item = (i64, Grundy)> {
     rows(grid).map(move |(numbers, value)| (numbers[along], value))
 }
 
+fn is_formula(cell: &str) -> bool {
+    cell.trim_start_matches('"')
+        .starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// Whether a spreadsheet would show it as a number, a date or a truth value that reads otherwise.
+fn would_be_retyped(cell: &str) -> bool {
+    const MONTHS: [&str; 12] = [
+        "january",
+        "february",
+        "march",
+        "april",
+        "may",
+        "june",
+        "july",
+        "august",
+        "september",
+        "october",
+        "november",
+        "december",
+    ];
+    /// A spreadsheet keeps 15 digits.
+    const LONGEST_CODE: usize = 16;
+
+    let cell = cell.to_lowercase();
+    let word = cell.replace(|c: char| c.is_ascii_digit() || ".,-+/:%$ ".contains(c), "");
+    let is_month = word.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&word));
+    let is_numeric = word.is_empty() || is_month || word == "e" && !cell.starts_with('e');
+    // As a number, a short code still names the same game.
+    let is_code = cell.len() <= LONGEST_CODE
+        && cell
+            .replacen('.', "", 1)
+            .bytes()
+            .all(|byte| byte.is_ascii_digit());
+    cell == "true"
+        || cell == "false"
+        || is_numeric && cell.contains(|c: char| c.is_ascii_digit()) && !is_code
+}
+
+/// A name as a cell that stays text. An apostrophe in front is how spreadsheets mark that.
+pub fn text_cell(text: &str) -> String {
+    let mark = if is_formula(text) || would_be_retyped(text) {
+        "'"
+    } else {
+        ""
+    };
+    format!("{mark}{text}")
+}
+
+/// Prose that stands in a CSV file, where each stretch between commas becomes a cell.
+pub fn without_formulas(prose: &str) -> String {
+    let guarded = |cell: &str| {
+        let is_number = cell.trim_end_matches([',', '\n']).parse::<i64>().is_ok();
+        if is_formula(cell) && !is_number {
+            format!("'{cell}")
+        } else {
+            cell.to_string()
+        }
+    };
+    prose.split_inclusive([',', '\n']).map(guarded).collect()
+}
+
 /// With no line end after the last record.
 pub fn csv_text(records: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
@@ -76,7 +138,7 @@ pub fn csv(table: &Table) -> String {
         Table::Grid(grid) => {
             // Numbers need no quoting, and there may be millions of them.
             let mut text =
-                csv_text((grid.start == 0).then(|| columns(grid).map(String::from).collect()));
+                csv_text((grid.start == 0).then(|| columns(grid).map(text_cell).collect()));
             for (numbers, value) in rows(grid) {
                 text.extend((!text.is_empty()).then_some('\n'));
                 numbers
@@ -92,7 +154,7 @@ pub fn csv(table: &Table) -> String {
         Table::Reach(reach) => {
             let record = |node: &Node| {
                 vec![
-                    node.position.to_string(),
+                    text_cell(&node.position.to_string()),
                     node.value.to_string(),
                     node.value.outcome().to_string(),
                     node.options.is_empty().to_string(),

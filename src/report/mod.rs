@@ -29,6 +29,7 @@ use document::Block;
 #[cfg(feature = "cli")]
 pub(crate) use {
     export::check_bfile,
+    json::TableWriter,
     plot::{svg, title as plot_title},
 };
 
@@ -83,6 +84,7 @@ impl Answer {
         match (style.format, &self.body) {
             (Format::Csv, Body::Table(table)) => export::csv(table),
             (Format::Bfile, Body::Table(table)) => export::bfile(table),
+            (Format::Csv, _) => export::without_formulas(&document::text(&blocks(style), style)),
             (Format::Md, _) => markdown::text(&blocks(plain)),
             (Format::Latex, _) => latex::text(&blocks(plain)),
             _ => document::text(&blocks(style), style),
@@ -134,8 +136,8 @@ impl Answer {
     /// The answer as one JSON object on one line.
     pub fn to_json(&self) -> String {
         match &self.body {
-            Body::Table(table) | Body::Plot(table) => json::table_piece(table),
-            body => json::object(body).to_string(),
+            Body::Table(table) | Body::Plot(table) => json::TableWriter::default().piece(table),
+            body => json::line(json::object(body)),
         }
     }
 }

@@ -44,12 +44,12 @@ pub fn row(game: &str, report: &PeriodReport, format: Format) -> String {
         (Format::Json, _) => {
             let mut object = json::period(report);
             object["input"] = game.into();
-            object.to_string()
+            json::line(object)
         }
         (Format::Csv, _) => {
             let status = [proved.is_some().to_string(), crate::ir::joined(looked, "")];
             export::csv_text([[
-                &[game.to_string()][..],
+                &[export::text_cell(game)][..],
                 &cells(proved),
                 &status,
                 &cells(guess),

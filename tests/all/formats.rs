@@ -235,3 +235,102 @@ fn a_b_file_has_whole_numbers_at_consecutive_indices() {
         "2 0\n3 1\n"
     );
 }
+
+#[test]
+fn numbers_that_a_double_would_round_have_a_twin_in_text() {
+    for (statement, key, expected) in [
+        ("2^53 - 1", "value_text", "null"),
+        ("-2^53", "value_text", r#""-9007199254740992""#),
+        (
+            "[1, [10^18 + 1]]",
+            "value_text",
+            r#"["1",["1000000000000000001"]]"#,
+        ),
+        ("nim(10^18 + 1)", "grundy_text", r#""1000000000000000001""#),
+        (
+            "prove n < 10^18",
+            "counterexample_text",
+            r#"{"n":"1000000000000000000"}"#,
+        ),
+        (
+            "table fifteen [1, 10^18]",
+            "rows_text",
+            r#"[null,["1000000000000000000","1"]]"#,
+        ),
+    ] {
+        let object: Json =
+            serde_json::from_str(&grundy(&["eval", "--json", statement]).stdout).unwrap();
+        assert_eq!(object[key].to_string(), expected, "{statement}");
+        assert!(!object[key.trim_end_matches("_text")].is_null());
+    }
+}
+
+#[test]
+fn under_json_an_error_is_an_object() {
+    let complaint = |arguments: &[&str]| {
+        let output = grundy(arguments);
+        let object: Json = serde_json::from_str(&output.stderr).unwrap();
+        assert!(
+            object["error"].is_string()
+                && object["status"] == output.status
+                && output.stdout.is_empty()
+        );
+        [&object["line"], &object["column"]].map(Json::as_u64)
+    };
+    assert_eq!(
+        complaint(&["eval", "--json", "let ü = 1\nü + oops"]),
+        [Some(2), Some(5)]
+    );
+    assert_eq!(
+        complaint(&[
+            "eval",
+            "--json",
+            "--timeout",
+            "0.1",
+            "sum(isqrt(k) for k in 1..10^12)"
+        ])[0],
+        Some(1)
+    );
+    assert_eq!(complaint(&["period", "--json", "oops", "-"])[0], Some(1));
+    assert_eq!(
+        complaint(&["missing.game", "--format", "json"]),
+        [None, None]
+    );
+    assert_eq!(complaint(&["solve", "--json"]), [None, None]);
+}
+
+#[test]
+fn a_spreadsheet_neither_runs_nor_retypes_a_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let files = ["=1+1.game", "@x.game", "+1.game", "plain.game"];
+    for name in files {
+        std::fs::write(folder.path().join(name), "take 1").unwrap();
+    }
+    let list = files.join("\n") + "\n0.77\n0.1E1\n0.3000000000000000003";
+    let survey = grundy_in(
+        folder.path(),
+        &["period", "--format", "csv", "--max-heap", "300"],
+        &list,
+    )
+    .stdout;
+    assert_eq!(
+        survey
+            .lines()
+            .skip(1)
+            .filter_map(|line| line.split(',').next())
+            .collect_vec(),
+        [
+            "'=1+1.game",
+            "'@x.game",
+            "'+1.game",
+            "plain.game",
+            "0.77",
+            "'0.1E1",
+            "'0.3000000000000000003"
+        ]
+    );
+    assert_eq!(
+        printed(&["eval", "## =1+1,@a\n-5", "--format", "csv"]),
+        "'=1+1,'@a\n-5\n"
+    );
+}

@@ -1,18 +1,22 @@
 //! Answers as JSON objects. Keys may be added, but none may go or change its meaning.
 
-use std::fmt::Write;
+mod exact;
+mod tables;
 
-use itertools::Itertools;
 use serde_json::{Map, Value as Json, json};
 
 use super::document::{self, Block};
 use super::moves::words;
-use super::{Style, explanation, export};
+use super::{Style, explanation};
 use crate::engine::{
     Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict,
 };
-use crate::interpret::{Body, Event, Table};
+use crate::interpret::{Body, Event, Problem};
 use crate::ir::{Grundy, Position, Set, Value};
+use crate::source::Span;
+
+pub use exact::line;
+pub use tables::TableWriter;
 
 /// A longer range is given as text.
 const LONGEST_RANGE: u64 = 1 << 20;
@@ -61,18 +65,30 @@ pub fn object(body: &Body) -> Json {
         Body::Period(found) => period(found),
         Body::Formula(found) => formula(found),
         Body::Verdict(found) => verdict(found),
-        Body::Problem(problem) => {
-            let (error, key) = (
-                &problem.error,
-                if problem.is_warning {
-                    "warning"
-                } else {
-                    "error"
-                },
-            );
-            json!({ key: error.message, "at": error.span.as_ref().map(|span| span.place()), "help": error.help })
-        }
+        Body::Problem(found) => problem(found),
     }
+}
+
+fn problem(problem: &Problem) -> Json {
+    let (error, key) = (
+        &problem.error,
+        if problem.is_warning {
+            "warning"
+        } else {
+            "error"
+        },
+    );
+    let span = error.span.as_ref();
+    json!({
+       key: error.message,
+       "at": span.map(Span::place),
+       "help": error.help,
+       "file": span.map(|span| &span.source.name),
+       "line": span.map(Span::line),
+       "column": span.map(Span::column),
+       "position": error.position,
+       "status": problem.status().code(),
+    })
 }
 
 fn value(found: &Value) -> Json {
@@ -134,47 +150,6 @@ fn report(report: &Report) -> Json {
             u64::try_from(count).map_or_else(|_| json!(count.to_string()), |count| json!(count));
     }
     object
-}
-
-/// A table's object, or for one stretch of a grid, that stretch's share of its text.
-pub fn table_piece(table: &Table) -> String {
-    let grid = match table {
-        Table::Grid(grid) => grid,
-        Table::Reach(reach) => {
-            let rows = reach.nodes.iter().map(|node| {
-                json!([
-                    node.position.to_string(),
-                    grundy(Some(&node.value)),
-                    node.value.outcome().to_string(),
-                    node.options.is_empty()
-                ])
-            });
-            return json!({ "columns": export::REACH_COLUMNS, "rows": rows.collect::<Json>() })
-                .to_string();
-        }
-    };
-    let mut text = match grid.start {
-        0 => format!(
-            r#"{{"game":{},"columns":{},"rows":["#,
-            json!(grid.game.to_string()),
-            export::columns(grid).collect::<Json>()
-        ),
-        _ => String::new(),
-    };
-    for (index, (numbers, value)) in export::rows(grid).enumerate() {
-        let comma = if index > 0 || grid.legal_before > 0 {
-            ","
-        } else {
-            ""
-        };
-        let _ = write!(
-            text,
-            "{comma}[{},{}]",
-            numbers.iter().format(","),
-            grundy(Some(&value))
-        );
-    }
-    if grid.is_last() { text + "]}" } else { text }
 }
 
 fn played(from: &Position, played: &Played) -> Json {
