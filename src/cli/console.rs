@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::io::{self, BufRead, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::rc::Rc;
 
 use rustyline::error::ReadlineError;
@@ -12,8 +12,6 @@ use super::progress::Progress;
 use super::{Program, files};
 use crate::interpret::Console;
 use crate::{Session, Status, Stopper, Summary, syntax};
-
-const LONGEST_LINE: u64 = 1 << 16;
 
 pub fn standard_input(stopper: Stopper, progress: Progress, keyboard: Keyboard) -> Console {
     Box::new(move || match io::stdin().is_terminal() {
@@ -25,18 +23,8 @@ pub fn standard_input(stopper: Stopper, progress: Progress, keyboard: Keyboard) 
                 }
             })
             .ok(),
-        false => progress.hidden(|| files::awaited(&stopper, piped).ok().flatten()),
+        false => progress.hidden(|| files::awaited(&stopper, files::next_input_line).ok()??.ok()),
     })
-}
-
-fn piped() -> Option<String> {
-    let mut line = Vec::new();
-    let count = io::stdin()
-        .lock()
-        .take(LONGEST_LINE)
-        .read_until(b'\n', &mut line)
-        .ok()?;
-    (count > 0).then(|| String::from_utf8_lossy(&line).into_owned())
 }
 
 impl Program {

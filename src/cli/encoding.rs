@@ -1,11 +1,13 @@
-//! A file's bytes as text, however an editor saved them.
+//! The one place where bytes become text. `chardetng` guesses, and `encoding_rs` decodes; each step
+//! around them says which files need it.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 const SAVE_AS_TEXT: &str =
     "copy the rules into a plain text editor, or save them as plain text (.txt)";
 
-/// How other kinds of file begin.
+/// How other kinds of file begin. A decoder takes any bytes for text, so it cannot name these.
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"%PDF-", "a PDF file"),
     (b"\xd0\xcf\x11\xe0", "a Word or other Office document"),
@@ -34,7 +36,8 @@ fn other_kind(bytes: &[u8]) -> Option<&'static str> {
     }
 }
 
-/// Rules are mostly ASCII, so in UTF-16 every other byte is mostly 0.
+/// The detector knows no UTF-16, which some tools write with no mark. Rules are mostly ASCII, so
+/// every other byte is then mostly 0.
 fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     let zeros = |start: usize| {
         bytes
@@ -52,33 +55,49 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     })
 }
 
-/// The error says what the bytes are instead, and what to do.
+/// The encoding, if it is one in which a line cannot be decoded on its own.
+pub fn utf16(bytes: &[u8]) -> Option<&'static Encoding> {
+    match Encoding::for_bom(bytes) {
+        Some((marked, _)) => Some(marked).filter(|marked| !marked.is_ascii_compatible()),
+        None => unmarked_utf16(bytes),
+    }
+}
+
+/// Lines from two editors may stand in one file, so those that are UTF-8 stay out of the guess.
+fn decode_lines(bytes: &[u8]) -> String {
+    let lines = || bytes.split_inclusive(|&byte| byte == b'\n');
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    for line in lines().filter(|line| str::from_utf8(line).is_err()) {
+        detector.feed(line, false);
+    }
+    // Without a lean to Western Europe, `2×k` is taken for Big5.
+    let guess = detector.guess(Some(b"fr"), Utf8Detection::Deny);
+    lines()
+        .map(|line| {
+            str::from_utf8(line)
+                .map_or_else(|_| guess.decode_without_bom_handling(line).0, Into::into)
+        })
+        .collect()
+}
+
+/// Every line of the result ends in `\n` alone. The error says what the bytes are instead, and what to do.
 pub fn decode(bytes: &[u8]) -> Result<String, String> {
     if let Some(kind) = other_kind(bytes) {
         return Err(format!("it is {kind}; {SAVE_AS_TEXT}"));
     }
-    let encoding = Encoding::for_bom(bytes)
-        .map(|(encoding, _)| encoding)
-        .or_else(|| unmarked_utf16(bytes));
-    let text = match encoding {
-        Some(encoding) => encoding.decode(bytes).0.into_owned(),
-        // Lines from two editors may stand in one file.
-        None => bytes
-            .split_inclusive(|&byte| byte == b'\n')
-            .map(|line| {
-                str::from_utf8(line).map_or_else(
-                    |_| WINDOWS_1252.decode_without_bom_handling(line).0,
-                    Into::into,
-                )
-            })
-            .collect(),
-    };
+    let text = utf16(bytes).map_or_else(
+        || decode_lines(bytes),
+        |encoding| encoding.decode(bytes).0.into_owned(),
+    );
     // Old DOS editors end a file with Ctrl-Z.
-    let text = text.trim_end_matches(['\x1a', '\0']);
+    let text = text
+        .trim_start_matches('\u{feff}')
+        .trim_end_matches(['\x1a', '\0']);
     if text.contains('\0') {
-        Err(format!("it is not text; {SAVE_AS_TEXT}"))
-    } else {
-        // Text that was piped from a terminal program may hold its colours.
-        Ok(console::strip_ansi_codes(text).into_owned())
+        return Err(format!("it is not text; {SAVE_AS_TEXT}"));
     }
+    // Text that was piped from a terminal program may hold its colours.
+    Ok(console::strip_ansi_codes(text)
+        .replace("\r\n", "\n")
+        .replace('\r', "\n"))
 }

@@ -1,10 +1,13 @@
 //! Finding and reading rule files.
 
-use std::io::{self, Read};
+use std::collections::VecDeque;
+use std::io::{self, BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
+use super::encoding;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::{Import, Stopper, limits};
@@ -21,7 +24,30 @@ fn read(source: impl Read) -> std::result::Result<String, String> {
             limits::SOURCE_BYTES >> 20
         ));
     }
-    super::encoding::decode(&bytes)
+    encoding::decode(&bytes)
+}
+
+/// The next line of standard input, as soon as it has come, so that another program can converse with this one.
+pub fn next_input_line() -> Option<std::result::Result<String, String>> {
+    static DECODED: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
+    let mut decoded = DECODED.lock().unwrap_or_else(PoisonError::into_inner);
+    if decoded.is_empty() {
+        let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+        let text = match (&mut input)
+            .take(limits::SOURCE_BYTES as u64 + 1)
+            .read_until(b'\n', &mut bytes)
+        {
+            Ok(0) => return None,
+            Ok(_) if encoding::utf16(&bytes).is_some() => read(bytes.chain(input)),
+            Ok(_) => read(&bytes[..]),
+            Err(error) => Err(reason(error)),
+        };
+        match text {
+            Ok(text) => decoded.extend(text.lines().map(String::from)),
+            Err(reason) => return Some(Err(reason)),
+        }
+    }
+    Some(Ok(decoded.pop_front().unwrap_or_default()))
 }
 
 fn read_path(path: &Path) -> std::result::Result<String, String> {

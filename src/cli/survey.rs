@@ -1,23 +1,28 @@
 //! `grundy period` on many games: one row for each, in their order, worked out on several threads.
 
 use std::collections::BTreeMap;
-use std::io::BufRead;
+
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use itertools::Itertools;
+
 use super::sessions::Sessions;
 use super::timer::Timer;
-use super::{COMMAND_LINE, Program, STACK_BYTES, game_argument, printer};
+use super::{COMMAND_LINE, Program, STACK_BYTES, files, game_argument, printer};
 use crate::error::Error;
-use crate::interpret::Body;
+use crate::interpret::{Body, Problem};
 use crate::report::{Format, survey};
 use crate::{Answer, Status, Stopper};
 
 /// How often the main thread looks for Ctrl-C.
 const PATIENCE: Duration = Duration::from_millis(20);
+
+/// A game, or why the list could not be read.
+type Listed = Result<String, String>;
 
 /// What one game has to say.
 #[derive(Default)]
@@ -28,7 +33,7 @@ struct Row {
 }
 
 struct Worker {
-    games: Arc<Mutex<Receiver<(usize, String)>>>,
+    games: Arc<Mutex<Receiver<(usize, Listed)>>>,
     rows: Sender<(usize, Row)>,
     /// How many workers are in the middle of a game.
     busy: Arc<AtomicUsize>,
@@ -60,7 +65,22 @@ impl Worker {
         }
     }
 
-    fn row(&self, game: &str) -> Row {
+    fn row(&self, game: &Listed) -> Row {
+        let game = match game {
+            Ok(game) => game,
+            Err(reason) => {
+                let problem = Problem {
+                    error: Error::input(format!("cannot read the list of games: {reason}")),
+                    is_warning: false,
+                    statement: None,
+                };
+                return Row {
+                    text: None,
+                    status: problem.status(),
+                    notes: vec![printer::diagnostic(&problem.into(), self.format)],
+                };
+            }
+        };
         let (mut row, mut session) = (Row::default(), self.sessions.open(&self.stopper));
         session.engine.max_heap = self.max_heap;
         let _timer = self
@@ -89,25 +109,21 @@ impl Worker {
 }
 
 /// The games, of which `-` stands for each line of standard input that is not blank or a comment.
-fn listed(games: Vec<String>) -> impl Iterator<Item = String> {
+fn listed(games: Vec<String>) -> impl Iterator<Item = Listed> {
     games.into_iter().flat_map(|game| {
         let is_input = game == "-";
-        let lines = is_input
-            .then(|| std::io::stdin().lock().split(b'\n').map_while(Result::ok))
-            .into_iter()
-            .flatten();
-        let lines = lines.map(|line| {
-            String::from_utf8_lossy(&line)
-                .split('#')
-                .next()
-                .unwrap_or_default()
-                .trim_start_matches('\u{feff}')
-                .trim()
-                .to_string()
-        });
+        let lines = std::iter::from_fn(move || is_input.then(files::next_input_line)?)
+            .take_while_inclusive(Result::is_ok);
         lines
-            .filter(|line| !line.is_empty())
-            .chain((!is_input).then_some(game))
+            .map_ok(|line| {
+                line.split('#')
+                    .next()
+                    .unwrap_or_default()
+                    .trim()
+                    .to_string()
+            })
+            .filter_ok(|line| !line.is_empty())
+            .chain((!is_input).then_some(Ok(game)))
     })
 }
 

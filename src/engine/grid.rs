@@ -41,8 +41,6 @@ pub struct Grid {
     pub period: Option<Periodicity>,
     /// How many cells came before this stretch.
     pub start: u64,
-    /// How many of those were legal.
-    pub legal_before: u64,
     /// A finite value; `ILLEGAL`; or below that, a place in `infinite`.
     codes: Vec<i64>,
     infinite: Vec<Grundy>,
@@ -102,7 +100,7 @@ impl Grid {
             varies_last,
             period: None,
             start: 0,
-            legal_before: 0,
+
             codes: Vec::new(),
             infinite: Vec::new(),
             p_positions: Vec::new(),
@@ -236,7 +234,6 @@ impl Engine {
                 return Ok(());
             }
             grid.start = end;
-            grid.legal_before += grid.codes.iter().filter(|&&code| code != ILLEGAL).count() as u64;
             grid.codes.clear();
             grid.infinite.clear();
         }

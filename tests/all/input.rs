@@ -160,3 +160,68 @@ fn an_empty_file_is_pointed_out() {
     let (status, printed) = run_bytes("new.game", b"\r\n");
     assert!(status == 0 && printed.contains("is empty"), "{printed}");
 }
+
+#[test]
+fn older_encodings_are_told_apart() {
+    for (encoding, heading, code) in [
+        (
+            encoding_rs::GBK,
+            "第一题：每次可以取一个或两个石子",
+            "take 1，2；g（5）",
+        ),
+        (
+            encoding_rs::SHIFT_JIS,
+            "問題：石を一つか二つ取るゲームです",
+            "take 1, 2; g(5)",
+        ),
+        (
+            encoding_rs::WINDOWS_1251,
+            "Задача: можно взять один или два камня",
+            "take 1, 2; g(5)",
+        ),
+        (encoding_rs::WINDOWS_1252, "One", "let k = 1; 2×k"),
+        (encoding_rs::WINDOWS_1252, "One", "take\u{a0}1…2;\u{a0}g(5)"),
+        (
+            encoding_rs::WINDOWS_1252,
+            "Große Übung",
+            "let größe = 2; größe² ÷ 2",
+        ),
+    ] {
+        let text = format!("## {heading}\n{code}\n");
+        assert_eq!(
+            run_bytes("old.game", &encoding.encode(&text).0),
+            (0, format!("{heading}\n2\n"))
+        );
+    }
+    assert_eq!(
+        run_bytes("mixed.game", b"## \xc3\xa9\n1\n## caf\xe9\n2"),
+        (0, "é\n1\n\ncafé\n2\n".to_string())
+    );
+}
+
+#[test]
+fn lists_and_moves_are_read_as_files_are() {
+    for (arguments, text) in [
+        (&["period"][..], "0.77\n\n0.07\n"),
+        (&["play", "nim", "3"], "hint\n3\n"),
+        (&[], "play nim 3\n3\n1 + 1\n"),
+    ] {
+        let utf16 = |text: String, bytes: fn(u16) -> [u8; 2]| {
+            text.encode_utf16().flat_map(bytes).collect_vec()
+        };
+        let expected = grundy_in(root(), arguments, text).stdout;
+        assert!(expected.lines().count() >= 2);
+        for bytes in [
+            text.replace('\n', "\r").into_bytes(),
+            format!("\u{feff}{}\x1a", text.replace('\n', "\r\n")).into_bytes(),
+            utf16(format!("\u{feff}{text}"), u16::to_le_bytes),
+            utf16(format!("\u{feff}{text}"), u16::to_be_bytes),
+            utf16(text.to_string(), u16::to_le_bytes),
+        ] {
+            let output = grundy_in(root(), arguments, &bytes);
+            assert_eq!((output.status, &output.stdout), (0, &expected), "{bytes:?}");
+        }
+    }
+    let output = grundy_in(root(), &["period"], "%PDF-1.7\n0.77\n");
+    assert!(output.status == 2 && output.stderr.contains("a PDF") && output.stdout.is_empty());
+}

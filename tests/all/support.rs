@@ -71,12 +71,12 @@ pub struct Output {
     pub stderr: String,
 }
 
-pub fn grundy_in(folder: &Path, arguments: &[&str], input: &str) -> Output {
+pub fn grundy_in(folder: &Path, arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut command = assert_cmd::Command::new(env!("CARGO_BIN_EXE_grundy"));
     let output = command
         .current_dir(folder)
         .args(arguments)
-        .write_stdin(input)
+        .write_stdin(input.as_ref())
         .output()
         .unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
