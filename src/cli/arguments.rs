@@ -15,13 +15,13 @@ const EXAMPLES: &str = "\
 Examples:
   grundy                              start the REPL
   grundy solve nim 3 4 5              who wins, and how
-  grundy solve 'take 1, 3, 4' 100     the same for your own rules
+  grundy solve \"take 1, 3, 4\" 100     the same for your own rules
   grundy explain nim 3 4 5            the working
   grundy play fifteen                 a match against the solver
   grundy table wythoff 0..10          values and P-positions
   grundy homework.game                run a worksheet
 
-GAME is a name, subtraction[1,3,4], a code such as 0.77, rules in quotes, FILE or FILE:NAME.
+GAME is a name, \"subtraction[1,3,4]\", a code such as 0.77, rules in quotes, FILE or FILE:NAME.
 
 Exit status: 0 all is well, 1 a check is false or a claim is refuted, 2 the input is wrong,
 3 not decided, 130 interrupted.";
@@ -80,7 +80,7 @@ pub struct Options {
 pub enum Command {
     /// Report a position's value, who wins, and every winning move
     #[command(
-        after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve 'take 1, 3, 4' 10^18\n  \
+        after_help = "Examples:\n  grundy solve nim 3 4 5\n  grundy solve \"take 1, 3, 4\" \"10^18\"\n  \
                       grundy solve new.game 100 --misere"
     )]
     Solve {
@@ -91,7 +91,7 @@ pub enum Command {
     },
     /// Run statements
     #[command(
-        after_help = "Examples:\n  grundy eval 'take 1, 2, 6; g(100)'\n  grundy eval 'period' -f \
+        after_help = "Examples:\n  grundy eval \"take 1, 2, 6; g(100)\"\n  grundy eval \"period\" -f \
                       new.game"
     )]
     Eval {
@@ -120,7 +120,7 @@ pub enum Command {
         files: Vec<String>,
     },
     /// Prove or refute a statement for all whole numbers
-    #[command(after_help = "Examples:\n  grundy prove 'fifteen(n) is P iff n mod 3 == 0'")]
+    #[command(after_help = "Examples:\n  grundy prove \"fifteen(n) is P iff n mod 3 == 0\"")]
     Prove {
         claim: String,
         /// Import this file first
@@ -130,7 +130,7 @@ pub enum Command {
     /// Print a game's values and P-positions
     #[command(
         after_help = "Examples:\n  grundy table kayles\n  grundy table wythoff 0..10 --format \
-                      md\n  grundy table 0.6 10^6 --format bfile"
+                      md\n  grundy table 0.6 \"10^6\" --format bfile"
     )]
     Table {
         game: String,
@@ -141,7 +141,7 @@ pub enum Command {
     /// Find and prove the periods of one-pile games
     #[command(
         after_help = "Examples:\n  grundy period kayles\n  grundy period 0.137 0.16 0.6 \
-                      --max-heap 10^6\n  grundy period --format csv --store tables < codes.txt"
+                      --max-heap \"10^6\"\n  grundy period --format csv --store tables < codes.txt"
     )]
     Period {
         /// With none, or for `-`, one on each line of standard input
@@ -160,7 +160,7 @@ pub enum Command {
     },
     /// Show the working behind a position's report
     #[command(
-        after_help = "Examples:\n  grundy explain 'take 1, 2, 6' 6\n  grundy explain nim 12 19 27 \
+        after_help = "Examples:\n  grundy explain \"take 1, 2, 6\" 6\n  grundy explain nim 12 19 27 \
                       --format latex"
     )]
     Explain {
@@ -176,7 +176,7 @@ pub enum Command {
     /// Draw a game's values, or a position's graph
     #[command(
         after_help = "Examples:\n  grundy plot kayles 0..100\n  grundy plot wythoff 0..100 \
-                      --output wythoff.svg\n  grundy plot 'nim(1, 2)'"
+                      --output wythoff.svg\n  grundy plot \"nim(1, 2)\""
     )]
     Plot {
         /// A name, a code, rules in quotes, a file, or a position
@@ -243,7 +243,7 @@ pub fn parse() -> (Option<Command>, Options) {
         let advice = match closest(first, parser.get_subcommands().map(clap::Command::get_name)) {
             Some(meant) => format!("did you mean `grundy {meant}`?"),
             None if files.iter().any(|word| word.contains(' ')) => format!(
-                "to run statements, write `grundy eval '{}'`",
+                "to run statements, write `grundy eval \"{}\"`",
                 files.join(" ")
             ),
             None => format!("for a position, write `grundy solve {}`", files.join(" ")),
@@ -307,7 +307,7 @@ fn size(text: &str) -> Result<usize, String> {
 
 fn count(text: &str) -> Result<usize, String> {
     let number = crate::syntax::plain_number(text).and_then(|number| number.try_into().ok());
-    number.ok_or_else(|| "write a whole number, such as 1000000 or 10^6".to_string())
+    number.ok_or_else(|| "write a whole number, such as 1000000 or \"10^6\"".to_string())
 }
 
 fn picture(text: &str) -> Result<PathBuf, String> {

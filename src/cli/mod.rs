@@ -310,7 +310,7 @@ impl Program {
 
 fn unquoted_rules() -> Error {
     Error::input("rules on the command line need quotes around them")
-        .help("as in `grundy solve 'take 1, 3, 4' 100`")
+        .help("as in `grundy solve \"take 1, 3, 4\" 100`")
 }
 
 fn succeeded(summary: Summary) -> Result<(), Status> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use sysinfo::{MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 use super::arguments::Options;
 use super::progress::Progress;
@@ -32,12 +32,23 @@ fn default_memory() -> usize {
     let system = System::new_with_specifics(
         RefreshKind::nothing().with_memory(MemoryRefreshKind::nothing().with_ram()),
     );
-    let Some(system) = system.ok().filter(|system| system.total_memory() > 0) else {
+    let Some(mut system) = system.ok().filter(|system| system.total_memory() > 0) else {
         return limits::DEFAULT_MEMORY;
     };
+    // A job or a service has a cgroup of its own, inside that of the machine or the container.
+    let own_cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[pid]),
+            false,
+            ProcessRefreshKind::nothing(),
+        );
+        system.process(pid)?.cgroup_limits()
+    });
     let totals = [
         Some(system.total_memory()),
-        system.cgroup_limits().map(|limits| limits.total_memory),
+        own_cgroup
+            .or_else(|| system.cgroup_limits())
+            .map(|limits| limits.total_memory),
     ];
     totals
         .into_iter()

@@ -21,6 +21,7 @@ impl Code {
             "" | "0" => 0,
             "4" => 4,
             "8" => 8,
+            "C" | "c" => 12,
             _ => return Err(decimal(literal)),
         };
         let (fixed, repeating) = rest.split_once('[').unwrap_or((rest, ""));
@@ -62,7 +63,7 @@ impl Code {
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = |digits: &[u32]| joined(digits.iter().map(|digit| format!("{digit:X}")), "");
-        write!(f, "{}.{}", self.digits[0], text(&self.digits[1..]))?;
+        write!(f, "{:X}.{}", self.digits[0], text(&self.digits[1..]))?;
         match self.repeating.is_empty() {
             true => Ok(()),
             false => write!(f, "[{}]", text(&self.repeating)),
@@ -83,7 +84,7 @@ pub fn decimal(literal: &Span) -> Error {
     ))
     .at(literal)
     .help(format!(
-        "write an exact fraction such as `{}`; a code starts with 0, 4 or 8, as in `0.77`",
+        "write an exact fraction such as `{}`; a code starts with 0, 4, 8 or C, as in `0.77`",
         fraction.unwrap_or(Ratio::new(3, 2))
     ))
 }

@@ -76,6 +76,9 @@ impl Compiler<'_> {
         Ok(match &expr.kind {
             Syntax::Number(number) => ExprKind::Constant(Value::Int(*number)),
             Syntax::Code => ExprKind::Constant(self.scope.catalogue.code(&expr.span)?),
+            Syntax::Field(..) | Syntax::Index(..) if self.is_lettered_code(expr.span.text()) => {
+                ExprKind::Constant(self.scope.catalogue.code(&expr.span)?)
+            }
             Syntax::Name => self.name(&expr.span, Role::Plain)?,
             Syntax::Group(inner) => self.kind(inner)?,
             Syntax::Infinite(options) => ExprKind::Infinite(self.boxed(options)?),
@@ -137,6 +140,11 @@ impl Compiler<'_> {
             }
             Syntax::Field(base, name) => ExprKind::Field(self.boxed(base)?, name.text.clone()),
         })
+    }
+
+    /// `C.F` is a code, unless the user has a `C` that could have such a field.
+    fn is_lettered_code(&self, text: &str) -> bool {
+        text.starts_with(['C', 'c']) && !self.is_users(&text[..1]) && crate::syntax::is_code(text)
     }
 
     fn arithmetic(

@@ -118,8 +118,15 @@ pub fn plain_number(text: &str) -> Option<i64> {
 
 /// Whether `text` can be the name of a game.
 pub fn is_name(text: &str) -> bool {
-    let whole = Grammar::parse(Rule::name, text).is_ok_and(|pairs| pairs.as_str() == text);
-    whole && !KEYWORDS.contains(&text.to_lowercase().as_str())
+    matches_whole(Rule::name, text) && !KEYWORDS.contains(&text.to_lowercase().as_str())
+}
+
+pub fn is_code(text: &str) -> bool {
+    matches_whole(Rule::any_code, text)
+}
+
+fn matches_whole(rule: Rule, text: &str) -> bool {
+    Grammar::parse(rule, text).is_ok_and(|pairs| pairs.as_str() == text)
 }
 
 /// Turns the parser's pairs into the tree.

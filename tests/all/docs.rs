@@ -77,3 +77,30 @@ fn the_examples_are_true() {
     }
     assert!(count > 10, "the manual's examples were not found");
 }
+
+/// Only double quotes work in sh, zsh, PowerShell and cmd.exe alike.
+#[test]
+fn every_example_command_is_quoted_for_any_shell() {
+    let pages = files_in(&root().join("docs"), "md")
+        .into_iter()
+        .chain([root().join("README.md")]);
+    let text = pages
+        .map(|path| std::fs::read_to_string(path).unwrap())
+        .join("")
+        + &grundy(&["man"]).stdout;
+    let commands = regex::Regex::new(r"(?m)^(?:\$ |  )grundy (.*?)(?:  .*)?$").unwrap();
+    let commands = commands
+        .captures_iter(&text)
+        .map(|found| found.extract::<1>().1[0])
+        .collect_vec();
+    assert!(commands.len() > 30);
+    for command in commands {
+        assert!(
+            !command
+                .split('"')
+                .step_by(2)
+                .any(|bare| bare.contains(['\'', '^', '[', '('])),
+            "{command}"
+        );
+    }
+}

@@ -80,3 +80,22 @@ fn it_knows_every_word_and_covers_every_rule_file() {
         .collect();
     assert_eq!(texts, ["take", "1", "..", "3", "if", "0.77", "(", "x", ")"]);
 }
+
+#[test]
+fn the_manifest_is_complete() {
+    let read = |name: &str| -> Json {
+        serde_json::from_slice(&std::fs::read(root().join("editors").join(name)).unwrap()).unwrap()
+    };
+    let manifest = read("package.json");
+    assert!(
+        ["name", "publisher", "version"]
+            .iter()
+            .all(|key| manifest[key].is_string())
+    );
+    let configuration = read(
+        manifest["contributes"]["languages"][0]["configuration"]
+            .as_str()
+            .unwrap(),
+    );
+    assert_eq!(configuration["comments"]["lineComment"], "#");
+}

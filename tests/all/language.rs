@@ -156,3 +156,15 @@ fn deep_input_is_refused() {
     }
     assert_holds("let f(k) = if k == 0 then 0 else f(k - 1) + 1; check f(15000) == 15000");
 }
+
+#[test]
+fn a_code_may_start_with_c() {
+    assert_holds(
+        "game t { split into 2, 3; take 1 then split into 0..3 }
+         check all(g(C.F(n)) == g(t(n)) and g(c.F0(n)) == g(t(n)) for n in 0..30)
+         game u { split into 2, 3; take any then split into 0, 1 }
+         check all(g(C.[3](n)) == g(u(n)) and g(C.3[3](n)) == g(u(n)) for n in 0..30) and C.F[0](1) is N
+         game pair(a, b) { take 1 from a or b }; let C = pair(3, 4); check C.b == 4",
+    );
+    assert_eq!(run("[c.70(2)]").1, "[C.7(2)]");
+}
