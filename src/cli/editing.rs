@@ -15,9 +15,9 @@ use crate::interpret::topics;
 use crate::ir::Builtin;
 use crate::syntax::{INNER_WORDS, KEYWORDS, is_letter};
 
-const OTHER_KEYWORDS: [&str; 14] = [
-    "if", "in", "is", "or", "not", "iff", "mod", "xor", "find", "to", "load", "reload", "save",
-    "quit",
+const OTHER_KEYWORDS: [&str; 15] = [
+    "if", "in", "is", "or", "not", "iff", "mod", "xor", "find", "to", "solve", "load", "reload",
+    "save", "quit",
 ];
 const PLAIN: &str = "\x1b[0m";
 const KEYWORD: &str = "\x1b[1;34m";

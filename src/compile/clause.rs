@@ -112,6 +112,17 @@ impl Compiler<'_> {
     }
 
     fn leg(&mut self, leg: &ast::Leg, span: &Span, rules: &Rules) -> Result<Leg> {
+        if let Some(noun) = leg.nouns.iter().find(|noun| self.is_users(&noun.text)) {
+            return Err(Error::input(format!(
+                "`{}` is a name of yours, so it cannot just say what is taken",
+                noun.text
+            ))
+            .at(&noun.span)
+            .help(format!(
+                "leave it out; for a multiple, write `2 * {0}`; for a pile, `from {0}`",
+                noun.text
+            )));
+        }
         let amounts = leg
             .amounts
             .iter()
@@ -158,6 +169,27 @@ impl Compiler<'_> {
     }
 
     fn amount(&mut self, amount: &ast::Expr) -> Result<Expr> {
+        // In `take 2.. stones`, the noun has been read as the end of the range.
+        if let Syntax::Range {
+            low,
+            high: Some(high),
+            step,
+        } = &amount.kind
+            && high
+                .as_name()
+                .is_some_and(|word| !self.is_users(word) && crate::syntax::is_noun(word))
+            && high.span.source.text[..high.span.range().start].ends_with(' ')
+        {
+            let kind = Syntax::Range {
+                low: low.clone(),
+                high: None,
+                step: step.clone(),
+            };
+            return self.amount(&ast::Expr {
+                kind,
+                ..amount.clone()
+            });
+        }
         if amount
             .as_name()
             .is_some_and(|name| name.eq_ignore_ascii_case("all") && !self.is_users(name))

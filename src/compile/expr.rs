@@ -189,7 +189,12 @@ impl Compiler<'_> {
         let rest = rest
             .iter()
             .map(|(relation, expr)| Ok((*relation, side(*relation, expr)?)));
-        Ok(ExprKind::Compare(first, rest.collect::<Result<_>>()?))
+        let rest = rest.collect::<Result<_>>()?;
+        // A move's own numbers are piles, so there a comparison with a position stays a slip.
+        let current = self
+            .current_game(&first.span)
+            .filter(|_| self.game.as_ref().is_none_or(|game| game.in_claim));
+        Ok(ExprKind::Compare(first, rest, current))
     }
 
     fn is_outcome(
@@ -208,6 +213,7 @@ impl Compiler<'_> {
             return Ok(ExprKind::Compare(
                 Box::new(subject),
                 vec![(Relation::Equal, wanted)],
+                None,
             ));
         }
         if matches!(subject.kind, ExprKind::Ask(Question::Grundy, ..)) {
@@ -229,20 +235,18 @@ impl Compiler<'_> {
 
     fn ask(&mut self, question: Question, arguments: Arguments, span: &Span) -> ExprKind {
         self.asked.get_or_insert_with(|| span.clone());
-        let current = match self.game {
-            Some(_) => Some(ExprKind::Local(SELF_SLOT)),
-            None => self.scope.current_game().map(ExprKind::Constant),
+        ExprKind::Ask(question, arguments, self.current_game(span))
+    }
+
+    fn current_game(&self, span: &Span) -> Option<Box<Expr>> {
+        let kind = match self.game {
+            Some(_) => ExprKind::Local(SELF_SLOT),
+            None => ExprKind::Constant(self.scope.current_game()?),
         };
-        ExprKind::Ask(
-            question,
-            arguments,
-            current.map(|kind| {
-                Box::new(Expr {
-                    kind,
-                    span: span.clone(),
-                })
-            }),
-        )
+        Some(Box::new(Expr {
+            kind,
+            span: span.clone(),
+        }))
     }
 
     fn collection(&mut self, bracket: Bracket, items: &[ast::Expr]) -> Result<ExprKind> {

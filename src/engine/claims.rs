@@ -74,7 +74,7 @@ impl Engine {
             },
             _ => false,
         };
-        if let ExprKind::Compare(left, rest) = &claim.kind
+        if let ExprKind::Compare(left, rest, _) = &claim.kind
             && let [(Relation::Equal, right)] = &rest[..]
             && (is_own_value(left) || is_own_value(right))
         {

@@ -42,14 +42,37 @@ impl Engine {
         self.if_in_reach(EFFORT, |engine| {
             let culprit = engine.culprit(condition, frame, &mut evidence.case)?;
             evidence.sides = engine.sides(culprit, frame)?;
-            if let ExprKind::Compare(left, rest) = &culprit.kind
+            if let ExprKind::Compare(left, rest, current) = &culprit.kind
                 && let ([(relation, right)], [(_, a), (_, b)]) = (&rest[..], &evidence.sides[..])
             {
-                evidence.remarks = match (
-                    relation,
+                let (left_moves, right_moves) = (
                     engine.move_list(left, frame)?,
                     engine.move_list(right, frame)?,
-                ) {
+                );
+                // A list of moves may be empty, and still shows that the other side means positions.
+                let pattern = |side: &Value, moves: &Option<MoveList>| {
+                    moves.as_ref().map_or(side.clone(), |(from, _)| {
+                        vec![Value::from(from.clone())].into()
+                    })
+                };
+                let [a, b] = &match current {
+                    None => [a.clone(), b.clone()],
+                    Some(current) => engine.evaluate(|evaluator| {
+                        let current = evaluator.eval(current, frame)?;
+                        let [a, _] = evaluator.with_positions(
+                            *relation,
+                            [a, &pattern(b, &right_moves)],
+                            &current,
+                        )?;
+                        let [_, b] = evaluator.with_positions(
+                            *relation,
+                            [&pattern(&a, &left_moves), b],
+                            &current,
+                        )?;
+                        Ok([a, b])
+                    })?,
+                };
+                evidence.remarks = match (relation, left_moves, right_moves) {
                     (Relation::In, _, Some(moves)) => {
                         engine.why_not(a, &moves)?.into_iter().collect()
                     }

@@ -148,7 +148,7 @@ impl Engine {
                 return self.sides(conclusion, frame);
             }
             ExprKind::Logic(_, left, right) => vec![left, right],
-            ExprKind::Compare(first, rest) => [&**first]
+            ExprKind::Compare(first, rest, _) => [&**first]
                 .into_iter()
                 .chain(rest.iter().map(|(_, side)| side))
                 .collect(),

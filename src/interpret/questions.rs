@@ -59,6 +59,10 @@ impl Session {
                 Body::Verdict(self.engine.decide(Statement::Prove(&proposition))?)
             }
             _ if run.mode == Mode::Checks => return Ok(()),
+            StatementKind::Solve(subject) => self.solve(subject, text)?,
+            StatementKind::Value(expr) if let Some(subject) = self.to_solve(expr, text) => {
+                self.solve(&subject, text)?
+            }
             StatementKind::Value(expr) => match self.value_of(expr, text)? {
                 Value::Position(position) => Body::Report(Box::new(self.engine.report(&position)?)),
                 game @ (Value::Game(_) | Value::Family(..)) => rules_of(&game)?,
@@ -73,7 +77,7 @@ impl Session {
                 return self.explain(subject.as_ref(), *is_full, text, run);
             }
             StatementKind::Play(subject, solver_starts) => {
-                let position = self.position_to_play(subject.as_ref(), text)?;
+                let position = self.position_meant(subject.as_ref(), text)?;
                 return self.play(position, *solver_starts, run);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
@@ -89,6 +93,37 @@ impl Session {
         };
         run.say(body);
         Ok(())
+    }
+
+    /// `solve 3 4` and `solve(p)` are read as calls, since the user may have a `solve` of their own.
+    fn to_solve(&self, call: &ast::Expr, text: &Text) -> Option<ast::Expr> {
+        let ast::ExprKind::Call(callee, items) = &call.kind else {
+            return None;
+        };
+        let name = callee
+            .as_name()
+            .filter(|name| name.eq_ignore_ascii_case("solve"))?;
+        if self.state.scope.get(name).is_some()
+            || text.siblings.contains_key(name)
+            || items.iter().any(|item| item.label.is_some())
+        {
+            return None;
+        }
+        Some(match &items[..] {
+            [only] => only.value.clone(),
+            _ => ast::Expr {
+                kind: ast::ExprKind::Collection(
+                    ast::Bracket::Round,
+                    items.iter().map(|item| item.value.clone()).collect(),
+                ),
+                ..call.clone()
+            },
+        })
+    }
+
+    fn solve(&mut self, subject: &ast::Expr, text: &Text) -> Result<Body> {
+        let position = self.position_meant(Some(subject), text)?;
+        Ok(Body::Report(Box::new(self.engine.report(&position)?)))
     }
 
     fn explain(

@@ -1,4 +1,4 @@
-//! What `explain` and `play` are about. A number that a question gave is never taken for a pile.
+//! What `explain`, `play` and `solve` are about. A number that a question gave is never taken for a pile.
 
 use super::Session;
 use super::definitions::Text;
@@ -272,7 +272,7 @@ impl Session {
         Ok(found)
     }
 
-    pub(super) fn position_to_play(
+    pub(super) fn position_meant(
         &mut self,
         subject: Option<&ast::Expr>,
         text: &Text,

@@ -61,7 +61,22 @@ impl Session {
     }
 
     pub(super) fn plot(&mut self, arguments: &[ast::Expr], text: &Text) -> Result<Table> {
-        match self.extent(arguments, PLOT_ENDS, limits::PLOTTED_POSITIONS, text)? {
+        let mut extent = self.extent(arguments, PLOT_ENDS, limits::PLOTTED_POSITIONS, text)?;
+        // No picture has three axes, so `plot nim 1 2 3` can only mean the position.
+        if let Extent::Grid(grid, _) = &extent
+            && grid.varying().len() > 2
+            && let Some(piles) = literals(arguments, grid.axes.len())
+        {
+            let position = self
+                .engine
+                .evaluate(|evaluator| evaluator.position_of(&grid.game, piles))?;
+            extent = Extent::Positions(
+                position.to_string(),
+                self.engine
+                    .positions(&position, limits::PLOTTED_POSITIONS)?,
+            );
+        }
+        match extent {
             Extent::Positions(title, positions) => {
                 let too_large = || {
                     let (positions, arrows) = (limits::PLOTTED_POSITIONS, limits::PLOTTED_ARROWS);
@@ -188,6 +203,18 @@ impl Session {
                 .help("write a range with two dots, such as `0..20`")
         })
     }
+}
+
+/// The last `count` arguments, if each is a plain number.
+fn literals(arguments: &[ast::Expr], count: usize) -> Option<Vec<Value>> {
+    let literal = |argument: &ast::Expr| match argument.kind {
+        ast::ExprKind::Number(number) => Some(Value::Int(number)),
+        _ => None,
+    };
+    arguments[arguments.len().checked_sub(count)?..]
+        .iter()
+        .map(literal)
+        .collect()
 }
 
 fn grid(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Grid> {

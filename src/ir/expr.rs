@@ -26,7 +26,8 @@ pub enum ExprKind {
     Not(Box<Expr>),
     Arithmetic(Arithmetic, Box<Expr>, Box<Expr>),
     Logic(Connective, Box<Expr>, Box<Expr>),
-    Compare(Box<Expr>, Vec<(Relation, Expr)>),
+    /// With the game that bare numbers mean beside a position. That is no part of its `children`.
+    Compare(Box<Expr>, Vec<(Relation, Expr)>, Option<Box<Expr>>),
     /// Never an outcome, which is a `Question`.
     Is(Box<Expr>, Property),
     Except(Box<Expr>, Box<Expr>),
@@ -205,7 +206,7 @@ impl Expr {
             Negate(a) | Not(a) | Is(a, _) | Infinite(a) | Field(a, _) => vec![a],
             Arithmetic(_, a, b) | Logic(_, a, b) | Except(a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],
-            Compare(first, rest) => once(&**first)
+            Compare(first, rest, _) => once(&**first)
                 .chain(rest.iter().map(|(_, side)| side))
                 .collect(),
             Range { low, high, step } => once(low)

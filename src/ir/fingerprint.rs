@@ -160,7 +160,7 @@ impl Writer<'_> {
             Not(_) => "not".to_string(),
             Arithmetic(operator, ..) => format!("{operator:?}"),
             Logic(connective, ..) => format!("{connective:?}"),
-            Compare(_, rest) => super::joined(
+            Compare(_, rest, _) => super::joined(
                 rest.iter().map(|(relation, _)| format!("{relation:?}")),
                 "-",
             ),

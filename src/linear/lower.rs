@@ -163,7 +163,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Logic(connective, left, right) => {
                 self.logic(*connective, left, right, env)?.into()
             }
-            ExprKind::Compare(first, rest) => {
+            ExprKind::Compare(first, rest, _) => {
                 let first = self.lower(first, env)?;
                 self.chain(&first, rest, env)?.into()
             }
@@ -381,7 +381,11 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn relates(&mut self, relation: Relation, left: &Sym, right: &Sym) -> Result<Cond> {
         if let (Sym::Known(a), Sym::Known(b)) = (left, right) {
-            return self.evaluator.relates(relation, a, b).map(Cond::Const);
+            // Only the evaluator knows which game the numbers beside a position belong to.
+            return match crate::ir::eval::mixes_numbers_with_positions(a, b) {
+                true => Err(not_linear()),
+                false => self.evaluator.relates(relation, a, b).map(Cond::Const),
+            };
         }
         let at_least = |a: &Sym, b: &Sym| {
             Ok::<_, crate::error::Error>(a.real()?.minus(&b.real()?)?.at_least_zero())

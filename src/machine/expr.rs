@@ -57,7 +57,7 @@ impl Builder<'_> {
             ExprKind::Logic(connective, left, right) => {
                 Item::Truth(self.logic(*connective, left, right, env)?)
             }
-            ExprKind::Compare(first, rest) => {
+            ExprKind::Compare(first, rest, _) => {
                 let first = self.expr(first, env)?;
                 Item::Truth(self.chain(&first, rest, env)?)
             }

@@ -37,6 +37,7 @@ pub enum StatementKind {
     Explain(Option<Expr>, bool),
     /// With whether the solver moves first.
     Play(Option<Expr>, bool),
+    Solve(Expr),
     Games,
     Help(Option<Name>),
     Value(Expr),
@@ -109,6 +110,8 @@ pub enum Action {
 #[derive(Clone, Debug)]
 pub struct Leg {
     pub amounts: Vec<Expr>,
+    /// Words such as `stones`, which say nothing.
+    pub nouns: Vec<Name>,
     pub piles: Vec<Pile>,
     /// The piles are joined by `and` rather than `or`.
     pub from_each: bool,

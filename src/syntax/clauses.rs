@@ -117,7 +117,7 @@ impl Builder {
             _ => Sizes::Any,
         };
         Ok(Split {
-            counts: self.amounts(&child(pair, Rule::amounts))?,
+            counts: self.amounts(&child(pair, Rule::counts))?,
             sizes,
             span: self.span(pair),
         })
@@ -157,6 +157,9 @@ impl Builder {
         for amounts in children(take, Rule::amounts) {
             let mut leg = Leg {
                 amounts: self.amounts(&amounts)?,
+                nouns: children(&amounts, Rule::noun)
+                    .map(|noun| self.name(&noun))
+                    .collect(),
                 piles: Vec::new(),
                 from_each: false,
                 onto: None,

@@ -114,13 +114,6 @@ const PHRASES: &[(&[&str], &str)] = &[
         &["one pile", "any pile", "either"],
         "name the piles: `take any from x or y`",
     ),
-    (
-        &[
-            "stones", "stone", "coins", "chips", "counters", "matches", "sticks", "tokens",
-            "objects",
-        ],
-        "leave out what is taken: `take 1, 2 or 3`",
-    ),
     (&["√"], "write `sqrt(n)`, as in `take 1..sqrt(n)`"),
     (&["≡"], "write a congruence as `n mod 3 == 2`"),
     (

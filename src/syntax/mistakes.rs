@@ -304,6 +304,7 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
         | Rule::item
         | Rule::arithmetic
         | Rule::amounts
+        | Rule::counts
         | Rule::comparison
         | Rule::range
         | Rule::negate

@@ -11,6 +11,7 @@ mod statements;
 
 use std::rc::Rc;
 
+use itertools::Itertools;
 use pest::Parser;
 
 use crate::error::{Error, Result};
@@ -51,7 +52,8 @@ pub fn parse(
         let mut builder = Builder { source, depth: 0 };
         pairs
             .filter(|pair| !matches!(pair.as_rule(), Rule::separator | Rule::EOI))
-            .map(|pair| builder.statement(pair))
+            .map(|pair| builder.statements(pair))
+            .flatten_ok()
             .collect()
     })
 }
@@ -123,6 +125,11 @@ pub fn is_name(text: &str) -> bool {
 
 pub fn is_code(text: &str) -> bool {
     matches_whole(Rule::any_code, text)
+}
+
+/// Whether the word may follow an amount, as `stones` may.
+pub fn is_noun(word: &str) -> bool {
+    matches_whole(Rule::noun, word)
 }
 
 fn matches_whole(rule: Rule, text: &str) -> bool {

@@ -5,9 +5,36 @@ use super::{Builder, Pair, Rule, child, children, optional, prepare};
 use crate::error::{Error, Result};
 
 impl Builder {
-    pub(super) fn statement(&mut self, pair: Pair) -> Result<Statement> {
-        let span = self.span(&pair);
-        let kind = match pair.as_rule() {
+    /// One statement, or for `g(4), g(6)` one for each value.
+    pub(super) fn statements(&mut self, pair: Pair) -> Result<Vec<Statement>> {
+        let mut notes = prepare::notes_above(&self.source.text, self.span(&pair).range().start);
+        if pair.as_rule() != Rule::value {
+            return Ok(vec![Statement {
+                span: self.span(&pair),
+                kind: self.statement(pair)?,
+                notes,
+            }]);
+        }
+        let values = self.values(&pair)?;
+        if values.len() > 1
+            && values
+                .iter()
+                .all(|value| matches!(value.kind, ExprKind::Number(_)))
+        {
+            let numbers = self.span(&pair);
+            return Err(Error::input("these numbers belong to no statement").at(&numbers).help(format!(
+      "for a rule write `take {0}`, for a position `solve {0}`, and for a list `[{0}]`", numbers.one_line())));
+        }
+        let statement = |value: Expr| Statement {
+            span: value.span.clone(),
+            kind: StatementKind::Value(value),
+            notes: std::mem::take(&mut notes),
+        };
+        Ok(values.into_iter().map(statement).collect())
+    }
+
+    fn statement(&mut self, pair: Pair) -> Result<StatementKind> {
+        Ok(match pair.as_rule() {
             Rule::game => StatementKind::Game(self.game(&pair)?),
             Rule::graph => StatementKind::Graph(self.graph(&pair)?),
             Rule::definition => StatementKind::Let(self.definition(&pair)?),
@@ -38,14 +65,14 @@ impl Builder {
                 optional(&pair, Rule::kw_second).is_some(),
             ),
 
-            Rule::value => StatementKind::Value(self.value(&pair)?),
+            Rule::solve => {
+                StatementKind::Solve(self.subject(&pair)?.expect("the grammar requires a value"))
+            }
             _ => StatementKind::Clause(self.clause(pair)?),
-        };
-        let notes = prepare::notes_above(&self.source.text, span.range().start);
-        Ok(Statement { kind, span, notes })
+        })
     }
 
-    /// What follows `explain` or `play`. Numbers alone are a list, for the current game.
+    /// What follows `explain`, `play` or `solve`. Numbers alone are a list, for the current game.
     fn subject(&mut self, pair: &Pair) -> Result<Option<Expr>> {
         let Some(value) = optional(pair, Rule::value) else {
             return Ok(None);
@@ -55,12 +82,36 @@ impl Builder {
             let list = ExprKind::Collection(Bracket::Round, [vec![head], numbers].concat());
             return self.node(list, self.span(&value)).map(Some);
         }
-        self.value(&value).map(Some)
+        match <[Expr; 1]>::try_from(self.values(&value)?) {
+            Ok([only]) => Ok(Some(only)),
+            Err(several) => self
+                .node(
+                    ExprKind::Collection(Bracket::Round, several),
+                    self.span(&value),
+                )
+                .map(Some),
+        }
     }
 
-    /// An expression, or `GAME 3 4 5`.
-    fn value(&mut self, pair: &Pair) -> Result<Expr> {
-        let head = self.inner_expr(pair)?;
+    /// Expressions between commas, or `GAME 3 4 5`. A leading `misere` holds for each.
+    fn values(&mut self, pair: &Pair) -> Result<Vec<Expr>> {
+        let mut values = self.exprs(pair, Rule::expr)?;
+        values[0] = self.with_numbers(values[0].clone(), pair)?;
+        let Some(misere) = optional(pair, Rule::misere_of) else {
+            return Ok(values);
+        };
+        let word = self.node(ExprKind::Name, self.span(&child(&misere, Rule::kw_misere)))?;
+        let played_misere = |value: Expr| {
+            let span = word.span.to(&value.span);
+            self.node(
+                ExprKind::Call(Box::new(word.clone()), vec![Item { label: None, value }]),
+                span,
+            )
+        };
+        values.into_iter().map(played_misere).collect()
+    }
+
+    fn with_numbers(&mut self, head: Expr, pair: &Pair) -> Result<Expr> {
         let numbers = self.exprs(pair, Rule::number)?;
         let Some(first) = numbers.first() else {
             return Ok(head);
@@ -77,11 +128,9 @@ impl Builder {
                 .at(&first.span)
                 .help("put an operator between the two, or write a position as `nim(3, 4)`"));
         }
+        let span = head.span.to(&self.span(pair));
         let items = numbers.into_iter().map(|value| Item { label: None, value });
-        self.node(
-            ExprKind::Call(Box::new(head), items.collect()),
-            self.span(pair),
-        )
+        self.node(ExprKind::Call(Box::new(head), items.collect()), span)
     }
 
     fn game(&mut self, pair: &Pair) -> Result<Game> {

@@ -23,5 +23,6 @@ mod reference;
 mod repl;
 mod reports;
 mod search;
+mod shorthand;
 mod support;
 mod surveys;

@@ -1,5 +1,6 @@
 //! The one evaluator, for statements, functions and rules alike.
 
+mod bare;
 mod calls;
 mod divisors;
 mod endless;
@@ -25,6 +26,8 @@ use super::{
 use crate::budget::{Budget, Task};
 use crate::error::{At, Error, Result, counted};
 use crate::operators::{Connective, Relation};
+use bare::involves_positions;
+pub use bare::mixes_numbers_with_positions;
 pub use calls::{item_or_slice, list_index};
 pub use divisors::{list_divisors, trial_factor};
 pub use endless::{Watch, never_falls};
@@ -169,7 +172,9 @@ impl<'a> Evaluator<'a> {
             ExprKind::Logic(connective, left, right) => {
                 self.logic(*connective, left, right, frame).map(Value::Bool)
             }
-            ExprKind::Compare(first, rest) => self.chain(first, rest, frame).map(Value::Bool),
+            ExprKind::Compare(first, rest, current) => self
+                .chain(first, rest, current.as_deref(), frame)
+                .map(Value::Bool),
             ExprKind::Is(subject, property) => {
                 has_property(&self.eval(subject, frame)?, *property).map(Value::Bool)
             }
@@ -234,12 +239,22 @@ impl<'a> Evaluator<'a> {
         &mut self,
         first: &Expr,
         rest: &[(Relation, Expr)],
+        current: Option<&Expr>,
         frame: &mut Frame,
     ) -> Result<bool> {
         let mut left = self.eval(first, frame)?;
         for (relation, side) in rest {
             let right = self.eval(side, frame)?;
-            if !self.relates(*relation, &left, &right)? {
+            let holds = match current.filter(|_| involves_positions(&left, &right)) {
+                None => self.relates(*relation, &left, &right)?,
+                Some(current) => {
+                    let current = self.eval(current, frame)?;
+                    let [left, right] =
+                        self.with_positions(*relation, [&left, &right], &current)?;
+                    self.relates(*relation, &left, &right)?
+                }
+            };
+            if !holds {
                 return Ok(false);
             }
             left = right;

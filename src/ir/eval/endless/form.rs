@@ -280,7 +280,7 @@ impl<'b> Reader<'b> {
                     a.and(b)
                 }
             }
-            ExprKind::Compare(left, links) if let [(relation, right)] = &links[..] => {
+            ExprKind::Compare(left, links, _) if let [(relation, right)] = &links[..] => {
                 let (a, b) = (
                     self.number(left, knowledge)?,
                     self.number(right, knowledge)?,
