@@ -285,6 +285,9 @@ impl Compiler<'_> {
                 "`{name}` has a meaning only inside a game, so a `let` that uses it needs a \
                  header: `game NAME {{ let half = n // 2; take 1..half }}`"
             ),
+            (_, Some(game), _) if role == Role::Plain && game.in_claim => format!(
+                "a claim is about every position; for some `{name}`, write `any(… for {name} in 0..n)`"
+            ),
             (_, Some(_), _) if role == Role::Plain => {
                 let names = crate::ir::joined(
                     self.locals.iter().map(|local| format!("`{}`", local.name)),

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::misreadings::{Misreading, misreadings};
 use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
 use super::{Engine, Sides, Statement};
@@ -25,6 +26,8 @@ pub struct Verdict {
     /// For a claim about a list, the longest that it was taken for.
     pub longest_list: Option<usize>,
     pub finding: Finding,
+    /// Empty unless it is refuted.
+    pub misreadings: Vec<Misreading>,
 }
 
 pub enum Finding {
@@ -89,6 +92,10 @@ impl Engine {
             ranged: statement.names(),
             fixed,
             longest_list,
+            misreadings: match finding {
+                Finding::Refuted { .. } => misreadings(statement),
+                _ => Vec::new(),
+            },
             finding,
         })
     }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{sides_text, wrapped};
-use crate::engine::{Finding, Verdict};
+use crate::engine::{Finding, Misreading, Verdict};
 use crate::error::counted;
 use crate::ir::Value;
 
@@ -64,9 +64,12 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
                 ));
             }
             text += &sides_text(sides);
-            if verdict.text.contains('^') {
-                text += &paragraph("Note that `^` is a power; for the nim-sum write `xor`.");
-            }
+            text.extend(
+                verdict
+                    .misreadings
+                    .iter()
+                    .map(|misreading| paragraph(&note(misreading))),
+            );
             text
         }
         Finding::Tested {
@@ -87,6 +90,28 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
                 "Tested only{fixed}: {subject}{}{}",
                 paragraph(&range),
                 paragraph(&format!("There is no proof: {reason}."))
+            )
+        }
+    }
+}
+
+fn note(misreading: &Misreading) -> String {
+    match misreading {
+        Misreading::Power(power) => {
+            format!("Note that `{power}` is a power; for the nim-sum write `xor`.")
+        }
+        Misreading::Every {
+            name,
+            some,
+            is_constant,
+        } => {
+            let aside = if *is_constant {
+                " There is no constant of that name; write a fraction such as `22/7`."
+            } else {
+                ""
+            };
+            format!(
+                "Note that `{name}` is not defined, so it meant every `{name}` from 0 up.{aside} For some `{name}`, write `{some}`."
             )
         }
     }

@@ -167,6 +167,10 @@ const NAMES: &[(&[&str], &str)] = &[
     ),
     (&["both", "each"], "name the piles: `take any from x and y`"),
     (&["either"], "name the piles: `take any from x or y`"),
+    (
+        &["pi", "π"],
+        "numbers here are exact, and π is not among them; write a fraction such as `22/7`",
+    ),
     (&["pow"], "a power is written `2^k`"),
     (
         &["infinity", "inf"],

@@ -206,15 +206,11 @@ impl Stop<'_> {
             Error::input("`and` joins piles, not amounts").help(
                 "for a choice write `take 1 or 2`; for two piles, `take 1 from x and 2 from y`",
             )
-        } else if self.expects(Rule::close_block)
-            && self.first_word().range().start == self.offset
-            && prepare::has_open_block(&self.code[..self.offset])
-            || self.expects(Rule::moves) && !self.expects(Rule::game)
-        {
-            Error::input("a game can hold only clauses").help(
-                "clauses start with take, split, move to, if, let, require, end if, start, misere \
-                 or claim; close the game with `}` before asking questions",
-            )
+        } else if self.is_at_start() && self.is_in_block() && self.expects(Rule::moves) {
+            match self.is_statement(self.statement()) {
+   true => Error::input("a game can hold only clauses").help("close the game with `}` before asking questions"),
+   false => Error::input(format!("`{}` does not start a clause", token.text())).help("clauses start with take, split, move to, if, let, require, end if, start, misere or claim"),
+ }
         } else {
             return None;
         };
@@ -242,9 +238,53 @@ impl Stop<'_> {
                 habits::BRACES.to_string()
             }
             (_, Some(meant)) if meant != word => format!("did you mean `{meant}`?"),
-            _ => usage(&self.first_word().text().to_lowercase()).to_string(),
+            _ if self.runs_on() => {
+                "put each statement on its own line, or separate them with `;`".to_string()
+            }
+            _ => self.usage(),
         };
         error.at(&token).help(help)
+    }
+
+    fn is_at_start(&self) -> bool {
+        self.first_word().range().start == self.offset
+    }
+
+    fn is_in_block(&self) -> bool {
+        prepare::has_open_block(&self.code[..self.offset])
+    }
+
+    /// Whether the text could stand on its own. A lone word could, but is more likely a slip.
+    fn is_statement(&self, text: &str) -> bool {
+        let text = text.trim();
+        let is_lone_word =
+            leading_word(text) == text && !KEYWORDS.contains(&text.to_lowercase().as_str());
+        !is_lone_word && <super::Grammar as pest::Parser<Rule>>::parse(Rule::file, text).is_ok()
+    }
+
+    /// Whether a second statement begins where the parser stopped.
+    fn runs_on(&self) -> bool {
+        let (before, after) = self
+            .statement()
+            .split_at(self.offset - self.first_word().range().start.min(self.offset));
+        let word = leading_word(after).to_lowercase();
+        // After other names, it is likelier that an operator is missing.
+        let asks = ["g", "outcome", "winning", "options"].contains(&word.as_str());
+        (asks || KEYWORDS.contains(&word.as_str()))
+            && self.is_statement(before)
+            && self.is_statement(after)
+    }
+
+    fn usage(&self) -> String {
+        let keyword = self.first_word().text().to_lowercase();
+        let follows_value = self.expects(Rule::plus) && self.rest().starts_with(is_letter);
+        match examples(&keyword) {
+   _ if self.rest().starts_with([')', ']', '}']) && prepare::open_bracket(&self.code[..self.offset]).is_none() => "nothing is open here; leave it out, or add its opening bracket".to_string(),
+   Some(examples) => examples.to_string(),
+   None if follows_value => "two values need an operator between them, or in brackets a comma: `2 * n`, `nim(3, 4)`".to_string(),
+   None if KEYWORDS.contains(&keyword.as_str()) => format!("`help {keyword}` shows how it is written"),
+   None => "a statement is a rule such as `take 1, 2`, or a question such as `g(10)`; `help` shows more".to_string(),
+ }
     }
 
     fn wanted(&self) -> String {
@@ -321,8 +361,8 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
     })
 }
 
-fn usage(keyword: &str) -> &'static str {
-    match keyword {
+fn examples(keyword: &str) -> Option<&'static str> {
+    Some(match keyword {
         "take" | "first" => {
             "examples: `take 1, 3..5`, `take any from x or y`, `take k*k for k in 1..`"
         }
@@ -334,8 +374,14 @@ fn usage(keyword: &str) -> &'static str {
         "if" => "a rule is `if c { take 1 } else { take 2 }`; a value is `if c then a else b`",
         "end" => "example: `end if n >= 100`",
         "import" => "example: `import \"rules.game\"`",
-        _ => "put each statement on its own line, or separate them with `;`",
-    }
+        "check" => "examples: `check g(6) == 3`, `check nim(1, 2, 3) is P`",
+        "prove" => {
+            "example: `prove fifteen(n) is P iff n mod 3 == 0`; every name that is not defined ranges from 0 up"
+        }
+        "claim" => "examples: `claim g == n mod 3`, `claim P iff n is even`",
+        "table" | "plot" => "name a game and a range: `table kayles 0..20`, `plot wythoff 0..40`",
+        _ => return None,
+    })
 }
 
 pub fn first_word(statement: &Span) -> Span {

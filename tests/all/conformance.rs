@@ -18,19 +18,30 @@ fn every_file_passes() {
     }
 }
 
+/// Each row is statements, the statuses that are allowed, and a pattern for either stream.
+fn assert_rows_hold(table: &str) {
+    for row in shared_rows(table) {
+        let output = grundy(&["eval", "--memory", "512M", "--timeout", "4", &row[0]]);
+        let (status, pattern) = (
+            output.status.to_string(),
+            regex::Regex::new(&format!("(?i){}", row[2])).unwrap(),
+        );
+        let printed = output.stdout + &output.stderr;
+        assert!(
+            row[1].split(' ').any(|allowed| allowed == status) && pattern.is_match(&printed),
+            "{row:?}: status {status}\n{printed}"
+        );
+    }
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn every_error_is_as_specified() {
-    for row in shared_rows("conformance/errors.tsv") {
-        let output = grundy(&["eval", "--memory", "512M", "--timeout", "4", &row[0]]);
-        let (printed, pattern) = (
-            output.stdout + &output.stderr,
-            regex::Regex::new(&format!("(?i){}", row[2])).unwrap(),
-        );
-        assert!(
-            output.status.to_string() == row[1] && pattern.is_match(&printed),
-            "{row:?}: status {}\n{printed}",
-            output.status
-        );
-    }
+    assert_rows_hold("conformance/errors.tsv");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_slip_is_mended() {
+    assert_rows_hold("cases/slips.tsv");
 }

@@ -127,3 +127,49 @@ fn every_reader_of_the_rules_takes_the_same_spellings() {
         ));
     }
 }
+
+#[test]
+fn advice_is_given_only_where_it_applies() {
+    const XOR: &str = "write `xor`";
+    const OWN_LINE: &str = "on its own line";
+    const ONLY_CLAUSES: &str = "only clauses";
+    for (advice, applies, text) in [
+        (XOR, true, "prove g(nim(a, b)) == a ^ b"),
+        (XOR, false, "prove n < 10^6"),
+        (XOR, false, "prove n^2 < 2^n"),
+        (XOR, false, "10^19"),
+        (
+            "every `k`",
+            true,
+            "take 1, 3, 4, 5; prove n is P iff n == 8*k or n == 8*k + 2",
+        ),
+        ("any(", true, "prove n is even iff 2*k == n"),
+        ("any(", false, "prove nim(n, k) is P iff n == 2*k"),
+        ("any(", true, "take 1, 2; claim P iff n == 3*k"),
+        ("every `pi`", true, "prove pi > 3"),
+        (OWN_LINE, true, "take 1, 2 g(5)"),
+        (OWN_LINE, true, "let k = 2 take k"),
+        (OWN_LINE, false, "check 2 n == 4"),
+        (OWN_LINE, false, "nim(3 4)"),
+        (OWN_LINE, false, "g(5))"),
+        (OWN_LINE, false, "table 0.."),
+        (OWN_LINE, false, "5 +* 3"),
+        (ONLY_CLAUSES, true, "game t { take 1\ng(5) }"),
+        (ONLY_CLAUSES, false, "game t { take 1\n@ }"),
+        (ONLY_CLAUSES, false, "first 3"),
+        (ONLY_CLAUSES, false, "{1, 2\n@}"),
+    ] {
+        let (status, printed) = run(text);
+        assert!(
+            status != Status::Success && printed.contains(advice) == applies,
+            "{text}: {printed}"
+        );
+    }
+}
+
+#[test]
+fn the_wording_that_is_offered_for_some_k_is_proved() {
+    let (_, printed) = run("take 1, 3, 4, 5; prove n is P iff n == 8*k or n == 8*k + 2");
+    let offered = printed.rsplit('`').nth(1).unwrap().replace('\n', " ");
+    crate::support::assert_holds(&format!("take 1, 3, 4, 5; prove n is P iff {offered}"));
+}

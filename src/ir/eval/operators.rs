@@ -85,7 +85,8 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
                 .int()
                 .map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
             let power = left.exact()?.power(exponent).map_err(|error| match left {
-                Value::Int(0) => error,
+                // Nobody takes `10^19` or `2^64` for a nim-sum.
+                Value::Int(0 | 2 | 10) => error,
                 _ => error.help("`^` is a power; for the nim-sum write `xor`"),
             });
             Ok(power?.into())
