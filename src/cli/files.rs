@@ -109,10 +109,9 @@ pub fn rule_files(path: &str) -> Result<Vec<String>> {
         let name = path.to_string_lossy().to_lowercase();
         name.ends_with(".game") || name.ends_with(".game.txt")
     };
-    let mut found = Vec::new();
+    let mut found: Vec<String> = Vec::new();
     for entry in walkdir::WalkDir::new(path)
         .follow_links(true)
-        .sort_by_file_name()
         .into_iter()
         .filter_entry(is_visible)
     {
@@ -128,6 +127,7 @@ pub fn rule_files(path: &str) -> Result<Vec<String>> {
         };
         found.extend(wanted.map(|path| path.display().to_string()));
     }
+    found.sort_by(|a, b| Path::new(a).cmp(Path::new(b)));
     match found.is_empty() {
         true => Err(
             Error::input(format!("the folder `{path}` holds no .game file"))

@@ -11,7 +11,7 @@ use crate::solve::Want;
 const LONGEST_LIST: usize = 1000;
 const FIRST_FEW: usize = 10;
 /// The steps allowed for each part of a report that it can do without.
-const EXTRA_EFFORT: u64 = 500_000_000;
+const EXTRA_EFFORT: u64 = 1_000_000_000;
 
 /// What an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +49,7 @@ impl Engine {
         }
         let is_large = self.basis != Basis::Search && position.parts.iter().any(has_large_pile);
         let effort = if is_large {
-            EXTRA_EFFORT / 5
+            EXTRA_EFFORT / 10
         } else {
             EXTRA_EFFORT
         };

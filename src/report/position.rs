@@ -29,7 +29,10 @@ pub fn text(report: &Report) -> String {
     let mut lines = vec![headline(report)];
     lines.extend(moves(report));
     if report.grundy.is_none() {
-        lines.push("Its Grundy value is out of reach.".to_string());
+        lines.push(
+            "Its Grundy value needs more work than a report spends; `g(…)` tries harder."
+                .to_string(),
+        );
     }
     lines.extend(match report.basis {
         Basis::Search => None,

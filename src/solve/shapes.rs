@@ -1,5 +1,6 @@
 //! Recognising the moves that a table can follow without generating them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use super::Want;
@@ -8,12 +9,13 @@ use super::generator::{Generator, is_computable};
 use super::kernel::Kernel;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::Action;
-use crate::ir::eval::GO_ON;
+use crate::ir::eval::{Evaluator, GO_ON};
+use crate::ir::{Action, Part};
 use crate::linear::{Atom, Cond, Form, Move, Term, Var};
 
 /// A bounded range of more amounts than this is quicker as one run.
 const WIDEST_WINDOW: i128 = 32;
+const LEGALITY_SAMPLES: u32 = 512;
 
 /// A move by a fixed vector, wherever the guards hold and no number goes below 0.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -120,6 +122,40 @@ impl Shapes {
     /// Whether every position is legal.
     pub fn is_unrestricted(&self) -> bool {
         self.form.legal == Some(Cond::Const(true))
+    }
+
+    /// About what share of the positions in the box up to `corner` are legal.
+    pub fn legal_share(&self, corner: &[i64], budget: &Budget) -> Result<f64> {
+        if self.is_unrestricted() || corner.len() < 2 {
+            return Ok(1.0);
+        }
+        let mut legal = 0;
+        for sample in 0..LEGALITY_SAMPLES {
+            let scattered = |(axis, &most): (usize, &i64)| {
+                let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((sample, axis));
+                (hash % (most as u64 + 1)) as i64
+            };
+            let fields: Vec<i64> = corner.iter().enumerate().map(scattered).collect();
+            legal += match self.is_legal(&fields, budget) {
+                Ok(is_legal) => u32::from(is_legal),
+                // Play may never reach the position at which the rule fails.
+                Err(error) if error.is_fault() => 1,
+                Err(error) => return Err(error),
+            };
+        }
+        Ok(f64::from(legal) / f64::from(LEGALITY_SAMPLES))
+    }
+
+    pub fn is_legal(&self, fields: &[i64], budget: &Budget) -> Result<bool> {
+        match self
+            .form
+            .legal
+            .as_ref()
+            .and_then(|legal| legal.eval(fields))
+        {
+            Some(legal) => Ok(legal),
+            None => Evaluator::for_rules(budget).is_legal(&Part::new(&self.form.game, fields)),
+        }
     }
 
     /// A search from this position is sure to meet at least this many others.

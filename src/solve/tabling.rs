@@ -10,6 +10,8 @@ use crate::ir::Part;
 
 /// A table that lacks no more cells than this is filled without further thought.
 const SMALL_TABLE: u64 = 1 << 12;
+/// With a smaller share of legal cells, search is quicker than skipping the illegal ones.
+const SPARSEST_TABLE: f64 = 1.0 / 128.0;
 /// About three hours of work. A question that plainly needs more is refused.
 const HOPELESS_STEPS: u64 = 10_000_000_000_000;
 /// The least work between two savings of a table that is still growing.
@@ -47,9 +49,15 @@ impl Solver {
             .or(old)
             .filter(|_| plan.missing > SMALL_TABLE)
         {
-            let cost = plan
-                .missing
-                .saturating_mul(table.steps_per_cell(fields, budget)?);
+            let legal = shapes.legal_share(fields, budget)?;
+            if legal < SPARSEST_TABLE {
+                self.spaces[index].search_only = true;
+                return self.search(index, fields, want, budget);
+            }
+            // An illegal cell costs only the test of its legality.
+            let per_cell = table.steps_per_cell(fields, budget)?;
+            let per_cell = per_cell.min(16 + (per_cell as f64 * legal) as u64);
+            let cost = plan.missing.saturating_mul(per_cell);
             // Few of the box's positions may be reachable, so search gets a share of the cost first.
             let share = match shapes.kernel {
                 Kernel::Splits(_) | Kernel::Thresholds(_) if !space.misere => 0,

@@ -220,7 +220,7 @@ impl Stop<'_> {
     fn unexpected(&self) -> Error {
         let token = self.token();
         let wanted = self.wanted();
-        let error = if matches!(self.rest().chars().next(), None | Some('\n' | ';')) {
+        let error = if self.is_at_end() {
             Error::input("the statement ends too soon").label(format!("expected {wanted} next"))
         } else {
             let shown: String = token.text().chars().flat_map(printable).collect();
@@ -278,13 +278,29 @@ impl Stop<'_> {
     fn usage(&self) -> String {
         let keyword = self.first_word().text().to_lowercase();
         let follows_value = self.expects(Rule::plus) && self.rest().starts_with(is_letter);
-        match examples(&keyword) {
-   _ if self.rest().starts_with([')', ']', '}']) && prepare::open_bracket(&self.code[..self.offset]).is_none() => "nothing is open here; leave it out, or add its opening bracket".to_string(),
-   Some(examples) => examples.to_string(),
-   None if follows_value => "two values need an operator between them, or in brackets a comma: `2 * n`, `nim(3, 4)`".to_string(),
-   None if KEYWORDS.contains(&keyword.as_str()) => format!("`help {keyword}` shows how it is written"),
-   None => "a statement is a rule such as `take 1, 2`, or a question such as `g(10)`; `help` shows more".to_string(),
- }
+        let closes_nothing = self.rest().starts_with([')', ']', '}'])
+            && prepare::open_bracket(&self.code[..self.offset]).is_none();
+        let advice = match examples(&keyword) {
+            _ if closes_nothing => "nothing is open here; leave it out, or add its opening bracket",
+            Some(examples) => examples,
+            None if follows_value => {
+                "two values need an operator between them, or in brackets a comma: \
+                 `2 * n`, `nim(3, 4)`"
+            }
+            None if KEYWORDS.contains(&keyword.as_str()) => {
+                return format!("`help {keyword}` shows how it is written");
+            }
+            None if self.is_at_end() => "finish it, or leave out the last operator or comma",
+            None => {
+                "a statement is a rule such as `take 1, 2`, or a question such as `g(10)`; \
+                 `help` shows more"
+            }
+        };
+        advice.to_string()
+    }
+
+    fn is_at_end(&self) -> bool {
+        matches!(self.rest().chars().next(), None | Some('\n' | ';'))
     }
 
     fn wanted(&self) -> String {

@@ -208,7 +208,7 @@ fn a_saved_plot_keeps_its_heading_and_gets_a_link() {
 fn a_b_file_has_whole_numbers_at_consecutive_indices() {
     for (statements, fault) in [
         ("table kayles 0..10 step 2", "2 follows 0"),
-        ("table kayles [3, 2]", "2 follows 3"),
+        ("table kayles, [3, 2]", "2 follows 3"),
         ("take 1; require n != 3; table 9", "4 follows 2"),
         (
             "take 1, 2; require n != 100000; table 130000",
@@ -253,7 +253,7 @@ fn numbers_that_a_double_would_round_have_a_twin_in_text() {
             r#"{"n":"1000000000000000000"}"#,
         ),
         (
-            "table fifteen [1, 10^18]",
+            "table fifteen, [1, 10^18]",
             "rows_text",
             r#"[null,["1000000000000000000","1"]]"#,
         ),

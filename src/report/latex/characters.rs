@@ -98,7 +98,9 @@ fn written(c: char) -> String {
             escaped(&plain)
         }
         None if c.is_alphabetic() && plain.is_ascii() => with_stand_in(c, &escaped(&plain)),
-        None => with_stand_in(c, &format!("[U+{:04X}]", u32::from(c))) + r"\allowbreak{}",
+        None => {
+            with_stand_in(c, &format!("[U+{:04X}]", u32::from(c))) + r"\hfil\allowbreak\hfilneg{}"
+        }
     }
 }
 

@@ -32,16 +32,21 @@ fn paragraph(text: &str) -> String {
     spans(text).into_iter().map(span).join("")
 }
 
+/// Long numbers and formulas cannot be hyphenated, so justified lines would run into the margin.
+fn ragged(text: &str) -> String {
+    format!(r"{{\raggedright {text}\par}}")
+}
+
 fn outline(text: &str) -> String {
     let (mut lines, mut open) = (Vec::new(), 0);
     for (depth, number, text) in outline_items(text).into_iter().chain([(0, None, "")]) {
         let depth = depth.min(DEEPEST_LIST);
-        lines.extend((open..depth).map(|_| r"\begin{itemize}".to_string()));
+        lines.extend((open..depth).map(|_| r"\begin{itemize}\raggedright".to_string()));
         lines.extend((depth..open).map(|_| r"\end{itemize}".to_string()));
         open = depth;
         lines.push(match (depth, number) {
             (0, _) if text.is_empty() => continue,
-            (0, _) => format!(r"\noindent {}\par", paragraph(text)),
+            (0, _) => ragged(&paragraph(text)),
             (_, Some(number)) => format!(r"\item[{number}.] {}", paragraph(text)),
             _ => format!(r"\item {}", paragraph(text)),
         });
@@ -66,11 +71,11 @@ fn typewritten(text: &str) -> String {
 
 /// Only the `svg` package can show the picture, so its file is named as well.
 fn picture(title: &str, path: &str) -> String {
-    let caption = format!(
-        r"\noindent {}: see \texttt{{{}}}.\par",
+    let caption = ragged(&format!(
+        r"{}: see \texttt{{{}}}.",
         escaped(title),
         escaped(path)
-    );
+    ));
     match path
         .chars()
         .all(|c| c.is_ascii_alphanumeric() || "/.-_".contains(c))
@@ -90,7 +95,7 @@ pub fn text(blocks: &[Block]) -> String {
                 .map(|group| format!(r"\subsubsection*{{{}}}", escaped(&group.join(" "))));
             headings.format("\n").to_string()
         }
-        Block::Text(text) => format!(r"\noindent {}\par", paragraph(text)),
+        Block::Text(text) => ragged(&paragraph(text)),
         Block::Outline(text) => outline(text),
         Block::Verbatim(text) => typewritten(text),
         Block::Table(cells) => tables::text(cells),

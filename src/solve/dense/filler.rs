@@ -10,8 +10,8 @@ use super::narrow;
 use super::runs::{self, RunValues, Windows};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
-use crate::ir::{Instance, Part};
+use crate::ir::Instance;
+use crate::ir::eval::{Flow, GO_ON, STOP};
 use crate::linear::Cond;
 use crate::machine::{Client, Numbers, Run};
 use crate::solve::Want;
@@ -189,7 +189,7 @@ impl Filler {
             let is_legal = if is_unrestricted {
                 Some(true)
             } else {
-                unless_stuck(self.is_legal(&shapes, budget))?
+                unless_stuck(shapes.is_legal(&self.at, budget))?
             };
             let value = match is_legal {
                 Some(true) => unless_stuck(self.solve_cell(&shapes, cells, budget))?
@@ -236,18 +236,6 @@ impl Filler {
                 break;
             }
             *field = 0;
-        }
-    }
-
-    fn is_legal(&self, shapes: &Shapes, budget: &Budget) -> Result<bool> {
-        match shapes
-            .form
-            .legal
-            .as_ref()
-            .and_then(|legal| legal.eval(&self.at))
-        {
-            Some(legal) => Ok(legal),
-            None => Evaluator::for_rules(budget).is_legal(&Part::new(&shapes.form.game, &self.at)),
         }
     }
 
