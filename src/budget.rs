@@ -2,14 +2,15 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use crate::assumptions::Assumptions;
 use crate::error::{Error, ErrorKind, Result};
+use crate::gauge::Gauge;
+pub use crate::gauge::Task;
 use crate::limits;
 
 const STEPS_BETWEEN_CHECKS: u64 = 2048;
-const SMALLEST_TASK: u64 = 16;
 const RUNNING: u8 = 0;
 const INTERRUPTED: u8 = 1;
 const TIMED_OUT: u8 = 2;
@@ -24,29 +25,7 @@ struct Shared {
     state: AtomicU8,
     /// The computation is in code that cannot look at `state`.
     is_unwatched: AtomicBool,
-    done: AtomicU64,
-    /// 0 while no task knows its size.
-    total: AtomicU64,
-}
-
-/// A loop of known length. Only the outermost one shows as progress.
-pub struct Task<'t>(Option<&'t Shared>);
-
-impl Task<'_> {
-    #[inline]
-    pub fn reach(&self, done: u64) {
-        if let Some(shared) = self.0 {
-            shared.done.store(done, Ordering::Relaxed);
-        }
-    }
-}
-
-impl Drop for Task<'_> {
-    fn drop(&mut self) {
-        if let Some(shared) = self.0 {
-            shared.total.store(0, Ordering::Relaxed);
-        }
-    }
+    gauge: Gauge,
 }
 
 impl Stopper {
@@ -63,12 +42,9 @@ impl Stopper {
                 .compare_exchange(RUNNING, TIMED_OUT, Ordering::Relaxed, Ordering::Relaxed);
     }
 
-    /// How much of the present task is done, and its size.
     #[cfg(feature = "cli")]
-    pub(crate) fn progress(&self) -> Option<(u64, u64)> {
-        let [done, total] =
-            [&self.0.done, &self.0.total].map(|count| count.load(Ordering::Relaxed));
-        (total > 0).then_some((done, total))
+    pub(crate) fn gauge(&self) -> &Gauge {
+        &self.0.gauge
     }
 
     #[cfg(feature = "cli")]
@@ -86,10 +62,14 @@ impl Stopper {
     fn reason(&self) -> Option<Error> {
         match self.0.state.load(Ordering::Relaxed) {
             INTERRUPTED => Some(Error::new(ErrorKind::Interrupted, "interrupted")),
-            TIMED_OUT => Some(
-                Error::new(ErrorKind::Timeout, "the time limit was reached")
-                    .help("allow more with `--timeout SECONDS`, or ask a smaller question"),
-            ),
+            TIMED_OUT => {
+                let advice = "allow more with `--timeout SECONDS`, or ask a smaller question";
+                let error = Error::new(ErrorKind::Timeout, "the time limit was reached");
+                Some(match self.0.gauge.size_reached() {
+                    Some(size) => error.help(format!("it had got to {size}; {advice}")),
+                    None => error.help(advice),
+                })
+            }
             _ => None,
         }
     }
@@ -162,14 +142,22 @@ impl Budget {
     }
 
     pub fn task(&self, total: u64) -> Task<'_> {
-        let shared = &*self.stopper.0;
-        // A few long steps say less than the progress within each.
-        if total < SMALLEST_TASK || shared.total.load(Ordering::Relaxed) > 0 {
-            return Task(None);
-        }
-        shared.done.store(0, Ordering::Relaxed);
-        shared.total.store(total, Ordering::Relaxed);
-        Task(Some(shared))
+        self.stopper.0.gauge.task(total)
+    }
+
+    /// The task of filling a table from `first` cells to `end`.
+    pub fn filling(&self, first: u64, end: u64) -> Task<'_> {
+        self.stopper.0.gauge.filling(first, end)
+    }
+
+    #[inline]
+    pub fn count_position(&self) {
+        self.stopper.0.gauge.count_position();
+    }
+
+    /// Starts the counts of progress afresh.
+    pub fn begin_statement(&self) {
+        self.stopper.0.gauge.clear();
     }
 
     pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Result<T> {

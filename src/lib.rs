@@ -26,6 +26,7 @@ mod error;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
+mod gauge;
 mod interpret;
 mod ir;
 mod limits;

@@ -5,21 +5,42 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use crate::Stopper;
 
 const PATIENCE: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
-const MEASURED: &str = "{elapsed} [{bar:30}] {percent}%, about {eta} left; Ctrl-C stops";
-const UNMEASURED: &str = "{spinner} working for {elapsed}; Ctrl-C stops";
+const CENTURY: f64 = 3.2e9;
+const MEASURED: &str = "{elapsed} [{bar:20}] {percent}%{wide_msg}";
+const UNMEASURED: &str = "{spinner} working for {elapsed}{wide_msg}";
 
 #[derive(Default)]
 struct State {
     /// When the present stretch of silent work began.
     since: Option<Instant>,
-    /// With the size of the task that it shows, or 0.
-    bar: Option<(ProgressBar, u64)>,
+    bar: Option<ProgressBar>,
+    pace: Option<Pace>,
+}
+
+/// How the present task has got on.
+struct Pace {
+    total: u64,
+    began: Instant,
+    /// Seconds since it began, and how much was done by then.
+    samples: Vec<(f64, u64)>,
+}
+
+/// A later value often costs more than an earlier one, so time is taken to grow as a power of what
+/// is done. The power comes from the second half of the time so far.
+fn seconds_left(samples: &[(f64, u64)], total: u64) -> Option<f64> {
+    let &(now, done) = samples.last().filter(|(_, done)| *done > 0)?;
+    let &(then, earlier) = samples.iter().rfind(|(time, _)| *time <= now / 2.0)?;
+    let power = match earlier > 0 && earlier < done && then > 0.0 {
+        true => ((now / then).ln() / (done as f64 / earlier as f64).ln()).clamp(1.0, 3.0),
+        false => 1.0,
+    };
+    Some(now * ((total as f64 / done as f64).powf(power) - 1.0).max(0.0))
 }
 
 /// It shows nothing unless standard error is a terminal.
@@ -36,12 +57,38 @@ fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 
 impl State {
     fn clear(&mut self) {
-        if let Some((bar, _)) = self.bar.take() {
+        if let Some(bar) = self.bar.take() {
             bar.finish_and_clear();
         }
     }
 
+    fn sample(&mut self, done: u64, total: u64) -> Option<f64> {
+        let is_over = |pace: &mut Pace| {
+            pace.total != total || pace.samples.last().is_some_and(|&(_, last)| last > done)
+        };
+        if self.pace.take_if(is_over).is_some() {
+            self.clear();
+        }
+        let pace = self.pace.get_or_insert_with(|| Pace {
+            total,
+            began: Instant::now(),
+            samples: Vec::new(),
+        });
+        let time = pace.began.elapsed().as_secs_f64();
+        // Samples thin out, so that a run of days keeps few.
+        if pace
+            .samples
+            .last()
+            .is_none_or(|&(last, _)| time > last * 1.01)
+        {
+            pace.samples.push((time, done));
+        }
+        seconds_left(&pace.samples, total).filter(|_| total > 0)
+    }
+
     fn draw(&mut self, stopper: &Stopper) {
+        let (done, total) = stopper.gauge().progress().unwrap_or_default();
+        let left = self.sample(done, total);
         let Some(elapsed) = self
             .since
             .map(|since| since.elapsed())
@@ -49,21 +96,23 @@ impl State {
         else {
             return;
         };
-        let (done, total) = stopper.progress().unwrap_or_default();
-        if self
-            .bar
-            .as_ref()
-            .is_some_and(|(bar, own)| *own != total || bar.position() > done)
-        {
-            self.clear();
-        }
-        let (bar, _) = self.bar.get_or_insert_with(|| {
+        let bar = self.bar.get_or_insert_with(|| {
             let style = ProgressStyle::with_template(if total > 0 { MEASURED } else { UNMEASURED });
-            let bar = ProgressBar::new(total)
-                .with_style(style.expect("the template is right").progress_chars("=> "));
-            let bar = bar.with_elapsed(elapsed).with_position(done);
-            bar.reset_eta();
-            (bar, total)
+            ProgressBar::new(total)
+                .with_style(style.expect("the template is right").progress_chars("=> "))
+                .with_elapsed(elapsed)
+        });
+        let estimate = left.map(|seconds| match seconds < CENTURY {
+            true => format!(
+                "about {} left",
+                HumanDuration(Duration::from_secs_f64(seconds))
+            ),
+            false => "centuries left".to_string(),
+        });
+        let news = estimate.or_else(|| stopper.gauge().size_reached());
+        bar.set_message(match news {
+            Some(news) => format!(", {news}; Ctrl-C stops"),
+            None => "; Ctrl-C stops".to_string(),
         });
         bar.set_position(done);
         bar.tick();
@@ -103,5 +152,19 @@ impl Progress {
         let mut state = lock(&self.state);
         state.since = None;
         state.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::seconds_left;
+
+    #[test]
+    fn the_estimate_follows_the_growth() {
+        let linear = [(1.0, 100), (2.0, 200), (4.0, 400)];
+        assert_eq!(seconds_left(&linear, 1000).map(f64::round), Some(6.0));
+        let quadratic = [(1.0, 100), (4.0, 200), (16.0, 400)];
+        assert_eq!(seconds_left(&quadratic, 1000).map(f64::round), Some(84.0));
+        assert_eq!(seconds_left(&[(1.0, 0), (2.0, 0)], 1000), None);
     }
 }

@@ -299,6 +299,7 @@ impl Session {
     fn statement(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<usize> {
         let statement = &text.statements[index];
         self.engine.budget.check()?;
+        self.engine.budget.begin_statement();
         if !matches!(
             statement.kind,
             StatementKind::Clause(_) | StatementKind::Let(_)

@@ -59,7 +59,7 @@ impl Table for OutcomeBits {
             return Ok(false);
         };
         self.p_positions.grow_to(end, budget)?;
-        let (first, task) = (self.len, budget.task(end.saturating_sub(self.len) as u64));
+        let (first, task) = (self.len, budget.filling(self.len as u64, end as u64));
         while self.len < end {
             task.reach((self.len - first) as u64);
             let mut open =

@@ -207,6 +207,7 @@ impl Solver {
                 continue;
             }
             marks.clear();
+            budget.count_position();
             let mut look = Look {
                 stack,
                 marks: &mut marks,

@@ -112,7 +112,7 @@ impl Space {
         if !self.is_stored() {
             return self.table(kind).fill_to(end, budget);
         }
-        let (task, mut saved_at) = (budget.task(end - first), budget.steps());
+        let (task, mut saved_at) = (budget.filling(first, end), budget.steps());
         while let len = self.table(kind).len()
             && len < end
         {

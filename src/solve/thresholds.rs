@@ -247,7 +247,7 @@ impl Table for Thresholds {
     }
 
     fn fill_to(&mut self, len: u64, budget: &Budget) -> Result<bool> {
-        let (first, task) = (self.len(), budget.task(len.saturating_sub(self.len())));
+        let (first, task) = (self.len(), budget.filling(self.len(), len));
         while self.len() < len {
             task.reach(self.len() - first);
             budget.grow(&mut self.steps, self.holders.len() + 1)?;

@@ -2,7 +2,7 @@
 
 use grundy::Status;
 
-use crate::support::run;
+use crate::support::{ask, grundy, run, session_with};
 
 #[test]
 fn a_gap_inside_a_game_with_no_header_is_pointed_out() {
@@ -172,4 +172,30 @@ fn the_wording_that_is_offered_for_some_k_is_proved() {
     let (_, printed) = run("take 1, 3, 4, 5; prove n is P iff n == 8*k or n == 8*k + 2");
     let offered = printed.rsplit('`').nth(1).unwrap().replace('\n', " ");
     crate::support::assert_holds(&format!("take 1, 3, 4, 5; prove n is P iff {offered}"));
+}
+
+#[test]
+fn a_report_reaches_the_value_where_few_positions_are_legal() {
+    let session = &mut session_with("");
+    for rows in [
+        "10, 10, 10, 10, 10, 10, 10",
+        "14, 14, 14, 14, 14, 14",
+        "30, 30, 30, 30",
+    ] {
+        let report = ask(session, &format!("chomp({rows})"));
+        assert_eq!(report["outcome"], "N");
+        assert!(report["grundy"].as_u64() > Some(0), "{report}");
+    }
+}
+
+#[test]
+fn a_time_limit_names_the_size_reached() {
+    for (question, size) in [
+        ("g(grundys_game(10^8))", "values in a table"),
+        ("misere(kayles(100))", "positions by search"),
+    ] {
+        let output = grundy(&["eval", "--timeout", "2", question]);
+        assert_eq!(output.status, 3);
+        assert!(output.stderr.contains(size), "{}", output.stderr);
+    }
 }

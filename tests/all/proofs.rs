@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::json;
 
 use crate::reference::{Amounts, Reference, Rules, Spelling};
-use crate::support::{ask, assert_holds, run, session_with};
+use crate::support::{ask, assert_holds, run, run_in, session_with};
 
 /// One-pile rules with bounded moves and no split, which always have a period.
 fn periodic_rules(seed: u64) -> Rules {
@@ -255,7 +255,11 @@ fn a_late_exception_fools_nothing() {
         ask(session, "prove n is P iff n is even")["counterexample"],
         json!({ "n": 1_000_000_000_000i64 })
     );
-    assert_ne!(ask(session, "g(10^15)")["value"], 0);
+    // The value is 1, where the pattern before the exception would give 0.
+    let (status, printed) = run_in(session, "g(10^15)");
+    assert_eq!(status, Status::Undecided, "{printed}");
+    assert!(printed.contains("out of reach"), "{printed}");
+    assert_holds("take 1; take 2 if n == 100000; check [g(10^15), g(10^15 + 1)] == [1, 0]");
     let session = &mut session_with(
         "game t(x, y) { take 1 from x or y; take 2 from x if x == 5001 and y == 7 }",
     );

@@ -47,14 +47,17 @@ pub fn assert_holds(text: &str) {
     assert_eq!(status, Status::Success, "{text}\n{printed}");
 }
 
-/// The last answer, as JSON.
+/// The last answer, as JSON. An error fails the test, so that two refusals never pass for agreement.
+#[track_caller]
 pub fn ask(session: &mut Session, text: &str) -> Json {
     let mut last = String::new();
     session.run("<line>", text, |answer| {
         last = answer.to_json();
         ControlFlow::Continue(())
     });
-    serde_json::from_str(&last).unwrap_or(Json::Null)
+    let answer: Json = serde_json::from_str(&last).expect("there is an answer");
+    assert!(answer.get("error").is_none(), "{text}: {answer}");
+    answer
 }
 
 #[track_caller]

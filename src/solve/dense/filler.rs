@@ -158,10 +158,7 @@ impl Filler {
     ) -> Result<Filled> {
         let shapes = self.shapes.clone();
         let (steps, is_unrestricted) = (shapes.fixed_steps(), shapes.is_unrestricted());
-        let (first, task) = (
-            cells.len(),
-            budget.task(end.saturating_sub(cells.len()) as u64),
-        );
+        let (first, task) = (cells.len(), budget.filling(cells.len() as u64, end as u64));
         if cells
             .iter()
             .skip(self.next)

@@ -125,7 +125,7 @@ impl Dense {
         }
         let (first, task) = (
             self.cells.len(),
-            budget.task(end.saturating_sub(self.cells.len()) as u64),
+            budget.filling(self.cells.len() as u64, end as u64),
         );
         while self.cells.len() < end {
             task.reach((self.cells.len() - first) as u64);
@@ -188,7 +188,7 @@ impl Dense {
         };
         let (first, task) = (
             table.values().len(),
-            budget.task(end.saturating_sub(table.values().len()) as u64),
+            budget.filling(table.values().len() as u64, end as u64),
         );
         for stretch_end in (first + SPLITS_AT_ONCE..end)
             .step_by(SPLITS_AT_ONCE)

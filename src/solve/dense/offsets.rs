@@ -49,10 +49,7 @@ fn fill_with<W: PrimInt + Pod>(
         // A value from before the kernel's start may be too large to matter to any mex.
         *word = W::one() << usize::from(value).min(8 * size_of::<W>() - 1);
     }
-    let (first, task) = (
-        cells.len(),
-        budget.task(end.saturating_sub(cells.len()) as u64),
-    );
+    let (first, task) = (cells.len(), budget.filling(cells.len() as u64, end as u64));
     let (mut near, mut far) = (Vec::new(), Vec::new());
     while cells.len() < end {
         task.reach((cells.len() - first) as u64);
