@@ -1,6 +1,7 @@
 //! How far a computation has got, for whoever watches it. Only the computation writes here.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A few long steps say less than the progress within each.
 const SMALLEST_TASK: u64 = 16;

@@ -23,6 +23,7 @@ pub mod cli;
 mod compile;
 mod engine;
 mod error;
+mod eval;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzzing;
@@ -40,6 +41,7 @@ mod source;
 mod syntax;
 #[cfg(any(test, fuzzing))]
 mod testing;
+mod theory;
 
 pub use budget::Stopper;
 pub use interpret::{Answer, Import, Loader, Session, Settings, Status, Summary};

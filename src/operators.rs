@@ -1,5 +1,7 @@
 //! The operators that the syntax tree and the IR share.
 
+use crate::theory::Outcome;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
     Add,
@@ -33,33 +35,6 @@ pub enum Relation {
     In,
     NotIn,
     Divides,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Outcome {
-    /// The previous player wins.
-    P,
-    /// The next player wins.
-    N,
-    /// Neither can force a win.
-    D,
-}
-
-impl Outcome {
-    pub fn from_name(name: &str) -> Option<Outcome> {
-        match name {
-            "P" => Some(Outcome::P),
-            "N" => Some(Outcome::N),
-            "D" => Some(Outcome::D),
-            _ => None,
-        }
-    }
-}
-
-impl std::fmt::Display for Outcome {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{self:?}")
-    }
 }
 
 /// What may follow `is`.

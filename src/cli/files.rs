@@ -1,9 +1,13 @@
 //! Finding and reading rule files.
 
 use std::collections::VecDeque;
-use std::io::{self, BufRead, Read};
+use std::io::{
+    BufRead, Read, {self},
+};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{
+    RecvTimeoutError, {self},
+};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 

@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::saving::{self, Access};
+use super::saving::{
+    Access, {self},
+};
 use crate::error::Result;
 
 pub struct History(PathBuf);

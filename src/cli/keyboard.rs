@@ -1,7 +1,9 @@
 //! The one line editor. It keeps what was typed ahead, so the prompt and a match must share it.
 
 use std::cell::{RefCell, RefMut};
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::rc::Rc;
 
 use rustyline::history::MemHistory;

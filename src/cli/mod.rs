@@ -22,15 +22,16 @@ mod watch;
 use std::io::IsTerminal;
 use std::process::ExitCode;
 
-use crate::error::Error;
-use crate::report::Format;
-use crate::{Session, Status, Stopper, Summary};
 use arguments::{Command, Options};
 #[cfg(fuzzing)]
 pub(crate) use encoding::decode;
 use printer::Printer;
 use sessions::Sessions;
 use timer::Timer;
+
+use crate::error::Error;
+use crate::report::Format;
+use crate::{Session, Status, Stopper, Summary};
 
 /// The names that errors give to text that comes from no file.
 const COMMAND_LINE: &str = "<command line>";

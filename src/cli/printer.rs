@@ -1,16 +1,22 @@
 //! Results to standard output, diagnostics to standard error, and pictures to files.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{
+    IsTerminal, Write, {self},
+};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::arguments::Options;
 use super::progress::Progress;
-use super::saving::{self, Access};
+use super::saving::{
+    Access, {self},
+};
 use crate::engine::Finding;
 use crate::error::{Error, Result};
 use crate::interpret::{Body, Problem, Table};
-use crate::report::{self, Format, Style};
+use crate::report::{
+    Format, Style, {self},
+};
 use crate::{Answer, Status, Stopper, Summary};
 
 pub struct Printer {

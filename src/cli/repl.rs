@@ -8,7 +8,9 @@ use rustyline::error::ReadlineError;
 use super::editing::Editing;
 use super::history::History;
 use super::keyboard::Keyboard;
-use super::saving::{self, Access};
+use super::saving::{
+    Access, {self},
+};
 use super::{Program, files};
 use crate::error::{Error, Result};
 use crate::{Session, Status, syntax};

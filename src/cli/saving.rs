@@ -3,8 +3,12 @@
 //! The new text goes into a draft beside the file, which is then renamed. A draft is locked while
 //! its writer lives, so one that can be locked was left by a writer that was killed.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::fs::{
+    File, TryLockError, {self},
+};
+use std::io::{
+    Write, {self},
+};
 use std::path::Path;
 use std::time::Duration;
 

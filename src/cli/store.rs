@@ -3,11 +3,15 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 use std::path::PathBuf;
 
 use super::files::{Stamp, stamp};
-use super::saving::{self, Access};
+use super::saving::{
+    Access, {self},
+};
 use crate::error::{Error, Result};
 use crate::solve::Store;
 

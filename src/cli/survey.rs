@@ -1,10 +1,11 @@
 //! `grundy period` on many games: one row for each, in their order, worked out on several threads.
 
 use std::collections::BTreeMap;
-
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{
+    Receiver, RecvTimeoutError, Sender, {self},
+};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 

@@ -2,7 +2,9 @@
 
 use std::io::Write;
 use std::sync::OnceLock;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::sync::mpsc::{
+    RecvTimeoutError, Sender, {self},
+};
 use std::thread::JoinHandle;
 use std::time::Duration;
 

@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use super::{Compiler, Header, Scope, Siblings, code};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::Evaluator;
+use crate::eval::Evaluator;
 use crate::ir::{Family, Value};
 use crate::source::Span;
-use crate::syntax::{self, ast::StatementKind};
+use crate::syntax::ast::StatementKind;
+use crate::syntax::{self};
 
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 

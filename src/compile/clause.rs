@@ -5,7 +5,9 @@ use crate::error::{Error, Result, closest};
 use crate::ir::{Action, Expr, ExprKind, Leg, Pile, Rules, Split, Value, joined};
 use crate::operators::Arithmetic;
 use crate::source::Span;
-use crate::syntax::ast::{self, ExprKind as Syntax};
+use crate::syntax::ast::{
+    ExprKind as Syntax, {self},
+};
 
 impl Compiler<'_> {
     pub(super) fn action(

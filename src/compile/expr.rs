@@ -9,9 +9,12 @@ use crate::ir::{
     Arguments, Builtin, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern,
     Question, SELF_SLOT, Step, Value,
 };
-use crate::operators::{Arithmetic, Outcome, Property, Relation};
+use crate::operators::{Arithmetic, Property, Relation};
 use crate::source::Span;
-use crate::syntax::ast::{self, Bracket, ExprKind as Syntax};
+use crate::syntax::ast::{
+    Bracket, ExprKind as Syntax, {self},
+};
+use crate::theory::Outcome;
 
 impl Compiler<'_> {
     pub fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use super::expr::check_distinct;
 use super::{Compiler, GameContext, Local, Scope};
 use crate::error::{Error, Result};
-use crate::ir::eval::question_in_rule;
+use crate::eval::question_in_rule;
 use crate::ir::{Declared, Expr, Family, Rules, Step, Timing};
-use crate::syntax::ast::{self, ClauseKind};
+use crate::syntax::ast::{
+    ClauseKind, {self},
+};
 
 /// All of a game's definition but its clauses.
 #[derive(Default)]

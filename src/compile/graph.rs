@@ -8,8 +8,8 @@ use itertools::Itertools;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::{Declared, FIRST_FREE_SLOT, Family, Graph, Rules, Value};
-use crate::operators::Outcome;
 use crate::syntax::ast;
+use crate::theory::Outcome;
 
 pub fn compile_graph(
     family: &Family,

@@ -12,17 +12,17 @@ mod scope;
 
 use std::rc::Rc;
 
+pub use catalogue::Catalogue;
+pub use game::{Header, documentation};
+pub use graph::compile_graph;
+pub use names::builtin_names;
 use rustc_hash::FxHashMap;
+pub use scope::Scope;
 
 use crate::error::Result;
 use crate::ir::{Expr, FIRST_FREE_SLOT, Family, Proposition, Slot, Value};
 use crate::source::Span;
 use crate::syntax::ast;
-pub use catalogue::Catalogue;
-pub use game::{Header, documentation};
-pub use graph::compile_graph;
-pub use names::builtin_names;
-pub use scope::Scope;
 
 /// The games of the text being run, which may name each other in any order.
 pub type Siblings = FxHashMap<String, Rc<Family>>;

@@ -9,9 +9,10 @@ use crate::ir::{
     Arguments, Builtin, Exact, Expr, ExprKind, Function, LAST_SLOT, POSITION_SLOT, Position,
     Question, Range, SELF_SLOT, Sequence, Set, Value,
 };
-use crate::operators::{Outcome, Property};
+use crate::operators::Property;
 use crate::source::Span;
 use crate::syntax::{KEYWORDS, ast};
+use crate::theory::Outcome;
 
 const CONSTANTS: [&str; 12] = [
     "true",

@@ -2,12 +2,13 @@
 
 use super::Engine;
 use crate::error::{Error, Result};
-use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
+use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{
     Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value,
 };
-use crate::operators::{Outcome, Relation};
+use crate::operators::Relation;
 use crate::solve::Want;
+use crate::theory::{Outcome, Periodicity};
 
 const EFFORT: u64 = 1 << 24;
 

@@ -5,9 +5,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Engine, Sides};
 use crate::error::Result;
-use crate::ir::eval::Frame;
+use crate::eval::Frame;
 use crate::ir::{Expr, ExprKind, Fold, Position, Question, Step, Value};
-use crate::operators::{Connective, Outcome, Relation};
+use crate::operators::{Connective, Relation};
+use crate::theory::Outcome;
 
 const EFFORT: u64 = 1 << 31;
 const MOST_LISTED: usize = 10;

@@ -7,10 +7,12 @@ use itertools::Itertools;
 
 use super::{Axis, Basis, Engine, Grid, Played, Report};
 use crate::error::Result;
-use crate::ir::{Game, Grundy, Part, Position};
-use crate::operators::Outcome;
-use crate::prove::{self, Column, Description, Subject};
+use crate::ir::{Game, Part, Position};
+use crate::prove::{
+    Column, Description, Subject, {self},
+};
 use crate::solve::Want;
+use crate::theory::{Grundy, Outcome};
 
 /// The steps for each piece of working, which is left out if they run out.
 const EFFORT: u64 = 1 << 24;

@@ -2,9 +2,11 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::Evaluator;
+use crate::eval::Evaluator;
 use crate::ir::{Game, Proposition};
-use crate::linear::{self, Cond, Lowered, Piece, Term};
+use crate::linear::{
+    Cond, Lowered, Piece, Term, {self},
+};
 use crate::prove::{Findings, Problem};
 
 const FORMULA_EFFORT: u64 = 3_000_000_000;

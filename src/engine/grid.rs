@@ -5,11 +5,11 @@ use std::rc::Rc;
 use super::Engine;
 use super::stretch::Stretch;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::{Flow, Periodicity};
-use crate::ir::{Game, Grundy, ILLEGAL, Part, Position, Range, Value};
+use crate::eval::Flow;
+use crate::ir::{Game, ILLEGAL, Part, Position, Range, Value};
 use crate::limits;
-use crate::operators::Outcome;
 use crate::solve::Want;
+use crate::theory::{Grundy, Outcome, Periodicity};
 
 /// About this many cells make a stretch. It is a multiple of every usual length of a row.
 const STRETCH: u64 = 60_000;

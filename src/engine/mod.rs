@@ -19,16 +19,6 @@ mod verdict;
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::budget::{Budget, Task};
-use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::{Evaluator, Frame, Host, Periodicity};
-use crate::ir::{Comprehension, Fold, Game, Grundy, Part, Position, Question, Value};
-use crate::linear::{self, Lowered};
-use crate::operators::Outcome;
-use crate::prove::{Prover, Subject};
-use crate::solve::{Solver, Want};
 pub use evidence::Evidence;
 pub use explain::{Explanation, Mex, Reason, Working};
 pub use formula::FormulaReport;
@@ -38,8 +28,20 @@ pub use moves::{Moves, Played, Way};
 pub use period::{PeriodFinding, PeriodReport};
 pub use reach::{Node, Reach};
 pub use report::{Basis, Report};
+use rustc_hash::{FxHashMap, FxHashSet};
 pub use statement::{Sides, Statement};
 pub use verdict::{Finding, Verdict};
+
+use crate::budget::{Budget, Task};
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::{Evaluator, Frame, Host};
+use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
+use crate::linear::{
+    Lowered, {self},
+};
+use crate::prove::{Prover, Subject};
+use crate::solve::{Solver, Want};
+use crate::theory::{Grundy, Outcome, Periodicity};
 
 /// The prover's steps for a loop that could also just be run.
 const SHORTCUT_EFFORT: u64 = 1 << 26;

@@ -7,12 +7,12 @@ use super::Engine;
 use super::strategy::{PROOF_EFFORT, has_large_pile};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
-use crate::ir::{Action, Clause, Grundy, Part, Position, Value};
-use crate::operators::Outcome;
+use crate::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
+use crate::ir::{Action, Clause, Part, Position, Value};
 use crate::prove::{FoundMove, MoveRequest};
 use crate::solve::{VAST_PILE, Want};
 use crate::source::Span;
+use crate::theory::{Grundy, Outcome};
 
 /// The steps that going through a part's options gets before the prover is asked.
 const LISTING_EFFORT: u64 = 1 << 22;

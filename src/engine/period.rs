@@ -2,10 +2,9 @@
 
 use super::Engine;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::ILLEGAL;
-use crate::ir::eval::Periodicity;
-use crate::ir::{Game, Instance};
+use crate::ir::{Game, ILLEGAL, Instance};
 use crate::prove::{Column, Description, Progress, Subject};
+use crate::theory::Periodicity;
 
 const PERIOD_EFFORT: u64 = 10_000_000_000;
 const QUICK_EFFORT: u64 = 1 << 24;

@@ -3,7 +3,7 @@
 use super::{Engine, Played};
 use crate::error::{Error, Result};
 use crate::ir::{Part, Position};
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 const REMOTENESS_EFFORT: u64 = 1 << 25;
 /// Of more moves than this in one part, the rest are not weighed.

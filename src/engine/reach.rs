@@ -6,7 +6,8 @@ use rustc_hash::FxBuildHasher;
 
 use super::Engine;
 use crate::error::Result;
-use crate::ir::{Grundy, Part, Position};
+use crate::ir::{Part, Position};
+use crate::theory::Grundy;
 
 pub struct Reach {
     pub title: String,

@@ -3,9 +3,9 @@
 use super::strategy::has_large_pile;
 use super::{Engine, Moves, Played};
 use crate::error::{ErrorKind, Result};
-use crate::ir::{Grundy, Position};
-use crate::operators::Outcome;
+use crate::ir::Position;
 use crate::solve::Want;
+use crate::theory::{Grundy, Outcome};
 
 /// A longer list of winning moves is cut down to its first few.
 const LONGEST_LIST: usize = 1000;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Engine;
 use crate::assumptions::Assumptions;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::{Frame, store};
+use crate::eval::{Frame, store};
 use crate::ir::{
     Expr, ExprKind, Instance, POSITION_SLOT, Part, Position, Proposition, Question, Reliance, Value,
 };

@@ -7,11 +7,12 @@ use super::{Basis, Engine};
 use crate::assumptions::doubt;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::Evaluator;
-use crate::ir::{Grundy, Instance, Part, Position, Reliance};
+use crate::eval::Evaluator;
+use crate::ir::{Instance, Part, Position, Reliance};
 use crate::linear::Form;
 use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond, is_beyond};
 use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
+use crate::theory::Grundy;
 
 const FIRST_ALLOWANCE: u64 = 1 << 22;
 /// From a vast pile, a search that has not ended after this many steps is unlikely ever to.

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use super::Engine;
 use crate::budget::Task;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::Frame;
-use crate::ir::{Comprehension, Fields, Fold, Grundy, ILLEGAL, Instance, Part, Value};
-use crate::machine::{self, Client, Lanes, Question, any_bits, each_lane};
+use crate::eval::Frame;
+use crate::ir::{Comprehension, Fields, Fold, ILLEGAL, Instance, Part, Value};
+use crate::machine::{
+    Client, Lanes, Question, any_bits, each_lane, {self},
+};
 use crate::solve::Want;
+use crate::theory::Grundy;
 
 const LONGEST: usize = 1 << 12;
 

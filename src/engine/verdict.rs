@@ -8,9 +8,11 @@ use super::testing::{Trials, in_case};
 use super::{Engine, Sides, Statement};
 use crate::assumptions::doubt;
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::Evaluator;
+use crate::eval::Evaluator;
 use crate::ir::{Value, joined};
-use crate::linear::{self, Cond, Lowered};
+use crate::linear::{
+    Cond, Lowered, {self},
+};
 use crate::prove::{Coverage, Decision, Inquiry, is_beyond};
 
 /// The steps for trials and for the prover, in each round.

@@ -9,10 +9,11 @@ use super::{Body, Mode, Run, Session, joins};
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
 use crate::engine::Statement;
 use crate::error::{Error, Result};
-
 use crate::ir::{Family, Reliance, Value, joined};
 use crate::source::Span;
-use crate::syntax::ast::{self, ClauseKind, StatementKind};
+use crate::syntax::ast::{
+    ClauseKind, StatementKind, {self},
+};
 
 /// A parsed text. Its games exist from the start, so that they can name each other.
 pub(super) struct Text<'t> {

@@ -20,13 +20,6 @@ mod warnings;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use crate::budget::{Budget, Stopper};
-use crate::compile::{Catalogue, Scope};
-use crate::engine::Engine;
-use crate::error::{Error, ErrorKind, Result};
-use crate::limits;
-use crate::source::Span;
-use crate::syntax::{self, ast, ast::StatementKind};
 pub use answer::{Answer, Status, Summary};
 pub(crate) use answer::{Body, Listing, Problem};
 use definitions::{Headerless, Made, Text};
@@ -36,6 +29,17 @@ use imports::Imports;
 pub use imports::{Import, Loader};
 pub(crate) use play::{Console, Event};
 pub(crate) use table::Table;
+
+use crate::budget::{Budget, Stopper};
+use crate::compile::{Catalogue, Scope};
+use crate::engine::Engine;
+use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::source::Span;
+use crate::syntax::ast::StatementKind;
+use crate::syntax::{
+    ast, {self},
+};
 
 /// How a [`Session`] runs. Start from `Settings::default()`.
 #[non_exhaustive]

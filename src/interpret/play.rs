@@ -1,13 +1,16 @@
 //! The `play` statement: a match against the solver.
 
-use super::typed_move::{self, Reading};
+use super::typed_move::{
+    Reading, {self},
+};
 use super::{Body, Run, Session};
 use crate::compile::{Compiler, Siblings};
 use crate::engine::Played;
 use crate::error::{Error, Result};
 use crate::ir::{Position, Value};
-use crate::operators::Outcome;
-use crate::syntax::{self, ast::StatementKind};
+use crate::syntax::ast::StatementKind;
+use crate::syntax::{self};
+use crate::theory::Outcome;
 
 /// Of more moves than this in one part, the rest are checked when they are typed.
 const MOST_LISTED: usize = 5000;

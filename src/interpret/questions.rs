@@ -9,7 +9,9 @@ use crate::compile::{Catalogue, Compiler};
 use crate::engine::{FormulaReport, Statement};
 use crate::error::{At, Error, Result};
 use crate::ir::{Family, Value};
-use crate::syntax::ast::{self, StatementKind};
+use crate::syntax::ast::{
+    StatementKind, {self},
+};
 
 impl Session {
     pub(super) fn value_of(&mut self, expr: &ast::Expr, text: &Text) -> Result<Value> {

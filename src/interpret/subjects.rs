@@ -4,7 +4,7 @@ use super::Session;
 use super::definitions::Text;
 use crate::compile::{Compiler, Scope};
 use crate::error::{At, Error, Result};
-use crate::ir::eval::{Evaluator, Frame, GO_ON};
+use crate::eval::{Evaluator, Frame, GO_ON};
 use crate::ir::{Builtin, Expr, ExprKind, Fold, Position, Set, Step, Value};
 use crate::operators::Arithmetic;
 use crate::syntax::ast;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use crate::budget::Budget;
 use crate::error::Error;
-use crate::ir::eval::{Evaluator, GO_ON, STOP};
+use crate::eval::{Evaluator, GO_ON, STOP};
 use crate::ir::{Instance, Part, Timing};
 use crate::operators::Relation;
 use crate::source::Span;
@@ -107,7 +107,7 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
 
 fn passing_clause(part: &Part, budget: &Budget) -> Option<Span> {
     let mut found = None;
-    let mut look = |option: &crate::ir::eval::Move| {
+    let mut look = |option: &crate::eval::Move| {
         found = option
             .clause
             .filter(|_| option.result == std::slice::from_ref(part))

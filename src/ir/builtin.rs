@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Builtin {

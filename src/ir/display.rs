@@ -1,10 +1,13 @@
 //! Values as text that reads back as the same value.
 
-use std::fmt::{self, Display, Formatter, Write};
+use std::fmt::{
+    Display, Formatter, Write, {self},
+};
 
 use itertools::Itertools;
 
-use super::{Function, Game, Grundy, Instance, Part, Position, Range, Sequence, Set, Value};
+use super::{Function, Game, Instance, Part, Position, Range, Sequence, Set, Value};
+use crate::theory::Grundy;
 
 /// Parameters that rise by one for this long print as a range.
 const SHORTEST_RUN: usize = 5;
@@ -47,7 +50,7 @@ impl Display for Value {
             Value::Int(i64::MIN) => write!(f, "({} - 1)", i64::MIN + 1),
             Value::Int(number) => write!(f, "{number}"),
             Value::Exact(number) => write!(f, "{number}"),
-            Value::Infinite(options) => write!(f, "inf{{{}}}", options.iter().format(", ")),
+            Value::Infinite(options) => Grundy::Infinite(options.to_vec()).fmt(f),
             Value::Outcome(outcome) => write!(f, "{outcome}"),
             Value::Vertex(name) => write!(f, "{name}"),
             Value::List(items) => write!(f, "[{}]", items.iter().map(Element).format(", ")),
@@ -62,15 +65,6 @@ impl Display for Value {
                 Function::Defined(code, _) => write!(f, "{}", code.name),
                 Function::Builtin(builtin, _) => write!(f, "{}", builtin.signature().name()),
             },
-        }
-    }
-}
-
-impl Display for Grundy {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Grundy::Finite(value) => value.fmt(f),
-            infinite => write!(f, "{}", Value::from(infinite.clone())),
         }
     }
 }

@@ -111,7 +111,7 @@ pub struct Instance {
     pub rules: Rc<Rules>,
     pub parameters: Vec<Value>,
     /// Whether the all-zero position with this many fields and this `last` has no move.
-    pub(super) spent: RefCell<FxHashMap<(usize, i64), bool>>,
+    pub spent: RefCell<FxHashMap<(usize, i64), bool>>,
 }
 
 /// A game as a value: one instance, or a sum of them.

@@ -1,8 +1,7 @@
-//! Values, compiled expressions and rules as plain data, and their one evaluator.
+//! Values, compiled expressions and rules as plain data.
 
 mod builtin;
 mod display;
-pub mod eval;
 mod exact;
 mod expr;
 mod fingerprint;
@@ -21,4 +20,4 @@ pub use game::*;
 pub use position::{Fields, Part, Position};
 pub use reliance::Reliance;
 pub use set::{Generation, Generator, Range, Sequence, Set};
-pub use value::{Function, Grundy, ILLEGAL, Value};
+pub use value::{Function, ILLEGAL, Value};

@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::eval::Evaluator;
 use super::{Instance, LAST_SLOT, Value};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::eval::Evaluator;
 
 /// A part's game and numbers.
 type Key<'p> = (u64, &'p [i64]);

@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::eval::Watch;
 use super::{Comprehension, Value};
+use crate::eval::Watch;
 use crate::source::Span;
 
 pub enum Set {
@@ -18,7 +18,7 @@ pub enum Set {
     Except(Rc<Set>, Rc<Set>),
     /// At least one is endless or too large to list.
     Union(Vec<Rc<Set>>),
-    Generated(Generator),
+    Generated(Box<Generator>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Builtin, Exact, Family, FunctionCode, Game, Position, Set};
 use crate::error::{Error, ErrorKind, Result};
-use crate::operators::Outcome;
+use crate::theory::{Grundy, Outcome};
 
 #[derive(Clone)]
 pub enum Value {
@@ -38,38 +38,6 @@ pub enum Function {
 
 /// Stands among finite values for a position that is not legal.
 pub const ILLEGAL: i64 = -1;
-
-/// A Sprague-Grundy value, generalised to games in which play can go on for ever.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Grundy {
-    Finite(i64),
-    /// The finite values of the options, rising.
-    Infinite(Vec<i64>),
-}
-
-impl Grundy {
-    pub fn outcome(&self) -> Outcome {
-        match self {
-            Grundy::Finite(0) => Outcome::P,
-            Grundy::Infinite(options) if !options.contains(&0) => Outcome::D,
-            _ => Outcome::N,
-        }
-    }
-
-    /// The value of a sum, in normal play.
-    pub fn plus(&self, other: &Grundy) -> Grundy {
-        match (self, other) {
-            (Grundy::Finite(a), Grundy::Finite(b)) => Grundy::Finite(a ^ b),
-            (Grundy::Finite(a), Grundy::Infinite(options))
-            | (Grundy::Infinite(options), Grundy::Finite(a)) => {
-                let mut shifted: Vec<i64> = options.iter().map(|option| option ^ a).collect();
-                shifted.sort_unstable();
-                Grundy::Infinite(shifted)
-            }
-            _ => Grundy::Infinite(Vec::new()),
-        }
-    }
-}
 
 impl From<Grundy> for Value {
     fn from(grundy: Grundy) -> Value {

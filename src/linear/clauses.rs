@@ -7,7 +7,6 @@ use super::members::{Visit, runs};
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Move, Nest, Piece, Route, Term, routes};
 use crate::error::{At, Result};
-
 use crate::ir::{Action, Expr, Leg, Part, Set, Split, Timing, Value};
 use crate::operators::Sizes;
 use crate::source::Span;

@@ -12,9 +12,10 @@ use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Piece, Term, Var};
 use crate::error::{At, ErrorKind, Result};
-use crate::ir::eval::{Evaluator, arithmetic};
+use crate::eval::{Evaluator, arithmetic};
 use crate::ir::{Arguments, Builtin, Element, Expr, ExprKind, Function, Sequence, Set, Value};
-use crate::operators::{Arithmetic, Connective, Outcome, Property, Relation};
+use crate::operators::{Arithmetic, Connective, Property, Relation};
+use crate::theory::Outcome;
 
 /// The longest constant range that is unrolled, in each try.
 pub(super) const UNROLLINGS: [u64; 3] = [1, 16, 4096];
@@ -263,7 +264,7 @@ impl<'a> Lowering<'a> {
         // The evaluator picks from the places 0, 1, 2…, so that its bounds checks apply.
         let places: Vec<Value> = (0..items.len() as i64).map(Value::Int).collect();
         let item = |place: &Value| Ok(items[place.int()? as usize].clone());
-        match crate::ir::eval::item_or_slice(&places, index.known()?)? {
+        match crate::eval::item_or_slice(&places, index.known()?)? {
             Value::List(places) => Ok(Sym::list(places.iter().map(item).collect::<Result<_>>()?)),
             place => item(&place),
         }
@@ -382,7 +383,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn relates(&mut self, relation: Relation, left: &Sym, right: &Sym) -> Result<Cond> {
         if let (Sym::Known(a), Sym::Known(b)) = (left, right) {
             // Only the evaluator knows which game the numbers beside a position belong to.
-            return match crate::ir::eval::mixes_numbers_with_positions(a, b) {
+            return match crate::eval::mixes_numbers_with_positions(a, b) {
                 true => Err(not_linear()),
                 false => self.evaluator.relates(relation, a, b).map(Cond::Const),
             };
@@ -503,7 +504,7 @@ impl<'a> Lowering<'a> {
             Builtin::Sorted => super::members::sorted(&list()?)?,
             Builtin::Replace => {
                 let mut items = list()?;
-                let index = crate::ir::eval::list_index(values[1].known()?.int()?, items.len())?;
+                let index = crate::eval::list_index(values[1].known()?.int()?, items.len())?;
                 items[index] = values[2].clone();
                 Sym::list(items)
             }

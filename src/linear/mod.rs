@@ -19,11 +19,6 @@ mod term;
 
 use std::rc::Rc;
 
-use crate::budget::Budget;
-use crate::error::{ErrorKind, Result};
-use crate::ir::Instance;
-use crate::ir::eval::Evaluator;
-use crate::source::Span;
 pub use condition::Cond;
 pub use loops::{Loop, Nest};
 use lower::Lowering;
@@ -32,6 +27,12 @@ pub use slots::{Slots, Standing};
 pub use statement::{Case, Lowered};
 pub use symbol::Piece;
 pub use term::{Atom, Binary, Term, Var};
+
+use crate::budget::Budget;
+use crate::error::{ErrorKind, Result};
+use crate::eval::Evaluator;
+use crate::ir::Instance;
+use crate::source::Span;
 
 /// The steps allowed for restating one clause.
 const EFFORT: u64 = 2_000_000;

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::list_index;
+use crate::eval::list_index;
 use crate::ir::{Expr, Leg, Pile, Rules};
 
 /// The fields that one leg takes from, and the one that it adds to.

@@ -2,7 +2,7 @@
 
 use super::symbol::not_linear;
 use crate::error::Result;
-use crate::ir::eval::{Frame, store};
+use crate::eval::{Frame, store};
 use crate::ir::{Slot, Value};
 
 /// Something that stands for a value.

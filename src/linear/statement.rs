@@ -6,7 +6,7 @@ use super::lower::Lowering;
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Piece, Term, Var};
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, Frame};
+use crate::eval::{Evaluator, Frame};
 use crate::ir::{Comprehension, Fold, Instance, POSITION_SLOT, Proposition};
 
 pub struct Lowered<T> {

@@ -7,7 +7,6 @@ use std::rc::Rc;
 use super::real::Real;
 use super::{Cond, Slots, Standing, Term, Var};
 use crate::error::{Error, ErrorKind, Result};
-
 use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Value};
 
 pub fn not_linear() -> Error {

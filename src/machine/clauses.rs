@@ -8,7 +8,7 @@ use super::item::{Env, Item, Piece, bind};
 use super::positions::rules_env;
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, never_falls};
+use crate::eval::{Evaluator, never_falls};
 use crate::ir::{Action, Expr, ExprKind, Instance, Leg, Split, Step, Timing, Value};
 use crate::linear::{Route, routes};
 use crate::operators::Sizes;

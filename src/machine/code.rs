@@ -5,7 +5,7 @@ use std::rc::Rc;
 use num_integer::Integer;
 
 use super::sweep::Sweep;
-use crate::ir::eval::whole_arithmetic;
+use crate::eval::whole_arithmetic;
 use crate::ir::{Instance, Sequence, floor_times_root};
 use crate::operators::Arithmetic;
 

@@ -7,7 +7,7 @@ use super::code::{ListOperation, Op, Operation, Register};
 use super::item::{Env, Item, bind};
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::eval::Evaluator;
+use crate::eval::Evaluator;
 use crate::ir::{Comprehension, Element, Set, Step, Value};
 use crate::operators::Relation;
 

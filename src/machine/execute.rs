@@ -6,7 +6,7 @@ use super::run::Run;
 use super::sweep::{LANES, Lanes, Sweep, Swept};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::ir::eval::{Flow, GO_ON};
+use crate::eval::{Flow, GO_ON};
 
 /// Whoever runs a machine. Rules only give options, and comprehensions only ask.
 pub trait Client {

@@ -7,7 +7,7 @@ use super::code::{ListOperation, Op, Operation, Register};
 use super::item::{Env, Item};
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, list_index};
+use crate::eval::{Evaluator, list_index};
 use crate::ir::{Arguments, Expr, ExprKind, Function, Sequence, Value};
 use crate::operators::{Arithmetic, Connective, Property, Relation};
 
@@ -115,7 +115,7 @@ impl Builder<'_> {
         if let (Item::Row(items), Item::Known(index)) = (list, index) {
             let places: Vec<Value> = (0..items.len() as i64).map(Value::Int).collect();
             let item = |place: &Value| Ok(items[place.int()? as usize].clone());
-            return match crate::ir::eval::item_or_slice(&places, index) {
+            return match crate::eval::item_or_slice(&places, index) {
                 Ok(Value::List(places)) => places
                     .iter()
                     .map(item)

@@ -3,8 +3,8 @@
 use super::code::{ListOperation, Register};
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::eval::{list_divisors, list_index, trial_factor};
 use crate::ir::Sequence;
-use crate::ir::eval::{list_divisors, list_index, trial_factor};
 
 /// The sieve grows by at least this many odd numbers, which fit the cache.
 const SIEVE_STRETCH: usize = 1 << 16;

@@ -20,17 +20,18 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::Frame;
-use crate::ir::{Comprehension, Fold, Value};
-use crate::linear::{Form, Move};
 use builder::Builder;
 pub use code::Question;
 pub use execute::{Client, Machine};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
 pub use sweep::{LANES, Lanes, Swept, any_bits, each_lane};
+
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::Frame;
+use crate::ir::{Comprehension, Fold, Value};
+use crate::linear::{Form, Move};
 
 /// The steps allowed for compiling one clause or comprehension.
 const EFFORT: u64 = 1 << 20;

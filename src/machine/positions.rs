@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use super::builder::Builder;
-use super::code::{self, Op, Operation, Register};
+use super::code::{
+    Op, Operation, Register, {self},
+};
 use super::item::{Env, Item, Piece};
 use super::unsupported;
 use crate::error::Result;
 use crate::ir::{Arguments, Expr, Game, Instance, LAST_SLOT, Question, Value};
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 /// The frame in which a game's rules run at a position.
 pub(super) fn rules_env(game: &Rc<Instance>, fields: &[Register]) -> Env {

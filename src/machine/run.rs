@@ -5,7 +5,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use crate::error::Result;
-use crate::ir::eval::{Flow, GO_ON, STOP};
+use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
 
 pub type Numbers = SmallVec<[i64; 16]>;

@@ -3,15 +3,16 @@
 
 use std::rc::Rc;
 
-use fearless_simd::{Level, dispatch, i64x8, prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i64x8, u64x8};
 use smallvec::SmallVec;
 
 use super::code::{Op, Operation, Question, Register};
 use super::execute::Client;
 use super::run::{Numbers, Run};
 use crate::error::Result;
+use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
-use crate::ir::eval::{Flow, GO_ON, STOP};
 
 pub const LANES: usize = 8;
 

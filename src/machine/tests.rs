@@ -6,8 +6,8 @@ use fastrand::Rng;
 
 use super::{Machine, Run};
 use crate::budget::Budget;
+use crate::eval::GO_ON;
 use crate::ir::Part;
-use crate::ir::eval::GO_ON;
 use crate::linear::Form;
 use crate::testing::{options, try_game};
 
@@ -228,7 +228,7 @@ fn compare_on_random_games() {
             let Some(mut machine) = machine else { continue };
             for _ in 0..8 {
                 let part = Part::new(&game, &Vec::from_iter((0..arity).map(|_| rng.i64(0..12))));
-                if !crate::ir::eval::Evaluator::for_rules(budget)
+                if !crate::eval::Evaluator::for_rules(budget)
                     .is_legal(&part)
                     .unwrap_or(false)
                 {

@@ -11,8 +11,8 @@ use super::system::{System, SystemMove};
 use super::translate::Translator;
 use super::{Inquiry, theorems, unless_beyond};
 use crate::error::{Result, counted};
-use crate::ir::eval::Periodicity;
 use crate::linear::{Atom, Cond, Term, Var};
+use crate::theory::Periodicity;
 
 /// More cases than this are left to the machine.
 const MOST_CASES: i128 = 24;

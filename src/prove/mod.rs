@@ -23,23 +23,25 @@ mod translate;
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
-
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::Evaluator;
-use crate::ir::{Instance, Part};
-use crate::linear::{self, Atom, Cond, Form, Lowered, Term};
 pub use argument::summary;
 pub use decide::{Coverage, Decision};
 pub use fact::{Description, Fact};
 pub use formula::{Findings, Problem};
+use itertools::Itertools;
 pub use periodic::Column;
 pub use periods::Progress;
 pub use queries::{FoundMove, MoveRequest};
+use rustc_hash::FxHashMap;
 pub use system::Subject;
 use system::System;
+
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::Evaluator;
+use crate::ir::{Instance, Part};
+use crate::linear::{
+    Atom, Cond, Form, Lowered, Term, {self},
+};
 
 const DISPROVED: &str = "the pattern breaks further on";
 /// How many games may lie between one and the last that its moves lead to.

@@ -6,8 +6,8 @@ use super::beyond;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
-use crate::ir::eval::Periodicity;
 use crate::linear::{Cond, Term};
+use crate::theory::Periodicity;
 
 /// The most remainders, or early exceptions, that are spelled out as a condition.
 const MOST_CASES: usize = 1 << 15;

@@ -11,9 +11,8 @@ use super::theorems::Theorem;
 use super::{Inquiry, Subject, beyond, unless_beyond};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::ILLEGAL;
-use crate::ir::Part;
-use crate::ir::eval::Periodicity;
+use crate::ir::{ILLEGAL, Part};
+use crate::theory::Periodicity;
 
 /// The longest table that is searched for a period, unless the user says otherwise.
 const LONGEST_TABLE: usize = 1 << 25;

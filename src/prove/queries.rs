@@ -9,7 +9,7 @@ use super::system::{System, SystemMove};
 use super::translate::Translator;
 use super::{Inquiry, Subject, beyond};
 use crate::error::{Error, Result};
-use crate::ir::eval::Transfer;
+use crate::eval::Transfer;
 use crate::ir::{Fold, Part, Position, Value};
 use crate::linear::{Case, Cond, Lowered, Term, Var};
 

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use crate::engine::{Grid, Node};
 use crate::interpret::Table;
-use crate::ir::{Fields, Grundy};
+use crate::ir::Fields;
+use crate::theory::Grundy;
 
 pub const REACH_COLUMNS: [&str; 4] = ["position", "g", "outcome", "terminal"];
 

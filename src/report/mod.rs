@@ -20,18 +20,20 @@ mod verdict;
 
 use std::fmt;
 
+use document::Block;
+#[cfg(feature = "cli")]
+pub(crate) use export::check_bfile;
 use itertools::Itertools;
+#[cfg(feature = "cli")]
+pub(crate) use json::TableWriter;
+#[cfg(feature = "cli")]
+pub(crate) use plot::svg;
+#[cfg(feature = "cli")]
+pub(crate) use plot::title as plot_title;
 
 use crate::engine::{Evidence, PeriodFinding, Sides};
 use crate::interpret::{Answer, Body, Listing, Summary};
 use crate::source::Span;
-use document::Block;
-#[cfg(feature = "cli")]
-pub(crate) use {
-    export::check_bfile,
-    json::TableWriter,
-    plot::{svg, title as plot_title},
-};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]

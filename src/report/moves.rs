@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::engine::{Played, Way};
-use crate::ir::eval::Transfer;
+use crate::eval::Transfer;
 use crate::ir::{Part, Position};
 
 pub fn words(position: &Position, played: &Played) -> String {

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::wrapped;
 use crate::engine::PeriodReport;
 use crate::ir::ILLEGAL;
-use crate::ir::eval::Periodicity;
 use crate::prove::Column;
+use crate::theory::Periodicity;
 
 const MOST_VALUES: usize = 120;
 

@@ -6,7 +6,7 @@ use unicode_width::UnicodeWidthStr;
 use super::moves::words;
 use crate::interpret::Event;
 use crate::ir::{Action, Part, Position};
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 const LARGEST_PILE: i64 = 60;
 const LARGEST_BOARD: i64 = 24;

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::moves::words;
 use crate::engine::{Basis, Report};
 use crate::error::counted;
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 /// The position, its value and who wins.
 pub fn headline(report: &Report) -> String {

@@ -3,7 +3,7 @@
 use super::{Format, export, json};
 use crate::engine::{PeriodFinding, PeriodReport};
 use crate::error::{Error, Result};
-use crate::ir::eval::Periodicity;
+use crate::theory::Periodicity;
 
 const COLUMNS: &str = "game,period,preperiod,saltus,proved,looked_below,guessed_period,\
                        guessed_preperiod,guessed_saltus";

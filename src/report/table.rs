@@ -6,7 +6,7 @@ use super::document::{Block, Cells};
 use super::{Format, Style};
 use crate::engine::{Axis, Grid, Reach};
 use crate::interpret::Table;
-use crate::operators::Outcome;
+use crate::theory::Outcome;
 
 /// The columns of values that fit a printed page.
 const PAGE_COLUMNS: usize = 16;

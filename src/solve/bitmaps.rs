@@ -1,6 +1,7 @@
 //! Reading many shifted copies of a bitmap, a block at a time.
 
-use fearless_simd::{prelude::*, u8x64, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x64, u64x8};
 
 pub const BLOCK: usize = 512;
 pub const BLOCK_BYTES: usize = BLOCK / 8;

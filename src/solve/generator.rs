@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::ir::Part;
-use crate::ir::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::linear::{Cond, Form, Move};
 use crate::machine::{Client, Machine, Numbers, Run};
 

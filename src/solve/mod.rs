@@ -26,23 +26,22 @@ mod thresholds;
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use crate::budget::Budget;
-use crate::error::{Error, ErrorKind, Result};
-use crate::ir::eval::{GO_ON, STOP};
-use crate::ir::{Grundy, Instance, Part};
-use crate::linear::Form;
-use crate::operators::Outcome;
-
 #[cfg(fuzzing)]
 pub use fuzzing::resume_from;
 use retrograde::Loopy;
+use rustc_hash::FxHashMap;
 use shapes::Shapes;
 use space::Space;
 #[cfg(feature = "cli")]
 pub use stored::Store;
 use sums::PartGraph;
+
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::{GO_ON, STOP};
+use crate::ir::{Instance, Part};
+use crate::linear::Form;
+use crate::theory::{Grundy, Outcome};
 
 /// A pile this large is taken to have too many options to go through, if it has more than a few.
 pub const VAST_PILE: i64 = 1 << 36;

@@ -9,8 +9,7 @@ use super::Want;
 use super::sums::{PartGraph, State};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::Grundy;
-use crate::operators::Outcome;
+use crate::theory::{Grundy, Outcome};
 
 /// Results of backward analysis, for normal and for misère play.
 #[derive(Default)]

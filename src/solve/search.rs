@@ -9,7 +9,7 @@ use super::space::Space;
 use super::{Solver, VAST_PILE, Want, out_of_reach, sums};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::{Flow, GO_ON, STOP};
+use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
 use crate::machine::{Client, Numbers, Run, Swept};
 

@@ -9,7 +9,7 @@ use super::generator::{Generator, is_computable};
 use super::kernel::Kernel;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, GO_ON};
+use crate::eval::{Evaluator, GO_ON};
 use crate::ir::{Action, Part};
 use crate::linear::{Atom, Cond, Form, Move, Term, Var};
 

@@ -4,7 +4,8 @@
 //! and no amount leads to a pile that has it. A bitmap of those piles, shifted by an amount, tests
 //! that for a whole block.
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
 use num_traits::AsPrimitive;
 
 pub use super::bitmaps::BLOCK;
@@ -12,7 +13,7 @@ use super::bitmaps::{BLOCK_BYTES, Block, union_of};
 use super::shapes::Shapes;
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
-use crate::ir::eval::{GO_ON, STOP};
+use crate::eval::{GO_ON, STOP};
 
 /// With more values than this, looking at each option is quicker.
 const MOST_VALUES: usize = 600;

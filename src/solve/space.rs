@@ -7,11 +7,15 @@ use super::Want;
 use super::marks::Marks;
 use super::memo::Memo;
 use super::shapes::Shapes;
-use super::stored::{self, Key, Saved, Store};
-use super::table::{self, Table};
+use super::stored::{
+    Key, Saved, Store, {self},
+};
+use super::table::{
+    Table, {self},
+};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::GO_ON;
+use crate::eval::GO_ON;
 
 /// A shorter table is quicker to work out again than to keep.
 const SHORTEST_SAVED: u64 = 1000;

@@ -4,7 +4,9 @@
 //! bits of a cell in 1 byte (1, 8, 16 or 32); the count of cells in 8 bytes; the cells; and the
 //! XXH3-64 hash of all that. A cell of 8 bits or more with every bit set is an illegal position.
 
-use std::io::{self, Read, Write};
+use std::io::{
+    Read, Write, {self},
+};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 

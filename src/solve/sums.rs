@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::eval::{Evaluator, GO_ON};
 use crate::ir::Part;
-use crate::ir::eval::{Evaluator, GO_ON};
 use crate::machine::Numbers;
 
 /// The parts that still have a move, by number, rising.

@@ -2,7 +2,9 @@
 
 use super::kernel::Kernel;
 use super::space::Space;
-use super::table::{self, Table};
+use super::table::{
+    Table, {self},
+};
 use super::{Solver, Want, out_of_reach};
 use crate::budget::Budget;
 use crate::error::Result;

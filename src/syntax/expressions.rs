@@ -9,8 +9,9 @@ use super::ast::*;
 use super::{Builder, Pair, Rule, child, children, mistakes, optional, too_deep};
 use crate::error::{Error, Result, closest};
 use crate::limits;
-use crate::operators::{Arithmetic, Connective, Outcome, Property, Relation};
+use crate::operators::{Arithmetic, Connective, Property, Relation};
 use crate::source::Span;
+use crate::theory::Outcome;
 
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);

@@ -11,16 +11,16 @@ mod statements;
 
 use std::rc::Rc;
 
+pub use habits::for_name as habit_for_name;
 use itertools::Itertools;
+#[cfg(feature = "cli")]
+pub use mistakes::INNER_WORDS;
+pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
 use pest::Parser;
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
-pub use habits::for_name as habit_for_name;
-#[cfg(feature = "cli")]
-pub use mistakes::INNER_WORDS;
-pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/game.pest"]

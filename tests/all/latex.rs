@@ -11,6 +11,7 @@ const TOLERATED_POINTS: f64 = 30.0;
 fn assert_fits_the_page(fragment: &str) {
     assert!(!fragment.trim().is_empty());
     let folder = tempfile::tempdir().unwrap();
+    let overfull = regex::Regex::new(r"Overfull \\[hv]box \(([\d.]+)pt").unwrap();
     for size in ["10pt", "12pt"] {
         let document = format!(
             "\\documentclass[{size}]{{article}}\\begin{{document}}\n{fragment}\\end{{document}}\n"
@@ -24,7 +25,6 @@ fn assert_fits_the_page(fragment: &str) {
             return eprintln!("skipped: pdflatex is not installed");
         };
         let log = String::from_utf8_lossy(&output.stdout);
-        let overfull = regex::Regex::new(r"Overfull \\[hv]box \(([\d.]+)pt").unwrap();
         let fits = overfull
             .captures_iter(&log)
             .all(|found| found[1].parse::<f64>().unwrap() < TOLERATED_POINTS);

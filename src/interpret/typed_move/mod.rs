@@ -3,12 +3,12 @@
 mod phrase;
 
 use itertools::Itertools;
+use phrase::Phrase;
 
 use crate::engine::{Engine, Played, Way};
 use crate::error::Result;
-use crate::ir::eval::Transfer;
+use crate::eval::Transfer;
 use crate::ir::{Part, Position};
-use phrase::Phrase;
 
 const MOST_AMOUNTS: usize = 12;
 

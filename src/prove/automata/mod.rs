@@ -11,14 +11,14 @@ mod words;
 
 use std::hash::Hash;
 
+pub use arithmetic::{Comparison, Summand};
+use diagram::{Diagrams, Node};
+pub use digits::{Digits, Numeration};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::budget::Budget;
 use crate::error::Result;
-pub use arithmetic::{Comparison, Summand};
-use diagram::{Diagrams, Node};
-pub use digits::{Digits, Numeration};
 
 /// Diagrams test tracks in rising order.
 pub type Track = u64;

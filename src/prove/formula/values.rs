@@ -10,9 +10,9 @@ use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
-use crate::ir::eval::Periodicity;
 use crate::linear::Term;
 use crate::prove::{Column, Description};
+use crate::theory::Periodicity;
 
 /// A formula's text and its meaning.
 type Written = (String, Term);

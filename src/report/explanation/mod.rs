@@ -4,13 +4,13 @@ mod sums;
 mod values;
 
 use itertools::Itertools;
+pub use sums::nim_sum;
 
 use super::document::{Block, Cells};
 use super::moves::words;
 use super::{Style, position};
 use crate::engine::Explanation;
-use crate::operators::Outcome;
-pub use sums::nim_sum;
+use crate::theory::Outcome;
 
 const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N \
                       and has the value 1.";

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use crate::engine::Report;
-use crate::ir::{Grundy, Position};
-use crate::operators::Outcome;
+use crate::ir::Position;
 use crate::report::document::{Block, Cells};
 use crate::report::moves::words;
+use crate::theory::{Grundy, Outcome};
 
 /// With more bits than this, they are written as one word rather than under their worths.
 const MOST_COLUMNS: u32 = 12;

@@ -3,10 +3,10 @@
 use itertools::Itertools;
 
 use crate::engine::{Mex, Reason, Working};
-use crate::ir::eval::Periodicity;
-use crate::ir::{Grundy, Instance, Position};
+use crate::ir::{Instance, Position};
 use crate::report::document::{Block, Cells};
 use crate::report::{Style, period, table};
+use crate::theory::{Grundy, Periodicity};
 
 const MOST_RUNS: usize = 16;
 

@@ -3,20 +3,22 @@
 mod exact;
 mod tables;
 
+pub use exact::line;
 use serde_json::{Map, Value as Json, json};
+pub use tables::TableWriter;
 
-use super::document::{self, Block};
+use super::document::{
+    Block, {self},
+};
 use super::moves::words;
 use super::{Style, explanation};
 use crate::engine::{
     Basis, Finding, FormulaReport, PeriodFinding, PeriodReport, Played, Report, Sides, Verdict,
 };
 use crate::interpret::{Body, Event, Problem};
-use crate::ir::{Grundy, Position, Set, Value};
+use crate::ir::{Position, Set, Value};
 use crate::source::Span;
-
-pub use exact::line;
-pub use tables::TableWriter;
+use crate::theory::Grundy;
 
 /// A longer range is given as text.
 const LONGEST_RANGE: u64 = 1 << 20;

@@ -15,6 +15,7 @@ pub struct TableWriter {
     rows: usize,
     /// The rows that hold a large number, each with its place, in text.
     large_rows: Vec<(usize, String)>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     is_open: bool,
 }
 

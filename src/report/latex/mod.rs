@@ -3,11 +3,11 @@
 mod characters;
 mod tables;
 
+use characters::{escaped, escaped_in_columns};
 use itertools::Itertools;
+pub use tables::fitting_columns;
 
 use super::document::{Block, outline_items, spans};
-use characters::{escaped, escaped_in_columns};
-pub use tables::fitting_columns;
 
 /// LaTeX's own limit on nested lists.
 const DEEPEST_LIST: usize = 4;

@@ -8,8 +8,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
 use crate::engine::{Node, Reach};
-use crate::operators::Outcome;
 use crate::report::table::order_note;
+use crate::theory::Outcome;
 
 type Point = (f64, f64);
 

@@ -5,9 +5,9 @@ use itertools::Itertools;
 use super::bins::{Bins, Mark, first_place};
 use super::shade;
 use crate::engine::{Axis, Grid, Node, Reach};
-use crate::operators::Outcome;
 use crate::report::document::{HIGHLIGHT, PLAIN};
 use crate::report::{Style, table};
+use crate::theory::Outcome;
 
 const POINT_ROWS: usize = 20;
 const MAP_ROWS: usize = 50;

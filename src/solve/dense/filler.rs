@@ -7,11 +7,13 @@ use itertools::Itertools;
 use super::cells::Cell;
 use super::layout::{Layout, reaches};
 use super::narrow;
-use super::runs::{self, RunValues, Windows};
+use super::runs::{
+    RunValues, Windows, {self},
+};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
+use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
-use crate::ir::eval::{Flow, GO_ON, STOP};
 use crate::linear::Cond;
 use crate::machine::{Client, Numbers, Run};
 use crate::solve::Want;

@@ -9,22 +9,25 @@ mod runs;
 
 use std::rc::Rc;
 
+use cells::{Cell, Cells, any_width};
+use filler::{Filled, Filler};
+use layout::Layout;
+pub use runs::is_window;
+
 use super::Want;
 use super::kernel::{Kernel, Splitting};
 use super::marks::Values;
 use super::shapes::Shapes;
-use super::sieve::{self, Amounts};
+use super::sieve::{
+    Amounts, {self},
+};
 use super::splits::{OtherMoves, SplitTable};
 use super::stored::Saved;
 use super::table::Table;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::eval::{GO_ON, STOP};
 use crate::ir::ILLEGAL;
-use crate::ir::eval::{GO_ON, STOP};
-use cells::{Cell, Cells, any_width};
-use filler::{Filled, Filler};
-use layout::Layout;
-pub use runs::is_window;
 
 /// Fewer cells than this are not worth a kernel's setting up.
 const FEWEST_FOR_A_KERNEL: usize = 256;

@@ -7,8 +7,8 @@ use super::cells::Cell;
 use super::runs;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
-use crate::ir::eval::{Flow, GO_ON, STOP};
 use crate::machine::{Client, Run};
 use crate::solve::shapes::Shapes;
 

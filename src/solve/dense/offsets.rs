@@ -2,7 +2,8 @@
 //! set, so that its options' values are an OR of words, and far ones are ORed for a block at once.
 
 use bytemuck::Pod;
-use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use num_traits::PrimInt;
 
 use super::layout::{Layout, reaches};

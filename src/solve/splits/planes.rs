@@ -4,7 +4,8 @@
 //! amount add up to an *offset*: each heap has a split into that rare heap and the heap that lies
 //! the offset before it. So one unaligned load marks a plane's worth of values for 32 heaps.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{u8x16, u8x32};
 
 use super::mask::Mask;
 use super::meter::Meter;

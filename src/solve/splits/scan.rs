@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, mask16x32, prelude::*, u8x64, u16x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask16x32, u8x64, u16x32};
 
 use super::Split;
 use super::mask::Census;
 use super::meter::Meter;
 use super::window::CACHE_LINE;
-use super::witnesses::{self, Witnesses};
+use super::witnesses::{
+    Witnesses, {self},
+};
 use crate::error::Result;
 
 const PAIRS_AT_ONCE: usize = 64;

@@ -3,7 +3,8 @@
 //! A split with a common value is marked at one of three times, by how long before the heap its
 //! common part is known: for a whole block, for a run within the block, or heap by heap.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x32};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x32};
 
 use super::Split;
 use super::mask::Mask;

@@ -8,13 +8,16 @@
 //! Where the parts may be equal, `a` and `b` can change roles. A witness holds as often as the value of
 //! its growing part occurs, so the part with the commoner value is the better one to grow.
 
-use fearless_simd::{Level, dispatch, prelude::*, u64x8};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u64x8};
 
 use super::mask::Mask;
 use super::meter::Meter;
 use super::window::Window;
 use crate::error::Result;
-use crate::solve::bitmaps::{self, Block as Cover, union_of};
+use crate::solve::bitmaps::{
+    Block as Cover, union_of, {self},
+};
 
 /// The heaps that are covered at once. A shorter distance would point into the unfinished block.
 pub const BLOCK: usize = bitmaps::BLOCK;

@@ -8,8 +8,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::budget::Budget;
+use crate::eval::Evaluator;
 use crate::ir::Part;
-use crate::ir::eval::Evaluator;
 use crate::linear::Form;
 use crate::solve::shapes::Shapes;
 use crate::solve::{Want, table};

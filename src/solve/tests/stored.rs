@@ -6,8 +6,12 @@ use crate::budget::Budget;
 use crate::linear::Form;
 use crate::solve::Want;
 use crate::solve::shapes::Shapes;
-use crate::solve::stored::{self, Key, Saved};
-use crate::solve::table::{self, Table};
+use crate::solve::stored::{
+    Key, Saved, {self},
+};
+use crate::solve::table::{
+    Table, {self},
+};
 use crate::testing::game;
 
 fn empty(text: &str, want: Want) -> (Box<dyn Table>, Key) {

@@ -204,13 +204,13 @@ impl Evaluator<'_> {
             && let Value::Set(source) = self.eval(source, frame)?
             && source.is_endless()
         {
-            return Ok(Set::Generated(Generator {
+            return Ok(Set::Generated(Box::new(Generator {
                 code: code.clone(),
                 span: span.clone(),
                 source,
                 frame: frame.clone(),
                 progress: RefCell::default(),
-            })
+            }))
             .into());
         }
         let items = self.collect(code, frame).at(span)?;

@@ -110,11 +110,11 @@ fn exact(operator: Arithmetic, a: &Exact, b: &Exact) -> Result<Exact> {
 /// Generalised values add too.
 fn nim_sum(left: &Value, right: &Value) -> Result<Value> {
     let grundy = |value: &Value| match value {
-        Value::Infinite(options) => Ok(crate::ir::Grundy::Infinite(options.to_vec())),
+        Value::Infinite(options) => Ok(crate::theory::Grundy::Infinite(options.to_vec())),
         Value::Bool(_) => Err(value
             .mismatch("a whole number")
             .help("for \"one but not both\", write `!=`")),
-        _ => value.int().map(crate::ir::Grundy::Finite),
+        _ => value.int().map(crate::theory::Grundy::Finite),
     };
     Ok(grundy(left)?.plus(&grundy(right)?).into())
 }

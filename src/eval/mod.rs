@@ -19,13 +19,6 @@ mod takes;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::{
-    Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question,
-    Range, Set, Slot, Step, Value,
-};
-use crate::budget::{Budget, Task};
-use crate::error::{At, Error, Result, counted};
-use crate::operators::{Connective, Relation};
 use bare::involves_positions;
 pub use bare::mixes_numbers_with_positions;
 pub use calls::{item_or_slice, list_index};
@@ -34,18 +27,19 @@ pub use endless::{Watch, never_falls};
 pub use moves::{Move, Transfer};
 pub use operators::{arithmetic, has_property, whole_arithmetic};
 
+use crate::budget::{Budget, Task};
+use crate::error::{At, Error, Result, counted};
+use crate::ir::{
+    Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question,
+    Range, Set, Slot, Step, Value,
+};
+use crate::operators::{Connective, Relation};
+use crate::theory::Periodicity;
+
 pub type Frame = Vec<Value>;
 pub type Flow = ControlFlow<()>;
 pub const GO_ON: Result<Flow> = Ok(ControlFlow::Continue(()));
 pub const STOP: Result<Flow> = Ok(ControlFlow::Break(()));
-
-/// `g(n + period) == g(n) + saltus` for every `n >= preperiod`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Periodicity {
-    pub period: i64,
-    pub preperiod: i64,
-    pub saltus: i64,
-}
 
 /// Whoever answers questions about games.
 pub trait Host {

@@ -9,12 +9,12 @@ mod form;
 mod outlook;
 mod polynomial;
 
+pub use outlook::{Course, never_falls};
 use smallvec::SmallVec;
 
 use super::{Evaluator, Frame};
 use crate::error::{Error, Result};
 use crate::limits;
-pub use outlook::{Course, never_falls};
 
 /// A form that shows growth from this many rounds on is simply followed that far.
 const FAR_OFF: i64 = 1 << 12;

@@ -12,7 +12,7 @@ use super::bounds::Bounds;
 use super::polynomial::{Polynomial, VARIABLES};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::{Evaluator, Frame, store};
+use crate::eval::{Evaluator, Frame, store};
 use crate::ir::{
     Arguments, Builtin, Expr, ExprKind, Fold, Function, FunctionCode, Pattern, Question, Set, Slot,
     Step, Value,

@@ -5,7 +5,7 @@ use super::form::{Knowledge, Reader, joined};
 use super::polynomial::Polynomial;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::eval::Frame;
+use crate::eval::Frame;
 use crate::ir::{Expr, LAST_SLOT, Pattern, Rules, Set, Step};
 use crate::source::Span;
 
