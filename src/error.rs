@@ -4,8 +4,6 @@ use std::ops::Deref;
 
 use crate::source::Span;
 
-const OVERFLOW: &str = "overflow: this number is too large";
-
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +12,8 @@ pub enum ErrorKind {
     Input,
     /// A position is negative or breaks a `require`. Proofs skip such cases.
     Illegal,
+    /// A number does not fit.
+    Overflow,
     /// A fixed limit was reached, or a question could not be decided.
     Limit,
     Memory,
@@ -21,8 +21,16 @@ pub enum ErrorKind {
     Interrupted,
     /// An attempt used up the steps that `Budget::attempt` allowed it.
     Effort,
-    /// A value is only known as a symbol, or has no linear form.
-    Symbolic,
+    /// The evaluator met a slot that holds only a stand-in.
+    Unknown,
+    /// The rules have no linear form here.
+    NotLinear,
+    /// The machine has no code for this.
+    NotCompiled,
+    /// No amount of work would let the prover do this.
+    Beyond,
+    /// The description that the prover was given is false.
+    Disproved,
 }
 
 /// Boxed, so that a `Result` stays small in the evaluator's hot paths.
@@ -62,8 +70,13 @@ impl Error {
     }
 
     pub fn overflow() -> Error {
-        Error::input(OVERFLOW)
+        Error::new(ErrorKind::Overflow, "overflow: this number is too large")
             .help("whole numbers run from -2^63 to 2^63 - 1, which is about 9.2e18")
+    }
+
+    #[cold]
+    pub fn unknown() -> Error {
+        Error::new(ErrorKind::Unknown, "this depends on an unknown")
     }
 
     /// Points at a place, unless a more exact one is already known.
@@ -93,11 +106,24 @@ impl Error {
 
     /// Whether the input is to blame, rather than a limit.
     pub fn is_fault(&self) -> bool {
-        matches!(self.kind, ErrorKind::Input | ErrorKind::Illegal)
+        matches!(
+            self.kind,
+            ErrorKind::Input | ErrorKind::Illegal | ErrorKind::Overflow
+        )
     }
 
     pub fn is_overflow(&self) -> bool {
-        self.message == OVERFLOW
+        self.kind == ErrorKind::Overflow
+    }
+
+    /// Whether it says only that a value cannot be worked out from stand-ins.
+    pub fn is_symbolic(&self) -> bool {
+        matches!(self.kind, ErrorKind::Unknown | ErrorKind::NotLinear)
+    }
+
+    /// Whether the prover has given up for good.
+    pub fn is_beyond(&self) -> bool {
+        matches!(self.kind, ErrorKind::Beyond | ErrorKind::Disproved)
     }
 
     /// Whether the work must end now, so that no other method should be tried.

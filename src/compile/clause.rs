@@ -244,7 +244,7 @@ impl Compiler<'_> {
         match &compiled.kind {
             ExprKind::Constant(
                 value @ (Value::Game(_) | Value::Family(..) | Value::Position(_) | Value::Bool(_)),
-            ) => Err(value.mismatch("a whole number").at(&amount.span)),
+            ) => Err(value.not_a_number("a whole number").at(&amount.span)),
             _ => Ok(compiled),
         }
     }

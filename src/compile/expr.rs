@@ -47,7 +47,7 @@ impl Compiler<'_> {
         let compiled = self.expr(expr)?;
         match &compiled.kind {
             ExprKind::Constant(value @ (Value::Outcome(_) | Value::Function(_))) => {
-                Err(value.mismatch("a number").at(&expr.span))
+                Err(value.not_a_number("a number").at(&expr.span))
             }
             _ => Ok(compiled),
         }

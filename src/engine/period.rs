@@ -94,14 +94,12 @@ impl Engine {
             }
             Ok(Some((column, argument))) => PeriodFinding::Proved(column, argument),
             Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
-            Err(error) if error.kind != ErrorKind::Symbolic => {
-                PeriodFinding::Open(progress, Some(error))
-            }
+            Err(error) if !error.is_beyond() => PeriodFinding::Open(progress, Some(error)),
             other => {
-                progress.obstacle = progress.obstacle.take().or(other
-                    .err()
-                    .map(|error| error.message.clone())
-                    .filter(|_| progress.looked == 0));
+                progress.obstacle = progress
+                    .obstacle
+                    .take()
+                    .or(other.err().filter(|_| progress.looked == 0));
                 // The guess stands without the place where it breaks.
                 let _ = self.inquire(EXPLAINING_EFFORT, |inquiry| {
                     inquiry.explain_guess(&subject, &mut progress)
@@ -150,7 +148,7 @@ impl PeriodReport {
         let obstacle = progress
             .obstacle
             .as_ref()
-            .map(|reason| format!("\n{reason}"))
+            .map(|reason| format!("\n{}", reason.message))
             .unwrap_or_default();
         Err(Error::new(kind, message).help(seen + &obstacle))
     }

@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Instance, Part, Position, Reliance};
 use crate::linear::Form;
-use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond, is_beyond};
+use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond};
 use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
 use crate::theory::Grundy;
 
@@ -191,7 +191,7 @@ impl Engine {
                         Ok(None) => effort,
                         Err(error) if error.is_stop() => return Err(error),
                         Err(error) => {
-                            obstacle = is_beyond(&error).then(|| error.message.clone());
+                            obstacle = error.is_beyond().then(|| error.message.clone());
                             u64::MAX
                         }
                     };

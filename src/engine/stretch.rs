@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Engine;
 use crate::budget::Task;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Comprehension, Fields, Fold, ILLEGAL, Instance, Part, Value};
 use crate::machine::{
@@ -178,7 +178,7 @@ impl Engine {
             },
             &budget,
         ) {
-            Err(error) if error.is_fault() || error.kind == ErrorKind::Symbolic => Ok(None),
+            Err(error) if error.is_fault() || error.is_beyond() => Ok(None),
             other => other,
         }
     }

@@ -13,7 +13,7 @@ use crate::ir::{Value, joined};
 use crate::linear::{
     Cond, Lowered, {self},
 };
-use crate::prove::{Coverage, Decision, Inquiry, is_beyond};
+use crate::prove::{Coverage, Decision, Inquiry};
 
 /// The steps for trials and for the prover, in each round.
 const ROUNDS: [(u64, u64); 3] = [(1 << 17, 1 << 26), (1 << 22, 1 << 28), (1 << 26, 1 << 30)];
@@ -208,7 +208,7 @@ impl Engine {
                         true,
                     ))
                 }
-                Err(error) if is_beyond(&error) || !error.is_stop() => {
+                Err(error) if error.is_beyond() || !error.is_stop() => {
                     open = Some(Attempt::Open(error.message.clone(), false))
                 }
                 Err(error) => return Err(error),

@@ -212,7 +212,7 @@ pub fn item_or_slice(items: &[Value], position: &Value) -> Result<Value> {
         return Ok(items[list_index(position.int()?, items.len())?].clone());
     };
     let Set::Range(range) = **set else {
-        return Err(position.mismatch("a whole number or a range"));
+        return Err(position.not_a_number("a whole number or a range"));
     };
     let range = crate::ir::Range::new(
         range.low,

@@ -65,7 +65,7 @@ impl Accumulator {
             }
             (Fold::Sum, _) if matches!(item, Value::Bool(_)) => {
                 return Err(item
-                    .mismatch("a number")
+                    .not_a_number("a number")
                     .help("to count the true ones, write `count(…)`"));
             }
             (Fold::Sum, Some(sum)) => *sum = arithmetic(Arithmetic::Add, sum, &item, budget)?,
@@ -86,7 +86,7 @@ impl Accumulator {
                 }
             }
             (_, None) if item.is_number() => self.value = Some(item),
-            (_, None) => return Err(item.mismatch("a number")),
+            (_, None) => return Err(item.not_a_number("a number")),
         }
         GO_ON
     }

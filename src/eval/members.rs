@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Evaluator, Flow, Frame, GO_ON, STOP};
 use crate::error::{At, Error, Result};
-use crate::ir::{Comprehension, Element, Generator, Set, Step, Value};
+use crate::ir::{Comprehension, Element, Generator, Kind, Set, Step, Value};
 use crate::limits;
 use crate::source::Span;
 
@@ -255,21 +255,13 @@ impl Evaluator<'_> {
     fn check_member_kinds(&mut self, kept: &Set, left_out: &Set) -> Result<()> {
         let kind = |set: &Set| match set {
             Set::Items(items) => items.first().map(Value::kind),
-            _ => Some(Value::Int(0).kind()),
+            _ => Some(Kind::Number),
         };
         match (kind(kept), kind(left_out)) {
-            (Some(a), Some(b))
-                if a != b
-                    && !matches!(
-                        (a, b),
-                        ("a vertex" | "an outcome", "a vertex" | "an outcome")
-                    ) =>
-            {
-                Err(Error::input(format!(
-                    "`except` cannot take {b} out of a set in which each member is {a}"
-                ))
-                .help("leave out members of the same kind, in braces"))
-            }
+            (Some(a), Some(b)) if !a.is_comparable_with(b) => Err(Error::input(format!(
+                "`except` cannot take {b} out of a set in which each member is {a}"
+            ))
+            .help("leave out members of the same kind, in braces")),
             _ => Ok(()),
         }
     }

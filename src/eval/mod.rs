@@ -125,7 +125,7 @@ impl<'a> Evaluator<'a> {
         match &expr.kind {
             ExprKind::Constant(value) => Ok(value.clone()),
             ExprKind::Local(slot) => match frame.get(*slot) {
-                Some(Value::Unset) | None => Err(Value::Unset.mismatch("a value")),
+                Some(Value::Unset) | None => Err(Error::unknown()),
                 Some(value) => Ok(value.clone()),
             },
             ExprKind::Lazy(..) | ExprKind::If(..) | ExprKind::Call(..) | ExprKind::Range { .. } => {

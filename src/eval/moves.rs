@@ -214,7 +214,7 @@ impl Evaluator<'_> {
                     .help("choose with `for`, as in `move to (a, y) for a in 0..x-1`"),
             ),
             Value::Game(_) | Value::Family(..) => {
-                Err(value.mismatch("a position or a whole number"))
+                Err(value.not_a_number("a position or a whole number"))
             }
             number => self.move_to_fields(turn, std::slice::from_ref(number), frame),
         }

@@ -112,7 +112,7 @@ fn nim_sum(left: &Value, right: &Value) -> Result<Value> {
     let grundy = |value: &Value| match value {
         Value::Infinite(options) => Ok(crate::theory::Grundy::Infinite(options.to_vec())),
         Value::Bool(_) => Err(value
-            .mismatch("a whole number")
+            .not_a_number("a whole number")
             .help("for \"one but not both\", write `!=`")),
         _ => value.int().map(crate::theory::Grundy::Finite),
     };
@@ -177,11 +177,10 @@ fn samples(value: &Value) -> Option<&[Value]> {
 
 /// Finds the first place at which two values differ in kind.
 fn clash<'v>(a: &'v Value, b: &'v Value) -> Option<(&'v Value, &'v Value)> {
-    let is_name = |value: &Value| matches!(value, Value::Outcome(_) | Value::Vertex(_));
     match (a, b) {
         (Value::List(a), Value::List(b)) => a.iter().zip(b.iter()).find_map(|(a, b)| clash(a, b)),
         (Value::Set(_), Value::Set(_)) => members_clash(a, b),
-        _ if a.kind() == b.kind() || is_name(a) && is_name(b) => None,
+        _ if a.kind().is_comparable_with(b.kind()) => None,
         _ => Some((a, b)),
     }
 }

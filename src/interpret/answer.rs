@@ -58,7 +58,7 @@ impl Problem {
         match self.error.kind {
             _ if self.is_warning => Status::Success,
             ErrorKind::Interrupted => Status::Interrupted,
-            ErrorKind::Input | ErrorKind::Illegal => Status::BadInput,
+            _ if self.error.is_fault() => Status::BadInput,
             _ => Status::Undecided,
         }
     }

@@ -247,7 +247,7 @@ impl Finder<'_> {
 fn natural(value: &Value) -> Result<i64> {
     match value {
         Value::Int(number @ 0..) => Ok(*number),
-        other => Err(other.mismatch("a whole number from 0 up")),
+        other => Err(other.not_a_number("a whole number from 0 up")),
     }
 }
 

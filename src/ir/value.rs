@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Builtin, Exact, Family, FunctionCode, Game, Position, Set};
-use crate::error::{Error, ErrorKind, Result};
+use super::{Builtin, Exact, Family, FunctionCode, Game, Kind, Position, Set};
+use crate::error::Result;
 use crate::theory::{Grundy, Outcome};
 
 #[derive(Clone)]
@@ -89,19 +89,18 @@ impl Value {
             .into()
     }
 
-    /// The kind in words. Values of different kinds cannot be compared.
-    pub fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> Kind {
         match self {
-            Value::Unset => "an unknown",
-            Value::Bool(_) => "a true-or-false value",
-            Value::Int(_) | Value::Exact(_) | Value::Infinite(_) => "a number",
-            Value::Outcome(_) => "an outcome",
-            Value::Vertex(_) => "a vertex",
-            Value::List(_) => "a list",
-            Value::Set(_) => "a set",
-            Value::Family(..) | Value::Game(_) => "a game",
-            Value::Position(_) => "a position",
-            Value::Function(_) => "a function",
+            Value::Unset => Kind::Unknown,
+            Value::Bool(_) => Kind::Truth,
+            Value::Int(_) | Value::Exact(_) | Value::Infinite(_) => Kind::Number,
+            Value::Outcome(_) => Kind::Outcome,
+            Value::Vertex(_) => Kind::Vertex,
+            Value::List(_) => Kind::List,
+            Value::Set(_) => Kind::Set,
+            Value::Family(..) | Value::Game(_) => Kind::Game,
+            Value::Position(_) => Kind::Position,
+            Value::Function(_) => Kind::Function,
         }
     }
 
@@ -122,60 +121,11 @@ impl Value {
         matches!(self, Value::Set(set) if set.is_endless())
     }
 
-    /// The error for finding this value where `wanted` belongs.
-    #[cold]
-    pub fn mismatch(&self, wanted: &str) -> Error {
-        if let Value::Unset = self {
-            return Error::new(ErrorKind::Symbolic, "this depends on an unknown");
-        }
-        let found = match self {
-            Value::Exact(number) if number.is_rational() => "a fraction",
-            Value::Exact(_) => "not whole",
-            Value::Infinite(_) => "infinite",
-            _ => self.kind(),
-        };
-        let error = Error::input(format!(
-            "expected {wanted}, but {} is {found}",
-            self.brief()
-        ));
-        match self.advice(wanted) {
-            Some(help) => error.help(help),
-            None => error,
-        }
-    }
-
-    fn advice(&self, wanted: &str) -> Option<String> {
-        let wants_number = wanted.contains("number");
-        Some(match self {
-            _ if wanted.contains("condition") => "a condition is true or false: compare, as in `n \
-                                                  == 1 or n == 2`, or write `n in {1, 2}`"
-                .into(),
-            Value::Exact(_) if wants_number => "round it with `floor` or `ceil`, or guard the \
-                                                move with `if` so that it is whole"
-                .into(),
-            Value::Infinite(_) => "play can go on for ever there; test with `is infinite`".into(),
-            Value::Outcome(Outcome::N) if wants_number => {
-                "`N` is the outcome \"next player wins\"; for the pile, write `n`".into()
-            }
-            Value::Position(_) if wants_number => {
-                "its value is `g(…)`; a field is read as `p.n`".into()
-            }
-            Value::Game(game) if wants_number && game.is_code() => {
-                "a number with a point is a take-and-break code; write a fraction such as `3/2`"
-                    .into()
-            }
-            Value::Family(family, _) => format!("give it its parameters: `{}[…]`", family.name),
-            Value::Game(_) => format!("a position of it is written `{self}(…)`"),
-            Value::Function(_) => format!("call it: `{self}(…)`"),
-            _ => return None,
-        })
-    }
-
     #[inline]
     pub fn int(&self) -> Result<i64> {
         match self {
             Value::Int(number) => Ok(*number),
-            _ => Err(self.mismatch("a whole number")),
+            _ => Err(self.not_a_number("a whole number")),
         }
     }
 
@@ -183,7 +133,7 @@ impl Value {
         match self {
             Value::Int(number) => Ok(Exact::from(*number)),
             Value::Exact(number) => Ok((**number).clone()),
-            _ => Err(self.mismatch("a number")),
+            _ => Err(self.not_a_number("a number")),
         }
     }
 
@@ -205,7 +155,7 @@ impl Value {
     pub fn truth(&self) -> Result<bool> {
         match self {
             Value::Bool(truth) => Ok(*truth),
-            _ => Err(self.mismatch("a condition")),
+            _ => Err(self.not_a_condition()),
         }
     }
 

@@ -11,7 +11,7 @@ use super::real::Real;
 use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Piece, Term, Var};
-use crate::error::{At, ErrorKind, Result};
+use crate::error::{At, Result};
 use crate::eval::{Evaluator, arithmetic};
 use crate::ir::{Arguments, Builtin, Element, Expr, ExprKind, Function, Sequence, Set, Value};
 use crate::operators::{Arithmetic, Connective, Property, Relation};
@@ -70,10 +70,7 @@ impl<'a> Lowering<'a> {
             self.hazards.truncate(hazards);
             (self.unrolling, self.next_var) = (unrolling, next_var);
             result = work(self);
-            if !result
-                .as_ref()
-                .is_err_and(|error| error.kind == ErrorKind::Symbolic)
-            {
+            if !result.as_ref().is_err_and(|error| error.is_symbolic()) {
                 break;
             }
         }
@@ -140,7 +137,7 @@ impl<'a> Lowering<'a> {
             return Ok(Sym::Closure(code.clone(), Rc::new(env.clone())));
         }
         match self.evaluator.eval(expr, &mut env.known) {
-            Err(error) if error.kind == ErrorKind::Symbolic => {
+            Err(error) if error.is_symbolic() => {
                 crate::limits::with_stack(|| self.structure(expr, env)).at(&expr.span)
             }
             known => known.map(Sym::Known),

@@ -6,7 +6,7 @@ use super::lower::{Lowering, UNROLLINGS};
 use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Term};
-use crate::error::{At, ErrorKind, Result};
+use crate::error::{At, Result};
 use crate::ir::{Comprehension, Fold, Range, Set, Step, Value};
 use crate::operators::{Arithmetic, Relation};
 
@@ -351,7 +351,7 @@ impl<'a> Lowering<'a> {
             Ok(items) if items.iter().all(|(there, _)| *there == Cond::Const(true)) => {
                 Ok(Sym::list(items.into_iter().map(|(_, item)| item).collect()))
             }
-            Err(error) if error.kind != ErrorKind::Symbolic => Err(error),
+            Err(error) if !error.is_symbolic() => Err(error),
             _ => Ok(Sym::Comprehension(
                 code.clone(),
                 Rc::new(env.clone()),

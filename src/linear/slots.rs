@@ -1,7 +1,6 @@
 //! A frame in which some slots hold stand-ins, for values that are not known yet.
 
-use super::symbol::not_linear;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval::{Frame, store};
 use crate::ir::{Slot, Value};
 
@@ -43,6 +42,6 @@ impl<S: Standing> Slots<S> {
             .get(slot)
             .cloned()
             .flatten()
-            .ok_or_else(not_linear)
+            .ok_or_else(Error::unknown)
     }
 }

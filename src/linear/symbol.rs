@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Value};
 
 pub fn not_linear() -> Error {
-    Error::new(ErrorKind::Symbolic, "this is not linear")
+    Error::new(ErrorKind::NotLinear, "this is not linear")
 }
 
 /// A part of a position whose numbers are terms.

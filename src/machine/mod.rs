@@ -40,7 +40,7 @@ const UNROLLINGS: [usize; 2] = [16, 0];
 
 fn unsupported<T>() -> Result<T> {
     Err(Error::new(
-        ErrorKind::Symbolic,
+        ErrorKind::NotCompiled,
         "the machine cannot do this",
     ))
 }

@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::candidates::{Candidate, candidates};
 use super::fact::{Facts, with_digits};
-use super::{DISPROVED, Inquiry, Subject, mentioned, unless_beyond};
-use crate::error::Result;
+use super::{Inquiry, Subject, mentioned, unless_beyond};
+use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Var};
 
 /// The steps for an argument's details, which a proof can do without.
@@ -228,7 +228,7 @@ impl Inquiry<'_> {
                 argument.extend(self.argument(&fact, &names, TEACHING_EFFORT)?);
                 Ok(Some(Decision::Proved(argument)))
             }
-            Err(error) if error.message == DISPROVED && is_exact => {
+            Err(error) if error.kind == ErrorKind::Disproved && is_exact => {
                 let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else {
                     return Ok(None);
                 };

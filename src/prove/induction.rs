@@ -100,7 +100,7 @@ impl Inquiry<'_> {
                 termination::ranks(system, translator)
             },
         );
-        if !ranks.as_ref().is_err_and(|error| !super::is_beyond(error)) {
+        if !ranks.as_ref().is_err_and(|error| !error.is_beyond()) {
             self.prover.entry(&system.subject).ranks = Some(ranks.clone());
         }
         ranks
@@ -174,7 +174,7 @@ impl Inquiry<'_> {
         )?;
         let Some(grounds) = grounds else {
             self.prover.entry(&system.subject).disproved = Some(fact);
-            return Err(beyond(super::DISPROVED));
+            return Err(super::disproved());
         };
         fact.grounds.replace(grounds);
         self.prover.entry(&system.subject).facts.push(fact.clone());

@@ -43,7 +43,6 @@ use crate::linear::{
     Atom, Cond, Form, Lowered, Term, {self},
 };
 
-const DISPROVED: &str = "the pattern breaks further on";
 /// How many games may lie between one and the last that its moves lead to.
 const DEEPEST_DEPENDENCY: usize = 12;
 
@@ -60,16 +59,16 @@ pub trait Samples {
 
 /// The error for what no amount of work would prove.
 pub fn beyond(reason: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Symbolic, reason)
+    Error::new(ErrorKind::Beyond, reason)
 }
 
-pub fn is_beyond(error: &Error) -> bool {
-    error.kind == ErrorKind::Symbolic
+fn disproved() -> Error {
+    Error::new(ErrorKind::Disproved, "the pattern breaks further on")
 }
 
 fn unless_beyond<T>(result: Result<T>) -> Result<Option<T>> {
     match result {
-        Err(error) if is_beyond(&error) => Ok(None),
+        Err(error) if error.is_beyond() => Ok(None),
         other => other.map(Some),
     }
 }
@@ -172,7 +171,7 @@ impl Inquiry<'_> {
             return known;
         }
         let system = System::new(subject, self.samples).map(Rc::new);
-        if !system.as_ref().is_err_and(|error| !is_beyond(error)) {
+        if !system.as_ref().is_err_and(|error| !error.is_beyond()) {
             self.prover.entry(subject).system = Some(system.clone());
         }
         system
@@ -286,12 +285,16 @@ impl Inquiry<'_> {
 
     /// Says where a guessed period breaks, if that is why it is only a guess.
     pub fn explain_guess(&mut self, subject: &Subject, progress: &mut Progress) -> Result<()> {
-        if progress.obstacle.as_deref() == Some(DISPROVED) {
+        if progress
+            .obstacle
+            .as_ref()
+            .is_some_and(|obstacle| obstacle.kind == ErrorKind::Disproved)
+        {
             let system = self.system(subject)?;
             if let Some(place) = self.breach_in_words(&system)? {
-                progress.obstacle = Some(format!(
+                progress.obstacle = Some(beyond(format!(
                     "it does not last, for the rules break it at {place}"
-                ));
+                )));
             }
         }
         Ok(())

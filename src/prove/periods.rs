@@ -10,7 +10,7 @@ use super::system::System;
 use super::theorems::Theorem;
 use super::{Inquiry, Subject, beyond, unless_beyond};
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{ILLEGAL, Part};
 use crate::theory::Periodicity;
 
@@ -30,7 +30,7 @@ pub struct Progress {
     /// The pattern that they show.
     pub guess: Option<Column>,
     /// Why that is only a guess.
-    pub obstacle: Option<String>,
+    pub obstacle: Option<Error>,
 }
 
 impl Inquiry<'_> {
@@ -120,7 +120,7 @@ impl Inquiry<'_> {
             .one_pile()
             .ok_or_else(|| beyond("it has more than one pile"))?;
         let system = self.system(subject);
-        progress.obstacle = system.as_ref().err().map(|error| error.message.clone());
+        progress.obstacle = system.as_ref().err().cloned();
         let system = unless_beyond(system)?;
         let theorem = system
             .as_ref()
@@ -180,7 +180,7 @@ impl Inquiry<'_> {
                     Ok(Some(fact)) => return Ok(fact),
                     Ok(None) => {
                         progress.obstacle =
-                            Some("the automata that would prove it grow too large".to_string());
+                            Some(beyond("the automata that would prove it grow too large"));
                         // A longer table would most likely only repeat the guess.
                         if effort == INDUCTION_EFFORT && progress.max_heap.is_none() {
                             break;
@@ -189,16 +189,13 @@ impl Inquiry<'_> {
                     Err(error) if error.is_stop() => return Err(error),
                     // A table that could never reach the break would only repeat the guess.
                     Err(error)
-                        if error.message == super::DISPROVED
+                        if error.kind == ErrorKind::Disproved
                             && self.breaks_out_of_reach(system, longest)? =>
                     {
-                        progress.obstacle = Some(error.message.clone());
+                        progress.obstacle = Some(error);
                         break;
                     }
-                    Err(error) => {
-                        (refuted, progress.obstacle) =
-                            (Some(guess.shape), Some(error.message.clone()))
-                    }
+                    Err(error) => (refuted, progress.obstacle) = (Some(guess.shape), Some(error)),
                 }
             }
         }

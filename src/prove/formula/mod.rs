@@ -11,8 +11,8 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::fact::{Description, Fact, Facts, with_digits};
-use super::{DISPROVED, Inquiry, Subject, argument, beyond, is_beyond, unless_beyond};
-use crate::error::Result;
+use super::{Inquiry, Subject, argument, unless_beyond};
+use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Piece, Term, Var};
 
 /// A formula that is longer than this helps nobody.
@@ -170,11 +170,11 @@ impl Inquiry<'_> {
                         findings.obstacle =
                             Some("the automata that would prove it grow too large".to_string())
                     }
-                    Err(error) if error.message == DISPROVED => {
+                    Err(error) if error.kind == ErrorKind::Disproved => {
                         findings.guess = earlier;
                         refuted.push(formula.text);
                     }
-                    Err(error) if is_beyond(&error) => {
+                    Err(error) if error.is_beyond() => {
                         findings.obstacle = Some(error.message.clone())
                     }
                     Err(error) => return Err(error),
@@ -211,7 +211,7 @@ impl Inquiry<'_> {
                 findings.automaton = facts.map(|facts| facts.0.iter().map(in_words).join("; "));
                 Ok(true)
             }
-            Err(error) if is_beyond(&error) => {
+            Err(error) if error.is_beyond() => {
                 findings.obstacle = Some(error.message.clone());
                 Ok(false)
             }
@@ -230,7 +230,7 @@ impl Inquiry<'_> {
                 continue;
             };
             match self.check(problem, &formula) {
-                Err(error) if error.message == DISPROVED => refuted.push(formula.text),
+                Err(error) if error.kind == ErrorKind::Disproved => refuted.push(formula.text),
                 checked => return checked.map(|()| Some(formula.text)),
             }
         }
@@ -289,7 +289,7 @@ impl Inquiry<'_> {
             self.budget,
             |translator| translator.is_possible([fails.clone()]),
         )? {
-            true => Err(beyond(DISPROVED)),
+            true => Err(super::disproved()),
             false => Ok(()),
         }
     }
