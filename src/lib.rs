@@ -21,6 +21,7 @@ mod budget;
 #[doc(hidden)]
 pub mod cli;
 mod compile;
+mod effort;
 mod engine;
 mod error;
 mod eval;

@@ -1,6 +1,7 @@
 //! What a claim would say about a position, if only it were proved.
 
 use super::Engine;
+use crate::effort;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{
@@ -9,8 +10,6 @@ use crate::ir::{
 use crate::operators::Relation;
 use crate::solve::Want;
 use crate::theory::{Outcome, Periodicity};
-
-const EFFORT: u64 = 1 << 24;
 
 /// Answers as if one position had a given outcome, and knows nothing else.
 struct Supposing<'s>(&'s Position, Outcome);
@@ -50,7 +49,9 @@ impl Engine {
         let line = |(_, claim): (usize, &Expr)| {
             let answer = self
                 .budget
-                .attempt(EFFORT, || self.claimed_answer(part, claim, want))
+                .attempt(effort::CLAIMED_ANSWER, || {
+                    self.claimed_answer(part, claim, want)
+                })
                 .ok()??;
             Some(format!(
                 "the claim `{}` would give {answer}, but it is not proved",

@@ -4,13 +4,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Engine, Sides};
+use crate::effort;
 use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Expr, ExprKind, Fold, Position, Question, Step, Value};
 use crate::operators::{Connective, Relation};
 use crate::theory::Outcome;
 
-const EFFORT: u64 = 1 << 31;
 const MOST_LISTED: usize = 10;
 
 #[derive(Default)]
@@ -40,7 +40,7 @@ fn listed(values: &[&Value]) -> String {
 impl Engine {
     pub fn evidence(&mut self, condition: &Expr, frame: &mut Frame) -> Result<Evidence> {
         let mut evidence = Evidence::default();
-        self.if_in_reach(EFFORT, |engine| {
+        self.if_in_reach(effort::EVIDENCE, |engine| {
             let culprit = engine.culprit(condition, frame, &mut evidence.case)?;
             evidence.sides = engine.sides(culprit, frame)?;
             if let ExprKind::Compare(left, rest, current) = &culprit.kind

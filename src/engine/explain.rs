@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{Axis, Basis, Engine, Grid, Played, Report};
+use crate::effort;
 use crate::error::Result;
 use crate::ir::{Game, Part, Position};
 use crate::prove::{
@@ -13,9 +14,6 @@ use crate::prove::{
 };
 use crate::solve::Want;
 use crate::theory::{Grundy, Outcome};
-
-/// The steps for each piece of working, which is left out if they run out.
-const EFFORT: u64 = 1 << 24;
 
 /// The most options in a row of the short working of two fields.
 const LONGEST_ROW: usize = 5;
@@ -33,13 +31,13 @@ const SHORT: Room = Room {
     moves: 12,
     rows: 25,
     cells: 256,
-    effort: EFFORT,
+    effort: effort::WORKING,
 };
 const FULL: Room = Room {
     moves: 10_000,
     rows: 10_000,
     cells: 100_000,
-    effort: EFFORT << 7,
+    effort: effort::WORKING << 7,
 };
 
 pub struct Explanation {

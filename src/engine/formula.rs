@@ -1,15 +1,14 @@
 //! The `formula` statement: what it is asked about, and what was found.
 
 use super::Engine;
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Game, Proposition};
 use crate::linear::{
     Cond, Lowered, Piece, Term, {self},
 };
-use crate::prove::{Findings, Problem};
-
-const FORMULA_EFFORT: u64 = 3_000_000_000;
+use crate::prove::{Findings, Goal};
 
 pub struct FormulaReport {
     /// The game, or the position as it was written.
@@ -54,7 +53,7 @@ impl Engine {
             .iter()
             .map(|field| field.name.clone())
             .collect();
-        let problem = Problem {
+        let goal = Goal {
             names,
             pieces: vec![Piece::generic(instance, arity).substitute(&opening)],
             misere: game.misere,
@@ -62,8 +61,8 @@ impl Engine {
         };
         // A claim inside the game would be about its own kind of play.
         let position =
-            (game.misere != rules.misere).then(|| format!("{game}({})", problem.names.join(", ")));
-        self.formula(problem, game.to_string(), position, rules.has_last)
+            (game.misere != rules.misere).then(|| format!("{game}({})", goal.names.join(", ")));
+        self.formula(goal, game.to_string(), position, rules.has_last)
     }
 
     /// `position` is an expression for a position, in which some names range.
@@ -102,7 +101,7 @@ impl Engine {
             .map(|(name, _)| name.clone())
             .collect();
         self.formula(
-            Problem {
+            Goal {
                 names,
                 pieces,
                 misere,
@@ -116,14 +115,14 @@ impl Engine {
 
     fn formula(
         &mut self,
-        problem: Problem,
+        goal: Goal,
         subject: String,
         position: Option<String>,
         is_opening: bool,
     ) -> Result<FormulaReport> {
         let mut findings = Findings::default();
-        let stop = match self.inquire(FORMULA_EFFORT, |inquiry| {
-            inquiry.find_formulas(&problem, &mut findings)
+        let stop = match self.inquire(effort::FORMULA, |inquiry| {
+            inquiry.find_formulas(&goal, &mut findings)
         }) {
             Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
             Ok(None) => Some(Error::limit("the search used up its budget")),
@@ -131,7 +130,7 @@ impl Engine {
         };
         Ok(FormulaReport {
             subject,
-            names: problem.names,
+            names: goal.names,
             position,
             is_opening,
             findings,

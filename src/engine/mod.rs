@@ -33,6 +33,7 @@ pub use statement::{Sides, Statement};
 pub use verdict::{Finding, Verdict};
 
 use crate::budget::{Budget, Task};
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
@@ -42,9 +43,6 @@ use crate::linear::{
 use crate::prove::{Prover, Subject};
 use crate::solve::{Solver, Want};
 use crate::theory::{Grundy, Outcome, Periodicity};
-
-/// The prover's steps for a loop that could also just be run.
-const SHORTCUT_EFFORT: u64 = 1 << 26;
 
 pub struct Engine {
     pub budget: Rc<Budget>,
@@ -218,9 +216,9 @@ impl Host for Engine {
             return Ok(None);
         };
         let effort = if is_vast {
-            strategy::PROOF_EFFORT
+            effort::UNASKED_PROOF
         } else {
-            SHORTCUT_EFFORT
+            effort::LOOP_PROOF
         };
         match self.inquire(effort, |inquiry| inquiry.scan(fold, &lowered)) {
             Err(error) if !error.is_stop() && !error.is_overflow() => Ok(None),

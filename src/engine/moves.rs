@@ -4,8 +4,9 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::Engine;
-use super::strategy::{PROOF_EFFORT, has_large_pile};
+use super::strategy::has_large_pile;
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
 use crate::ir::{Action, Clause, Part, Position, Value};
@@ -14,11 +15,9 @@ use crate::solve::{VAST_PILE, Want};
 use crate::source::Span;
 use crate::theory::{Grundy, Outcome};
 
-/// The steps that going through a part's options gets before the prover is asked.
-const LISTING_EFFORT: u64 = 1 << 22;
 /// With no more options than this, the prover gets only a short try at finding the winning ones.
 const FEW_OPTIONS: u64 = 1 << 21;
-const SHORT_TRY: u64 = 1 << 25;
+
 /// `winning` lists no more moves than this when a proof finds them.
 const LONGEST_PROVED_LIST: usize = 1 << 16;
 
@@ -165,17 +164,19 @@ impl Engine {
         most: Option<usize>,
     ) -> Result<Moves> {
         let budget = self.budget.clone();
-        if let Some(moves) = budget.attempt(LISTING_EFFORT, || {
+        if let Some(moves) = budget.attempt(effort::LISTING_MOVES, || {
             self.search_winning(position, index, others, most)
         })? {
             return Ok(moves);
         }
         let part = &position.parts[index];
         let is_vast = part.fields.iter().any(|&field| field >= VAST_PILE);
-        let options = budget.attempt(LISTING_EFFORT, || self.solver.most_options(part, &budget))?;
+        let options = budget.attempt(effort::LISTING_MOVES, || {
+            self.solver.most_options(part, &budget)
+        })?;
         if has_large_pile(part) || self.basis != super::Basis::Search {
             let effort = if options.is_some_and(|count| count <= FEW_OPTIONS) {
-                SHORT_TRY
+                effort::PROVING_FEW_MOVES
             } else {
                 u64::MAX
             };
@@ -191,7 +192,11 @@ impl Engine {
                 _ => {}
             }
         }
-        let effort = if is_vast { PROOF_EFFORT / 4 } else { u64::MAX };
+        let effort = if is_vast {
+            effort::UNASKED_PROOF / 4
+        } else {
+            u64::MAX
+        };
         budget
             .attempt(effort, || {
                 budget.foresee(options.filter(|_| is_vast).unwrap_or(0))?;
@@ -229,7 +234,11 @@ impl Engine {
             moving: index - offset,
             value,
         };
-        let mut ask = |most| self.inquire(PROOF_EFFORT, |inquiry| inquiry.moves_to(&request, most));
+        let mut ask = |most| {
+            self.inquire(effort::UNASKED_PROOF, |inquiry| {
+                inquiry.moves_to(&request, most)
+            })
+        };
         let Some((count, mut found)) = ask(most.unwrap_or(64))? else {
             return Ok(None);
         };

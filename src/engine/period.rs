@@ -1,14 +1,11 @@
 //! The period of a one-pile game: proved, or else how far the search came.
 
 use super::Engine;
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Game, ILLEGAL, Instance};
 use crate::prove::{Column, Description, Progress, Subject};
 use crate::theory::Periodicity;
-
-const PERIOD_EFFORT: u64 = 10_000_000_000;
-const QUICK_EFFORT: u64 = 1 << 24;
-const EXPLAINING_EFFORT: u64 = 1 << 27;
 
 pub struct PeriodReport {
     pub game: String,
@@ -36,7 +33,7 @@ impl Engine {
     /// The period, if a moment's work proves one.
     pub(super) fn quick_period(&mut self, game: &Game) -> Result<Option<Periodicity>> {
         let subject = opening(game);
-        match self.inquire(QUICK_EFFORT, |inquiry| {
+        match self.inquire(effort::TABLE_PERIOD, |inquiry| {
             inquiry.prove_period(&subject, true, &mut Progress::default())
         }) {
             Err(error) if error.is_stop() => Err(error),
@@ -67,7 +64,7 @@ impl Engine {
             if self.max_heap.is_some() {
                 u64::MAX
             } else {
-                PERIOD_EFFORT
+                effort::PERIOD
             },
             |inquiry| {
                 let fact = inquiry.prove_period(&subject, true, &mut progress)?;
@@ -76,7 +73,7 @@ impl Engine {
                 };
                 Ok((
                     periodic.columns[0].clone(),
-                    inquiry.argument(&fact, &names, EXPLAINING_EFFORT)?,
+                    inquiry.argument(&fact, &names, effort::PERIOD_DETAILS)?,
                 ))
             },
         );
@@ -101,7 +98,7 @@ impl Engine {
                     .take()
                     .or(other.err().filter(|_| progress.looked == 0));
                 // The guess stands without the place where it breaks.
-                let _ = self.inquire(EXPLAINING_EFFORT, |inquiry| {
+                let _ = self.inquire(effort::PERIOD_DETAILS, |inquiry| {
                     inquiry.explain_guess(&subject, &mut progress)
                 });
                 PeriodFinding::Open(progress, None)

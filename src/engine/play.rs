@@ -1,11 +1,11 @@
 //! Choosing a move in a match.
 
 use super::{Engine, Played};
+use crate::effort;
 use crate::error::{Error, Result};
 use crate::ir::{Part, Position};
 use crate::theory::Outcome;
 
-const REMOTENESS_EFFORT: u64 = 1 << 25;
 /// Of more moves than this in one part, the rest are not weighed.
 const MOST_WEIGHED: usize = 1 << 12;
 
@@ -22,7 +22,7 @@ impl Engine {
         if moves.len() > 1 {
             // Where play can repeat, only remoteness turns winning moves into a win.
             let may_circle = outcome == Outcome::N && self.can_repeat(position)?;
-            let effort = REMOTENESS_EFFORT << if may_circle { 6 } else { 0 };
+            let effort = effort::FASTEST_WIN << if may_circle { 6 } else { 0 };
             let best = self.if_in_reach(effort, |engine| {
                 engine.remoteness(position)?;
                 let lengths = moves

@@ -2,6 +2,7 @@
 
 use super::strategy::has_large_pile;
 use super::{Engine, Moves, Played};
+use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::ir::Position;
 use crate::solve::Want;
@@ -10,8 +11,6 @@ use crate::theory::{Grundy, Outcome};
 /// A longer list of winning moves is cut down to its first few.
 const LONGEST_LIST: usize = 1000;
 const FIRST_FEW: usize = 10;
-/// The steps allowed for each part of a report that it can do without.
-const EXTRA_EFFORT: u64 = 1_000_000_000;
 
 /// What an answer rests on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,9 +48,9 @@ impl Engine {
         }
         let is_large = self.basis != Basis::Search && position.parts.iter().any(has_large_pile);
         let effort = if is_large {
-            EXTRA_EFFORT / 10
+            effort::REPORT_EXTRA / 10
         } else {
-            EXTRA_EFFORT
+            effort::REPORT_EXTRA
         };
         let grundy = self.if_in_reach(effort, |engine| engine.grundy(position))?;
         let sum = position
@@ -64,7 +63,7 @@ impl Engine {
         if let Some(moves) = &mut winning
             && self.can_repeat(position)?
         {
-            self.if_in_reach(EXTRA_EFFORT, |engine| {
+            self.if_in_reach(effort::REPORT_EXTRA, |engine| {
                 engine.mark_progress(position, &mut moves.shown)
             })?;
         }

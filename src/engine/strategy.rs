@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Basis, Engine};
 use crate::assumptions::doubt;
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Instance, Part, Position, Reliance};
@@ -14,13 +15,8 @@ use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond};
 use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
 use crate::theory::Grundy;
 
-const FIRST_ALLOWANCE: u64 = 1 << 22;
-/// From a vast pile, a search that has not ended after this many steps is unlikely ever to.
-const VAST_SEARCH: u64 = 1 << 27;
 /// From a pile of this size, a search that does not end at once is likely to be long.
 const LARGE_PILE: i64 = 1 << 24;
-/// The most steps that the prover gets for a question that did not ask for a proof.
-pub(super) const PROOF_EFFORT: u64 = 1 << 30;
 
 /// The search that one subject has had, and what it may have before the prover's next turn.
 #[derive(Clone, Copy)]
@@ -35,7 +31,7 @@ impl Default for Account {
     fn default() -> Account {
         Account {
             spent: 0,
-            allowance: FIRST_ALLOWANCE,
+            allowance: effort::FIRST_SEARCH,
             proof_effort: 0,
         }
     }
@@ -133,7 +129,7 @@ impl Engine {
                 return self.by_fact(&fact, parts, want);
             }
             let before = self.budget.steps();
-            let allowed = if account.proof_effort >= PROOF_EFFORT {
+            let allowed = if account.proof_effort >= effort::UNASKED_PROOF {
                 u64::MAX
             } else {
                 account.allowance.saturating_sub(account.spent)
@@ -143,7 +139,7 @@ impl Engine {
                 .flat_map(|part| &part.fields)
                 .any(|&field| field >= VAST_PILE);
             let allowed = if is_vast {
-                allowed.min(VAST_SEARCH)
+                allowed.min(effort::VAST_SEARCH)
             } else {
                 allowed
             };
@@ -158,7 +154,7 @@ impl Engine {
                     }
                     return Ok(value);
                 }
-                Ok(None) => (allowed == VAST_SEARCH && is_vast)
+                Ok(None) => (allowed == effort::VAST_SEARCH && is_vast)
                     .then(|| out_of_reach(Position::of(parts, misere))),
                 Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => {
                     Some(error)
@@ -172,14 +168,16 @@ impl Engine {
                 self.forget();
             }
             let least_effort = match parts.iter().any(has_large_pile) {
-                true => account.allowance.min(1 << 24) * 8,
-                false => 1 << 24,
+                true => account.allowance.min(effort::LEAST_PROOF) * 8,
+                false => effort::LEAST_PROOF,
             };
             // A table is sure to end, and its steps are quick ones, so the prover gets less beside it.
             let effort = match refusal {
-                Some(_) => PROOF_EFFORT,
-                None if self.solver.is_tabling => (account.allowance / 32).min(PROOF_EFFORT),
-                None => (account.allowance / 8).clamp(least_effort, PROOF_EFFORT),
+                Some(_) => effort::UNASKED_PROOF,
+                None if self.solver.is_tabling => {
+                    (account.allowance / 32).min(effort::UNASKED_PROOF)
+                }
+                None => (account.allowance / 8).clamp(least_effort, effort::UNASKED_PROOF),
             };
             let mut obstacle = None;
             if effort > account.proof_effort
@@ -214,7 +212,8 @@ impl Engine {
         account: Account,
         last: Option<i128>,
     ) -> Option<Rc<Fact>> {
-        (account.allowance > FIRST_ALLOWANCE).then(|| self.prover.known(subject, *values, last))?
+        (account.allowance > effort::FIRST_SEARCH)
+            .then(|| self.prover.known(subject, *values, last))?
     }
 
     /// Adds the values that need no more search, of up to `most` positions: a legal one whose value

@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Comprehension, Fields, Fold, ILLEGAL, Instance, Part, Value};
 use crate::machine::{
-    Client, Lanes, Question, any_bits, each_lane, {self},
+    Client, Lanes, Query, any_bits, each_lane, {self},
 };
 use crate::solve::Want;
 use crate::theory::Grundy;
@@ -113,7 +113,7 @@ struct Asker<'a> {
 
 impl Client for Asker<'_> {
     #[inline]
-    fn value(&mut self, question: &Question, fields: &[i64]) -> Result<Option<i64>> {
+    fn value(&mut self, question: &Query, fields: &[i64]) -> Result<Option<i64>> {
         let place = question.place;
         if self.stretches.len() <= place {
             self.stretches.resize_with(place + 1, Stretch::default);
@@ -131,12 +131,7 @@ impl Client for Asker<'_> {
         Ok(value.filter(|&value| value != ILLEGAL))
     }
 
-    fn values(
-        &mut self,
-        question: &Question,
-        fields: &[Lanes],
-        values: &mut Lanes,
-    ) -> Result<bool> {
+    fn values(&mut self, question: &Query, fields: &[Lanes], values: &mut Lanes) -> Result<bool> {
         let stretch = self.stretches.get(question.place);
         if stretch.is_some_and(|stretch| stretch.read_lanes(fields, values)) {
             return Ok(true);

@@ -7,6 +7,7 @@ use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
 use super::{Engine, Sides, Statement};
 use crate::assumptions::doubt;
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Value, joined};
@@ -14,10 +15,6 @@ use crate::linear::{
     Cond, Lowered, {self},
 };
 use crate::prove::{Coverage, Decision, Inquiry};
-
-/// The steps for trials and for the prover, in each round.
-const ROUNDS: [(u64, u64); 3] = [(1 << 17, 1 << 26), (1 << 22, 1 << 28), (1 << 26, 1 << 30)];
-const CONFIRMING_EFFORT: u64 = 1 << 28;
 
 pub struct Verdict {
     pub text: String,
@@ -67,7 +64,7 @@ impl Engine {
         {
             let mut trials = Trials::default();
             if !statement.names().is_empty() {
-                self.try_cases(statement, &mut trials, ROUNDS[0].0)?;
+                self.try_cases(statement, &mut trials, effort::VERDICT_ROUNDS[0].0)?;
             }
             finding = Finding::Tested {
                 below: trials.below.max(1),
@@ -113,7 +110,7 @@ impl Engine {
             };
         }
         let (mut trials, mut reason, mut may_succeed) = (Trials::default(), String::new(), true);
-        for (testing_effort, proof_effort) in ROUNDS {
+        for (testing_effort, proof_effort) in effort::VERDICT_ROUNDS {
             let round = self
                 .try_cases(statement, &mut trials, testing_effort)
                 .and_then(|found| match found {
@@ -285,7 +282,7 @@ impl Engine {
                 false,
             ));
         };
-        let worked_out = self.budget.clone().attempt(CONFIRMING_EFFORT, || {
+        let worked_out = self.budget.clone().attempt(effort::COUNTEREXAMPLE, || {
             match self.case(statement, &numbers)? {
                 Some(false) => self.refutation(statement, &numbers, is_smallest).map(Some),
                 _ => Ok(None),

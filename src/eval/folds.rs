@@ -4,14 +4,9 @@ use super::members::gave_up;
 use super::{Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
 use crate::error::{At, Error, Result};
 use crate::ir::{Comprehension, ExprKind, Fold, Pattern, Step, Value};
-use crate::limits;
 use crate::operators::{Arithmetic, Relation};
+use crate::{effort, limits};
 
-/// The steps that a plain loop gets before the host is asked for a shortcut.
-const STEPS_BEFORE_SHORTCUT: u64 = 3_000_000;
-
-/// The same before it is asked for a quicker loop.
-const STEPS_BEFORE_HASTE: u64 = 1 << 15;
 /// With more cases than this, a shortcut is tried before a quicker loop.
 const MOST_HASTENED: u64 = 1 << 24;
 
@@ -220,7 +215,10 @@ impl Evaluator<'_> {
                 size(&collection).saturating_mul(inner),
                 (evaluator.budget.steps() - began).max(inner),
             );
-            let (is_vast, is_slow) = (cases > limits::LONGEST_LOOP, work > STEPS_BEFORE_SHORTCUT);
+            let (is_vast, is_slow) = (
+                cases > limits::LONGEST_LOOP,
+                work > effort::LOOP_BEFORE_PROOF,
+            );
             if may_ask && (is_slow || is_vast && !may_end_early) {
                 may_ask = false;
                 answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
@@ -228,7 +226,7 @@ impl Evaluator<'_> {
             if may_hasten
                 && answer.is_none()
                 && !is_vast
-                && work > STEPS_BEFORE_HASTE
+                && work > effort::LOOP_BEFORE_MACHINE
                 && (cases <= MOST_HASTENED || !may_ask)
             {
                 may_hasten = false;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Body, Mode, Run, Session, joins};
+use super::{Body, Mode, Pass, Session, joins};
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
 use crate::engine::Statement;
 use crate::error::{Error, Result};
@@ -168,17 +168,17 @@ impl Session {
         Ok(())
     }
 
-    pub(super) fn define_game(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<()> {
-        let awaited = self.compile_game(text, index, run)?;
+    pub(super) fn define_game(&mut self, text: &Text, index: usize, pass: &mut Pass) -> Result<()> {
+        let awaited = self.compile_game(text, index, pass)?;
         let statement = &text.statements[index];
         let family = &text.siblings[&game_name(statement).expect("this statement is a game").text];
         self.scope_mut().define_game(family)?;
-        self.compile_early(awaited, text, index, run)?;
-        self.examine(family, statement, run)
+        self.compile_early(awaited, text, index, pass)?;
+        self.examine(family, statement, pass)
     }
 
     /// Gives the names of the later games that this one needs.
-    fn compile_game(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<Vec<String>> {
+    fn compile_game(&mut self, text: &Text, index: usize, pass: &mut Pass) -> Result<Vec<String>> {
         let (statement, scope) = (&text.statements[index], &*self.state.scope);
         let mut compiler = Compiler::new(scope, &text.siblings);
         match &statement.kind {
@@ -201,7 +201,7 @@ impl Session {
         compiler
             .warnings
             .into_iter()
-            .for_each(|warning| run.warn(warning));
+            .for_each(|warning| pass.warn(warning));
         Ok(compiler.awaited)
     }
 
@@ -211,13 +211,13 @@ impl Session {
         mut awaited: Vec<String>,
         text: &Text,
         index: usize,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         while let Some(name) = awaited.pop() {
             let place = text.places[name.as_str()];
             if place > index && !text.siblings[&name].is_defined() && text.may_move_up(place, index)
             {
-                awaited.extend(self.compile_game(text, place, run)?);
+                awaited.extend(self.compile_game(text, place, pass)?);
             }
         }
         Ok(())
@@ -228,7 +228,7 @@ impl Session {
         &mut self,
         text: &Text,
         index: usize,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<usize> {
         let is_clause =
             |statement: &ast::Statement| matches!(statement.kind, StatementKind::Clause(_));
@@ -247,7 +247,7 @@ impl Session {
         };
         let was_open = self.state.open.is_some();
         let mut open = self.state.open.take().unwrap_or_else(fresh);
-        rest[1..count].iter().for_each(|later| run.meet(later));
+        rest[1..count].iter().for_each(|later| pass.meet(later));
         for statement in &rest[..count] {
             self.check_keyword(statement)?;
             self.note_definition(statement, &open.name);
@@ -265,7 +265,7 @@ impl Session {
             .iter()
             .map(|(scope, clause)| (&**scope, clause))
             .collect();
-        check_has_moves(&clauses, self.state.scope.current.is_some(), run)?;
+        check_has_moves(&clauses, self.state.scope.current.is_some(), pass)?;
         let lines = joined(
             clauses
                 .iter()
@@ -283,15 +283,15 @@ impl Session {
         let Compiler {
             warnings, awaited, ..
         } = compiler;
-        warnings.into_iter().for_each(|warning| run.warn(warning));
-        if run.is_typed && run.mode == Mode::Everything {
+        warnings.into_iter().for_each(|warning| pass.warn(warning));
+        if pass.is_typed && pass.mode == Mode::Everything {
             notice
                 .into_iter()
-                .for_each(|notice| run.say(Body::Rules(open.name.clone(), notice)));
+                .for_each(|notice| pass.say(Body::Rules(open.name.clone(), notice)));
         } else {
             joins::warning(&rest[..count])
                 .into_iter()
-                .for_each(|warning| run.warn(warning));
+                .for_each(|warning| pass.warn(warning));
         }
         // While a clause holds the scope, defining anything copies it.
         let may_go_on = rest[count..]
@@ -300,8 +300,8 @@ impl Session {
         let open = may_go_on.then_some(open);
         self.scope_mut().define_game(&family)?;
         self.state.open = open;
-        self.compile_early(awaited, text, index + count - 1, run)?;
-        self.examine(&family, &rest[0], run)?;
+        self.compile_early(awaited, text, index + count - 1, pass)?;
+        self.examine(&family, &rest[0], pass)?;
         Ok(count)
     }
 
@@ -310,7 +310,7 @@ impl Session {
         &mut self,
         family: &Rc<Family>,
         statement: &ast::Statement,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         let rules = family.rules()?;
         let value = family.value()?;
@@ -318,9 +318,9 @@ impl Session {
             if let Some(claim) = rules
                 .claims
                 .first()
-                .filter(|_| run.mode != Mode::Definitions)
+                .filter(|_| pass.mode != Mode::Definitions)
             {
-                run.warn(
+                pass.warn(
                     Error::input(
                         "a claim about a game with parameters is tried only when a question needs \
                          it",
@@ -337,15 +337,15 @@ impl Session {
         let instance = &game.members[0];
         super::warnings::about_game(instance, &statement.span, &self.engine.budget)
             .into_iter()
-            .for_each(|warning| run.warn(warning));
-        let tried = if run.mode == Mode::Definitions {
+            .for_each(|warning| pass.warn(warning));
+        let tried = if pass.mode == Mode::Definitions {
             0
         } else {
             rules.claims.len()
         };
         for index in 0..tried {
             let verdict = self.engine.decide(Statement::Claim(instance, index))?;
-            run.say(Body::Verdict(verdict));
+            pass.say(Body::Verdict(verdict));
         }
         Ok(())
     }
@@ -355,7 +355,7 @@ impl Session {
 fn check_has_moves(
     clauses: &[(&Scope, &ast::Clause)],
     follows_a_game: bool,
-    run: &mut Run,
+    pass: &mut Pass,
 ) -> Result<()> {
     let gives_moves = |clause: &ast::Clause| {
         matches!(
@@ -377,7 +377,7 @@ fn check_has_moves(
             ));
     }
     if follows_a_game {
-        run.warn(
+        pass.warn(
             Error::input("this starts a new game, which has no moves so far")
                 .at(&clauses[0].1.span)
                 .help(

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Answer, Body, Mode, Run, Session, State, Summary, stop};
+use super::{Answer, Body, Mode, Pass, Session, State, Summary, stop};
 use crate::compile::Scope;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -57,7 +57,7 @@ impl Session {
         &mut self,
         importer: &str,
         path: &str,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<Rc<Scope>> {
         let Some(loader) = &self.imports.loader else {
             return Err(
@@ -83,7 +83,7 @@ impl Session {
         }
         let imported = match self.imports.done.get(&file.identity) {
             Some(known) => known.clone(),
-            None => self.definitions_of(&file, run)?,
+            None => self.definitions_of(&file, pass)?,
         };
         Rc::make_mut(&mut self.state.made_by).push(super::Made::Import(file.identity.clone()));
         self.imports.done.insert(file.identity, imported.clone());
@@ -91,7 +91,7 @@ impl Session {
         Ok(imported)
     }
 
-    fn definitions_of(&mut self, file: &Import, run: &mut Run) -> Result<Rc<Scope>> {
+    fn definitions_of(&mut self, file: &Import, pass: &mut Pass) -> Result<Rc<Scope>> {
         let fresh = State {
             scope: Rc::new(Scope::new(self.state.scope.catalogue.clone())),
             open: None,
@@ -101,13 +101,13 @@ impl Session {
         let mut failure = None;
         let mut listener = |answer: Answer| {
             match answer.body {
-                Body::Problem(problem) if problem.is_warning => run.warn(problem.error),
+                Body::Problem(problem) if problem.is_warning => pass.warn(problem.error),
                 Body::Problem(problem) => failure = Some(problem.error),
                 _ => {}
             }
             ControlFlow::Continue(())
         };
-        let mut inner = Run::new(Mode::Definitions, &mut listener);
+        let mut inner = Pass::new(Mode::Definitions, &mut listener);
         self.imports.chain.push(file.identity.clone());
         let _ = self.run_text(&file.name, &file.text, &mut inner);
         self.imports.chain.pop();
@@ -121,11 +121,11 @@ impl Session {
         path: &str,
         mut listener: impl FnMut(Answer) -> ControlFlow<()>,
     ) -> Summary {
-        self.transact(Mode::Definitions, &mut listener, |session, run| {
+        self.transact(Mode::Definitions, &mut listener, |session, pass| {
             session
-                .import("", path, run)
+                .import("", path, pass)
                 .map(drop)
-                .map_err(|error| stop(run, error, None))
+                .map_err(|error| stop(pass, error, None))
         })
     }
 }

@@ -18,13 +18,13 @@ impl Session {
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
     ) -> (Summary, String) {
         let mut name = String::new();
-        let summary = self.transact(Mode::Definitions, listener, |session, run| {
+        let summary = self.transact(Mode::Definitions, listener, |session, pass| {
             let chosen = session
-                .import("", path, run)
+                .import("", path, pass)
                 .and_then(|scope| choose_game(&scope, path, wanted));
             chosen
                 .map(|chosen| name = chosen)
-                .map_err(|error| stop(run, error, None))
+                .map_err(|error| stop(pass, error, None))
         });
         (summary, name)
     }
@@ -36,11 +36,11 @@ impl Session {
         text: &str,
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
     ) -> bool {
-        let summary = self.transact(Mode::Everything, listener, |session, run| {
+        let summary = self.transact(Mode::Everything, listener, |session, pass| {
             session.forget_file(name);
             session.state.open = None;
             Rc::make_mut(&mut session.state.made_by).push(super::Made::Break);
-            session.run_text(name, text, run)?;
+            session.run_text(name, text, pass)?;
             session.state.open = None;
             Ok(())
         });
@@ -53,9 +53,9 @@ impl Session {
         text: &str,
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
     ) {
-        self.transact(Mode::Everything, listener, |session, run| {
-            run.is_typed = true;
-            session.run_text("<line>", text, run)
+        self.transact(Mode::Everything, listener, |session, pass| {
+            pass.is_typed = true;
+            session.run_text("<line>", text, pass)
         });
     }
 

@@ -98,7 +98,7 @@ enum Mode {
 }
 
 /// One run of a text, and where its answers go.
-struct Run<'r> {
+struct Pass<'r> {
     mode: Mode,
     listener: &'r mut dyn FnMut(Answer) -> ControlFlow<()>,
     summary: Summary,
@@ -110,9 +110,9 @@ struct Run<'r> {
     is_typed: bool,
 }
 
-impl<'r> Run<'r> {
-    fn new(mode: Mode, listener: &'r mut dyn FnMut(Answer) -> ControlFlow<()>) -> Run<'r> {
-        Run {
+impl<'r> Pass<'r> {
+    fn new(mode: Mode, listener: &'r mut dyn FnMut(Answer) -> ControlFlow<()>) -> Pass<'r> {
+        Pass {
             mode,
             listener,
             summary: Summary::default(),
@@ -227,8 +227,8 @@ impl Session {
         text: &str,
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
     ) -> Summary {
-        self.transact(mode, listener, |session, run| {
-            session.run_text(name, text, run)
+        self.transact(mode, listener, |session, pass| {
+            session.run_text(name, text, pass)
         })
     }
 
@@ -236,26 +236,26 @@ impl Session {
         &mut self,
         mode: Mode,
         listener: &mut dyn FnMut(Answer) -> ControlFlow<()>,
-        work: impl FnOnce(&mut Session, &mut Run) -> std::result::Result<(), Stopped>,
+        work: impl FnOnce(&mut Session, &mut Pass) -> std::result::Result<(), Stopped>,
     ) -> Summary {
         let before = self.state.clone();
-        let mut run = Run::new(mode, listener);
+        let mut pass = Pass::new(mode, listener);
         self.imports.forget();
-        run.summary.stopped_early = limits::with_stack(|| work(self, &mut run)).is_err();
-        if run.summary.stopped_early || run.summary.met_limit {
+        pass.summary.stopped_early = limits::with_stack(|| work(self, &mut pass)).is_err();
+        if pass.summary.stopped_early || pass.summary.met_limit {
             self.state = before;
-        } else if self.is_printed && mode == Mode::Everything && !run.headings.is_empty() {
-            run.say(Body::Headings);
+        } else if self.is_printed && mode == Mode::Everything && !pass.headings.is_empty() {
+            pass.say(Body::Headings);
         }
         self.engine.save_tables();
-        run.summary
+        pass.summary
     }
 
     fn run_text(
         &mut self,
         name: &str,
         text: &str,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> std::result::Result<(), Stopped> {
         let scope = &self.state.scope;
         let budget = &self.engine.budget;
@@ -269,20 +269,20 @@ impl Session {
         let parsed = room.and_then(|()| {
             budget.unwatched(|| syntax::parse(name, text, &|word| scope.get(word).is_some()))?
         });
-        let statements = parsed.map_err(|error| stop(run, error, None))?;
-        let text = Text::new(name, &statements).map_err(|error| stop(run, error, None))?;
+        let statements = parsed.map_err(|error| stop(pass, error, None))?;
+        let text = Text::new(name, &statements).map_err(|error| stop(pass, error, None))?;
         let mut next = 0;
-        while let Some(statement) = statements.get(next).filter(|_| !run.is_over) {
-            run.meet(statement);
+        while let Some(statement) = statements.get(next).filter(|_| !pass.is_over) {
+            pass.meet(statement);
             let result = self
                 .check_keyword(statement)
-                .and_then(|()| self.statement(&text, next, run));
+                .and_then(|()| self.statement(&text, next, pass));
             self.engine
                 .budget
                 .assumptions
                 .warnings()
                 .into_iter()
-                .for_each(|warning| run.warn(warning));
+                .for_each(|warning| pass.warn(warning));
             next += match result {
                 Ok(count) => count,
                 Err(error) => {
@@ -291,7 +291,7 @@ impl Session {
                     }
                     let may_go_on = is_question(statement)
                         && matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory);
-                    let stopped = stop(run, error, Some(&statement.span));
+                    let stopped = stop(pass, error, Some(&statement.span));
                     if may_go_on { 1 } else { return Err(stopped) }
                 }
             };
@@ -300,7 +300,7 @@ impl Session {
     }
 
     /// Runs the statement at `index`. Gives how many statements that took care of.
-    fn statement(&mut self, text: &Text, index: usize, run: &mut Run) -> Result<usize> {
+    fn statement(&mut self, text: &Text, index: usize, pass: &mut Pass) -> Result<usize> {
         let statement = &text.statements[index];
         self.engine.budget.check()?;
         self.engine.budget.begin_statement();
@@ -311,18 +311,18 @@ impl Session {
             self.state.open = None;
         }
         match &statement.kind {
-            StatementKind::Clause(_) => return self.define_headerless(text, index, run),
+            StatementKind::Clause(_) => return self.define_headerless(text, index, pass),
             StatementKind::Game(_) | StatementKind::Graph(_) => {
-                self.define_game(text, index, run)?
+                self.define_game(text, index, pass)?
             }
             StatementKind::Let(definition) => self.define_name(definition, text)?,
             StatementKind::Use(game) => self.use_game(game, text)?,
             StatementKind::Import(path) => self
-                .import(text.name, &path.text, run)
+                .import(text.name, &path.text, pass)
                 .map(drop)
                 .map_err(|error| error.at(&path.span))?,
-            _ if run.mode == Mode::Definitions => {}
-            _ => self.question(statement, text, run)?,
+            _ if pass.mode == Mode::Definitions => {}
+            _ => self.question(statement, text, pass)?,
         }
         self.note_definition(statement, "");
         Ok(1)
@@ -343,8 +343,8 @@ impl Session {
 /// The run has ended, and its error has been reported.
 struct Stopped;
 
-fn stop(run: &mut Run, error: Error, statement: Option<&Span>) -> Stopped {
-    run.fail(error, statement);
+fn stop(pass: &mut Pass, error: Error, statement: Option<&Span>) -> Stopped {
+    pass.fail(error, statement);
     Stopped
 }
 

@@ -3,7 +3,7 @@
 use super::typed_move::{
     Reading, {self},
 };
-use super::{Body, Run, Session};
+use super::{Body, Pass, Session};
 use crate::compile::{Compiler, Siblings};
 use crate::engine::Played;
 use crate::error::{Error, Result};
@@ -47,8 +47,8 @@ enum Choice {
     Quit,
 }
 
-fn tell(run: &mut Run, event: Event) {
-    run.say(Body::Match(event));
+fn tell(pass: &mut Pass, event: Event) {
+    pass.say(Body::Match(event));
 }
 
 impl Session {
@@ -57,7 +57,7 @@ impl Session {
         mut position: Position,
         mut solver_moves: bool,
 
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         if self.console.is_none() {
             return Err(Error::input("there is nobody to play against here")
@@ -65,10 +65,10 @@ impl Session {
         }
         // A position that is out of reach is refused before anyone has moved.
         self.engine.outcome(&position)?;
-        tell(run, Event::Began(position.clone()));
+        tell(pass, Event::Began(position.clone()));
         // Where the player has moved from, for `undo`.
         let (mut history, mut has_begun) = (Vec::new(), false);
-        while !run.is_over {
+        while !pass.is_over {
             self.engine.budget.check()?;
             let (moves, is_complete) = self
                 .engine
@@ -76,7 +76,7 @@ impl Session {
             if moves.is_empty() {
                 let solver_won = solver_moves == position.misere;
                 tell(
-                    run,
+                    pass,
                     Event::Over {
                         last: position,
                         solver_won,
@@ -90,13 +90,13 @@ impl Session {
                     .expect("the position has a move")
             } else {
                 tell(
-                    run,
+                    pass,
                     Event::Turn(
                         position.clone(),
                         moves.iter().map(|played| played.to.clone()).collect(),
                     ),
                 );
-                match self.ask_player(&position, &moves, is_complete, run)? {
+                match self.ask_player(&position, &moves, is_complete, pass)? {
                     Choice::Move(played) => {
                         history.push(position.clone());
                         *played
@@ -105,7 +105,7 @@ impl Session {
                         match history.pop() {
                             Some(earlier) => position = earlier,
                             None => tell(
-                                run,
+                                pass,
                                 Event::Refused("There is no move of yours to undo.".to_string()),
                             ),
                         }
@@ -115,7 +115,7 @@ impl Session {
                         solver_moves = !has_begun;
                         if has_begun {
                             tell(
-                                run,
+                                pass,
                                 Event::Refused(
                                     "The match has begun, and nobody may pass.".to_string(),
                                 ),
@@ -124,14 +124,14 @@ impl Session {
                         continue;
                     }
                     Choice::Quit => {
-                        tell(run, Event::Left);
+                        tell(pass, Event::Left);
                         break;
                     }
                 }
             };
             let from = std::mem::replace(&mut position, played.to.clone());
             tell(
-                run,
+                pass,
                 Event::Moved {
                     by_solver: solver_moves,
                     from,
@@ -148,7 +148,7 @@ impl Session {
         position: &Position,
         moves: &[Played],
         is_complete: bool,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<Choice> {
         let choices = |places: &[usize], most: usize, is_complete: bool| {
             let numbered = places
@@ -166,7 +166,7 @@ impl Session {
             let line = self
                 .console
                 .as_mut()
-                .filter(|_| !run.is_over)
+                .filter(|_| !pass.is_over)
                 .and_then(|console| console());
             self.engine.budget.check()?;
             let Some(line) = line else {
@@ -204,7 +204,7 @@ impl Session {
                         Reading::Refused(reason) => Event::Refused(reason),
                         Reading::Several(places) => {
                             tell(
-                                run,
+                                pass,
                                 Event::Refused(
                                     "That could be several moves; pick one by its `#` number."
                                         .to_string(),
@@ -215,7 +215,7 @@ impl Session {
                     }
                 }
             };
-            tell(run, event);
+            tell(pass, event);
         }
     }
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::definitions::Text;
 use super::subjects::Subject;
-use super::{Body, Listing, Mode, Run, Session};
+use super::{Body, Listing, Mode, Pass, Session};
 use crate::compile::{Catalogue, Compiler};
 use crate::engine::{FormulaReport, Statement};
 use crate::error::{At, Error, Result};
@@ -38,20 +38,20 @@ impl Session {
         &mut self,
         statement: &ast::Statement,
         text: &Text,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         if let StatementKind::Value(expr) = &statement.kind
             && self.state.scope.get("g").is_none()
         {
             super::warnings::about_value(expr)
                 .into_iter()
-                .for_each(|warning| run.warn(warning));
+                .for_each(|warning| pass.warn(warning));
         }
         let body = match &statement.kind {
             StatementKind::Check(condition) => match self.check_condition(condition, text)? {
                 Some(failure) => failure,
                 None => {
-                    run.summary.passed += 1;
+                    pass.summary.passed += 1;
                     return Ok(());
                 }
             },
@@ -60,7 +60,7 @@ impl Session {
                     Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
                 Body::Verdict(self.engine.decide(Statement::Prove(&proposition))?)
             }
-            _ if run.mode == Mode::Checks => return Ok(()),
+            _ if pass.mode == Mode::Checks => return Ok(()),
             StatementKind::Solve(subject) => self.solve(subject, text)?,
             StatementKind::Value(expr) if let Some(subject) = self.to_solve(expr, text) => {
                 self.solve(&subject, text)?
@@ -72,15 +72,15 @@ impl Session {
             },
             StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
             StatementKind::Table(arguments) => {
-                return self.table(arguments, text, run);
+                return self.table(arguments, text, pass);
             }
             StatementKind::Plot(arguments) => Body::Plot(self.plot(arguments, text)?),
             StatementKind::Explain(subject, is_full) => {
-                return self.explain(subject.as_ref(), *is_full, text, run);
+                return self.explain(subject.as_ref(), *is_full, text, pass);
             }
             StatementKind::Play(subject, solver_starts) => {
                 let position = self.position_meant(subject.as_ref(), text)?;
-                return self.play(position, *solver_starts, run);
+                return self.play(position, *solver_starts, pass);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
             StatementKind::Games => Body::Games(self.listings()?),
@@ -93,7 +93,7 @@ impl Session {
             }
             _ => unreachable!("this statement is no question"),
         };
-        run.say(body);
+        pass.say(body);
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Session {
         subject: Option<&ast::Expr>,
         is_full: bool,
         text: &Text,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         let subjects = self.subjects_to_explain(subject, text)?;
         if subjects.is_empty() {
@@ -142,13 +142,13 @@ impl Session {
             ));
         }
         for subject in subjects {
-            run.say(match subject {
+            pass.say(match subject {
                 Subject::NimSum(numbers) => Body::NimSum(numbers),
                 Subject::Position(position) => {
                     Body::Explanation(Box::new(self.engine.explain(&position, is_full)?))
                 }
             });
-            if run.is_over {
+            if pass.is_over {
                 break;
             }
         }

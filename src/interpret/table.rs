@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::definitions::Text;
-use super::{Body, Run, Session};
+use super::{Body, Pass, Session};
 use crate::engine::{Axis, Grid, Reach};
 use crate::error::{At, Error, Result, counted};
 use crate::ir::{Builtin, Game, Position, Set, Value};
@@ -35,7 +35,7 @@ impl Session {
         arguments: &[ast::Expr],
 
         text: &Text,
-        run: &mut Run,
+        pass: &mut Pass,
     ) -> Result<()> {
         let table = match self.extent(arguments, TABLE_ENDS, usize::MAX, text)? {
             Extent::Positions(title, positions) => {
@@ -45,8 +45,8 @@ impl Session {
                 self.add_period(&mut grid, is_default)?;
                 if self.is_printed {
                     return self.engine.stream(grid, &mut |stretch| {
-                        run.say(Body::Table(Table::Grid(stretch.clone())));
-                        if run.is_over {
+                        pass.say(Body::Table(Table::Grid(stretch.clone())));
+                        if pass.is_over {
                             ControlFlow::Break(())
                         } else {
                             ControlFlow::Continue(())
@@ -56,7 +56,7 @@ impl Session {
                 Table::Grid(self.engine.fill(grid)?)
             }
         };
-        run.say(Body::Table(table));
+        pass.say(Body::Table(table));
         Ok(())
     }
 

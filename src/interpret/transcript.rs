@@ -18,7 +18,7 @@ struct Entry {
 fn pieces(text: &str) -> impl Iterator<Item = String> {
     let runs = text.chars().chunk_by(|&c| is_letter(c));
     runs.into_iter()
-        .map(|(_, run)| run.collect())
+        .map(|(_, pass)| pass.collect())
         .collect_vec()
         .into_iter()
 }

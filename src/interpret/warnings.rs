@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::Error;
 use crate::eval::{Evaluator, GO_ON, STOP};
 use crate::ir::{Instance, Part, Timing};
@@ -12,7 +13,6 @@ use crate::syntax::ast::{Expr, ExprKind};
 
 /// The piles at which a game with `last` is tried for a first move.
 const OPENING_PILES: std::ops::RangeInclusive<i64> = 0..=64;
-const EFFORT: u64 = 1 << 14;
 
 /// About an expression that stands as a statement.
 pub fn about_value(expr: &Expr) -> Option<Error> {
@@ -60,7 +60,8 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
     let may_open = |pile: i64| {
         let opening = Part::new(game, &[&vec![pile; rules.fields.len()][..], &[0]].concat());
         !matches!(
-            budget.attempt(EFFORT, || Evaluator::for_rules(budget).has_move(&opening)),
+            budget.attempt(effort::WARNING, || Evaluator::for_rules(budget)
+                .has_move(&opening)),
             Ok(Some(false))
         )
     };
@@ -114,7 +115,7 @@ fn passing_clause(part: &Part, budget: &Budget) -> Option<Span> {
             .map(|clause| clause.span.clone());
         if found.is_some() { STOP } else { GO_ON }
     };
-    let _ = budget.attempt(EFFORT, || {
+    let _ = budget.attempt(effort::WARNING, || {
         Evaluator::for_rules(budget).each_move(part, &mut look)
     });
     found

@@ -29,13 +29,11 @@ pub use symbol::Piece;
 pub use term::{Atom, Binary, Term, Var};
 
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::Instance;
 use crate::source::Span;
-
-/// The steps allowed for restating one clause.
-const EFFORT: u64 = 2_000_000;
 
 /// A position's numbers are the variables `0..arity`.
 pub struct Form {
@@ -113,7 +111,7 @@ pub fn linear<T>(
     budget: &Budget,
     lower: impl FnOnce() -> Result<T>,
 ) -> Result<std::result::Result<T, Option<Span>>> {
-    match budget.attempt(EFFORT, lower) {
+    match budget.attempt(effort::LINEAR_FORM, lower) {
         Ok(done) => Ok(done.ok_or(None)),
         Err(error)
             if error.is_stop() || error.kind == ErrorKind::Memory && budget.reserve(0).is_err() =>

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::builder::Builder;
 use super::code::{Emission, ListOperation, Op, Operation, Register};
-use super::item::{Env, Item, Piece, bind};
+use super::item::{Env, Item, RegisterPart, bind};
 use super::positions::rules_env;
 use super::unsupported;
 use crate::error::Result;
@@ -16,7 +16,7 @@ use crate::operators::Sizes;
 /// A `take`, with a route chosen for each leg.
 #[derive(Clone, Copy)]
 struct Taking<'t> {
-    from: &'t Piece,
+    from: &'t RegisterPart,
     legs: &'t [Leg],
     routes: &'t [Route],
     split: Option<&'t Split>,
@@ -27,7 +27,7 @@ impl Builder<'_> {
         self.in_rule = true;
         let (clause, from) = (
             &game.rules.clauses[index],
-            &Piece {
+            &RegisterPart {
                 game: game.clone(),
                 fields: (0..arity).collect(),
             },
@@ -85,7 +85,7 @@ impl Builder<'_> {
 
     fn emit(
         &mut self,
-        pieces: &[Piece],
+        pieces: &[RegisterPart],
         step: Vec<i64>,
         count: Register,
         picks: Option<(Register, Register)>,
@@ -107,7 +107,7 @@ impl Builder<'_> {
         })));
     }
 
-    fn offer(&mut self, pieces: &[Piece]) -> Result<()> {
+    fn offer(&mut self, pieces: &[RegisterPart]) -> Result<()> {
         let mut is_legal = self.constant(1);
         for piece in pieces
             .iter()
@@ -158,7 +158,7 @@ impl Builder<'_> {
             return unsupported();
         }
         let fields = self.wholes(items)?;
-        self.offer(&[Piece {
+        self.offer(&[RegisterPart {
             game: game.clone(),
             fields,
         }])
@@ -257,7 +257,7 @@ impl Builder<'_> {
     }
 
     /// Chooses an amount for the first leg that is left. `so_far` is after the earlier ones.
-    fn take_leg(&mut self, taking: Taking, so_far: &Piece, env: &mut Env) -> Result<()> {
+    fn take_leg(&mut self, taking: Taking, so_far: &RegisterPart, env: &mut Env) -> Result<()> {
         let ([leg, legs @ ..], [route, routes @ ..]) = (taking.legs, taking.routes) else {
             return match taking.split {
                 Some(split) => self.split(&so_far.game, split, 0, so_far.fields[0], env),
@@ -360,7 +360,7 @@ impl Builder<'_> {
         })
     }
 
-    fn after(&mut self, before: &Piece, route: &Route, amount: Register) -> Piece {
+    fn after(&mut self, before: &RegisterPart, route: &Route, amount: Register) -> RegisterPart {
         let mut after = before.clone();
         for &source in &route.sources {
             after.fields[source] = self.apply(Operation::Subtract, after.fields[source], amount);
@@ -394,7 +394,7 @@ impl Builder<'_> {
             }
         }
         let (pile, is_empty) = (
-            |size: Register| Piece {
+            |size: Register| RegisterPart {
                 game: game.clone(),
                 fields: vec![size],
             },

@@ -48,7 +48,7 @@ pub enum Op {
     Emit(Box<Emission>),
     /// An option of one part, whose numbers are a list.
     EmitList(Rc<Instance>, Register),
-    Ask(Register, Box<Question>, Box<[Register]>),
+    Ask(Register, Box<Query>, Box<[Register]>),
     /// Says how many cases of the outermost loop are done.
     Progress(Register),
     GiveUp,
@@ -65,7 +65,7 @@ pub struct Emission {
 
 /// One place in a comprehension that asks about a part.
 #[derive(Clone)]
-pub struct Question {
+pub struct Query {
     /// Differs from that of every other question in the program.
     pub place: usize,
     pub game: Rc<Instance>,

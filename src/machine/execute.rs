@@ -1,6 +1,6 @@
 //! Running the machine's instructions.
 
-use super::code::{Emission, ListOperation, Op, Question, Register};
+use super::code::{Emission, ListOperation, Op, Query, Register};
 use super::lists::Lists;
 use super::run::Run;
 use super::sweep::{LANES, Lanes, Sweep, Swept};
@@ -21,12 +21,12 @@ pub trait Client {
     }
 
     /// The value of a part, or `None` to give up.
-    fn value(&mut self, _: &Question, _fields: &[i64]) -> Result<Option<i64>> {
+    fn value(&mut self, _: &Query, _fields: &[i64]) -> Result<Option<i64>> {
         Ok(None)
     }
 
     /// The same for a part in each lane; false is giving up.
-    fn values(&mut self, _: &Question, _fields: &[Lanes], _values: &mut Lanes) -> Result<bool> {
+    fn values(&mut self, _: &Query, _fields: &[Lanes], _values: &mut Lanes) -> Result<bool> {
         Ok(false)
     }
 
@@ -310,7 +310,7 @@ impl State {
     #[inline(always)]
     fn ask(
         &mut self,
-        question: &Question,
+        question: &Query,
         fields: &[Register],
         numbers: &[i64],
         client: &mut impl Client,

@@ -33,13 +33,13 @@ pub enum Item {
     /// `tuples(…)` of these collections.
     Tuples(Vec<Item>),
     /// With whether it is played misère.
-    Position(Vec<Piece>, bool),
+    Position(Vec<RegisterPart>, bool),
     Closure(Rc<FunctionCode>, Rc<Env>),
 }
 
 /// A part of a position.
 #[derive(Clone)]
-pub struct Piece {
+pub struct RegisterPart {
     pub game: Rc<Instance>,
     pub fields: Vec<Register>,
 }
@@ -202,7 +202,7 @@ impl Builder<'_> {
                 Set::Union(_) | Set::Generated(_) => return unsupported(),
             },
             Item::Known(Value::Position(position)) => {
-                let pieces = position.parts.iter().map(|part| Piece {
+                let pieces = position.parts.iter().map(|part| RegisterPart {
                     game: part.game.clone(),
                     fields: part
                         .fields

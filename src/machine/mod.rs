@@ -21,20 +21,19 @@ mod sweep;
 mod tests;
 
 use builder::Builder;
-pub use code::Question;
+pub use code::Query;
 pub use execute::{Client, Machine};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
 pub use sweep::{LANES, Lanes, Swept, any_bits, each_lane};
 
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Frame;
 use crate::ir::{Comprehension, Fold, Value};
 use crate::linear::{Form, Move};
 
-/// The steps allowed for compiling one clause or comprehension.
-const EFFORT: u64 = 1 << 20;
 /// The longest constant loop that is unrolled, in each try.
 const UNROLLINGS: [usize; 2] = [16, 0];
 
@@ -53,7 +52,7 @@ fn compile<T>(
 ) -> Result<Option<(Machine, T)>> {
     for unrolling in UNROLLINGS {
         let mut builder = Builder::new(inputs, unrolling, budget);
-        match budget.attempt(EFFORT, || work(&mut builder)) {
+        match budget.attempt(effort::COMPILING, || work(&mut builder)) {
             Ok(Some(result)) => return Ok(Some((builder.finish(), result))),
             Ok(None) => {}
             Err(error) if error.is_stop() => return Err(error),

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use super::code::{
     Op, Operation, Register, {self},
 };
-use super::item::{Env, Item, Piece};
+use super::item::{Env, Item, RegisterPart};
 use super::unsupported;
 use crate::error::Result;
 use crate::ir::{Arguments, Expr, Game, Instance, LAST_SLOT, Question, Value};
@@ -38,7 +38,7 @@ pub(super) fn rules_env(game: &Rc<Instance>, fields: &[Register]) -> Env {
 
 impl Builder<'_> {
     /// The parts of some positions, and whether they are played misère.
-    pub(super) fn sum_of(&mut self, positions: &[Item]) -> Result<(Vec<Piece>, bool)> {
+    pub(super) fn sum_of(&mut self, positions: &[Item]) -> Result<(Vec<RegisterPart>, bool)> {
         let (mut sum, mut play) = (Vec::new(), None);
         for position in positions {
             let Item::Position(pieces, misere) = self.opened(position)? else {
@@ -52,7 +52,7 @@ impl Builder<'_> {
         Ok((sum, play.unwrap_or(false)))
     }
 
-    pub(super) fn give_up_if_negative(&mut self, pieces: &[Piece]) {
+    pub(super) fn give_up_if_negative(&mut self, pieces: &[RegisterPart]) {
         let fields = pieces
             .iter()
             .flat_map(|piece| piece.fields.clone())
@@ -91,7 +91,7 @@ impl Builder<'_> {
         piles: &[Item],
         arguments: &Arguments,
         env: &mut Env,
-    ) -> Result<Vec<Piece>> {
+    ) -> Result<Vec<RegisterPart>> {
         let Some(game) = game
             .single()
             .filter(|only| only.rules.graph.is_none() && !piles.is_empty())
@@ -115,11 +115,11 @@ impl Builder<'_> {
         if !rules.accepts(size) {
             return unsupported();
         }
-        let piece = |own: &[Register]| Piece {
+        let piece = |own: &[Register]| RegisterPart {
             game: game.clone(),
             fields: own.iter().copied().chain(last).collect(),
         };
-        let pieces: Vec<Piece> = numbers.chunks(size).map(piece).collect();
+        let pieces: Vec<RegisterPart> = numbers.chunks(size).map(piece).collect();
         if !self.in_rule {
             self.give_up_if_negative(&pieces);
         }
@@ -152,11 +152,11 @@ impl Builder<'_> {
             question == Question::Grundy || pieces.len() > 1,
             self.constant(0),
         );
-        for Piece { game, fields } in pieces {
+        for RegisterPart { game, fields } in pieces {
             let value = self.variable_at(self.depth());
             self.push(Op::Ask(
                 value,
-                Box::new(code::Question {
+                Box::new(code::Query {
                     place: value,
                     game,
                     misere,

@@ -10,6 +10,9 @@ use crate::ir::{Instance, Part};
 
 pub type Numbers = SmallVec<[i64; 16]>;
 
+/// A narrower range is quicker to mark afresh.
+const NARROWEST_WINDOW: u64 = 48;
+
 /// The options `first + turn * step`, for each turn below `count`.
 pub struct Run<'r> {
     /// The game of each part of the option, and how many of the numbers are its own.
@@ -32,6 +35,15 @@ impl<'r> Run<'r> {
             count: 1,
             picks: None,
         }
+    }
+
+    /// Whether its options are many, and side by side in a table.
+    #[inline]
+    pub fn is_window(&self) -> bool {
+        self.count >= NARROWEST_WINDOW
+            && self.picks.is_none()
+            && self.parts.len() == 1
+            && matches!(self.step.split_last(), Some((1 | -1, others)) if others.iter().all(|&step| step == 0))
     }
 
     /// At least the count of its options.

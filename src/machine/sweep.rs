@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, i64x8, u64x8};
 use smallvec::SmallVec;
 
-use super::code::{Op, Operation, Question, Register};
+use super::code::{Op, Operation, Query, Register};
 use super::execute::Client;
 use super::run::{Numbers, Run};
 use crate::error::Result;
@@ -33,7 +33,7 @@ pub struct Sweep {
 
 enum Step {
     Calculate(Operation, Operand, Operand),
-    Ask(Question, Vec<Operand>),
+    Ask(Query, Vec<Operand>),
     GiveUpIf(Operand),
     Progress(Operand),
 }
@@ -305,7 +305,7 @@ fn calculate_singly(
 /// False is giving up.
 #[inline(always)]
 fn ask(
-    question: &Question,
+    question: &Query,
     fields: &[Operand],
     known: Known,
     client: &mut dyn Client,

@@ -7,9 +7,9 @@ use itertools::Itertools;
 use num_integer::Roots;
 use rustc_hash::FxHashMap;
 
-use super::automata::{Automaton, Digits, Numeration, Track};
+use super::logic::automata::{Automaton, Digits, Numeration, Track};
+use super::logic::translate::Translator;
 use super::periodic::Periodic;
-use super::translate::Translator;
 use super::{Subject, beyond};
 use crate::budget::Budget;
 use crate::error::{Error, Result};

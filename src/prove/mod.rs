@@ -1,35 +1,25 @@
 //! Proofs for all whole numbers: periods, automata and induction. The solver only supplies samples.
 
-mod argument;
-mod automata;
-mod candidates;
-mod decide;
-mod eliminate;
+mod check;
 mod fact;
-mod formula;
-mod induction;
-mod learn;
+mod guess;
+mod logic;
 mod periodic;
-mod periods;
 mod queries;
-mod remainders;
-mod solutions;
 mod system;
-mod termination;
 #[cfg(test)]
 mod tests;
-mod theorems;
-mod translate;
 
 use std::rc::Rc;
 
-pub use argument::summary;
-pub use decide::{Coverage, Decision};
+pub use check::argument::summary;
+pub use check::decide::{Coverage, Decision};
 pub use fact::{Description, Fact};
-pub use formula::{Findings, Problem};
+use guess::candidates;
+pub use guess::formula::{Findings, Goal};
+pub use guess::periods::Progress;
 use itertools::Itertools;
 pub use periodic::Column;
-pub use periods::Progress;
 pub use queries::{FoundMove, MoveRequest};
 use rustc_hash::FxHashMap;
 pub use system::Subject;

@@ -4,9 +4,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::fact::{Facts, with_digits, with_digits_from};
-use super::solutions::too_large;
+use super::logic::solutions::too_large;
+use super::logic::translate::Translator;
 use super::system::{System, SystemMove};
-use super::translate::Translator;
 use super::{Inquiry, Subject, beyond};
 use crate::error::{Error, Result};
 use crate::eval::Transfer;

@@ -3,9 +3,9 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::automata::{Digits, Numeration};
 use super::fact::Facts;
-use super::translate::Translator;
+use super::logic::automata::{Digits, Numeration};
+use super::logic::translate::Translator;
 use crate::budget::Budget;
 use crate::ir::Sequence;
 use crate::linear::{Binary, Cond, Term};

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use super::shapes::Shapes;
-use super::stored::{Key, Saved};
-use super::{Want, table};
+use super::Want;
+use super::shape::Profile;
+use super::tables::choice;
+use super::tables::stored::Key;
 use crate::budget::{Budget, Stopper};
 use crate::ir::Instance;
-use crate::linear::Form;
 
 pub fn resume_from(game: &Rc<Instance>, outcomes: bool, cells: &[u8]) {
     let (want, budget) = (
@@ -19,11 +19,10 @@ pub fn resume_from(game: &Rc<Instance>, outcomes: bool, cells: &[u8]) {
     sealed.extend(xxhash_rust::xxh3::xxh3_64(&sealed).to_le_bytes());
     for saved in [cells, &sealed]
         .into_iter()
-        .filter_map(|bytes| Saved::read(bytes, &key).ok())
+        .filter_map(|bytes| key.open(bytes).ok())
     {
-        let shapes =
-            Rc::new(Shapes::of(Rc::new(Form::new(game, 1, budget).unwrap()), budget).unwrap());
-        let mut table = table::empty(&shapes, &[1], (want, false), budget)
+        let profile = Profile::of(game, 1, budget).unwrap();
+        let mut table = choice::empty(&profile, &[1], (want, false), budget)
             .unwrap()
             .unwrap();
         let _ = table

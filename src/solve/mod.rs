@@ -1,40 +1,28 @@
 //! Values and outcomes from moves: dense tables, search, and backward analysis.
 
-mod bitmaps;
-mod dense;
 #[cfg(fuzzing)]
 mod fuzzing;
-mod generator;
-mod kernel;
 mod marks;
-mod memo;
-mod outcomes;
-mod retrograde;
 mod search;
-mod shapes;
-mod sieve;
+mod shape;
 mod space;
-mod splits;
-mod stored;
-mod sums;
-mod table;
+mod tables;
 mod tabling;
-mod tail;
 #[cfg(test)]
 mod tests;
-mod thresholds;
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 #[cfg(fuzzing)]
 pub use fuzzing::resume_from;
-use retrograde::Loopy;
 use rustc_hash::FxHashMap;
-use shapes::Shapes;
+use search::retrograde::Loopy;
+use search::sums::PartGraph;
+use shape::Profile;
 use space::Space;
 #[cfg(feature = "cli")]
-pub use stored::Store;
-use sums::PartGraph;
+pub use tables::stored::Store;
 
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
@@ -58,29 +46,29 @@ pub enum Want {
 pub struct Solver {
     spaces: Vec<Space>,
     space_index: FxHashMap<(Option<u64>, usize, bool), usize>,
-    shapes: FxHashMap<(u64, usize), Rc<Shapes>>,
+    profiles: FxHashMap<(u64, usize), Rc<Profile>>,
     parts: PartGraph,
     loopy: Loopy,
     /// Whether the latest question came to filling a table, rather than to search.
     pub is_tabling: bool,
-    pub store: Option<Rc<dyn stored::Store>>,
+    pub store: Option<Rc<dyn tables::stored::Store>>,
 }
 
 impl Solver {
-    fn shapes(&mut self, game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Rc<Shapes>> {
-        if let Some(known) = self.shapes.get(&(game.id, arity)) {
-            return Ok(known.clone());
-        }
-        let shapes = Rc::new(Shapes::of(
-            Rc::new(Form::new(game, arity, budget)?),
-            budget,
-        )?);
-        self.shapes.insert((game.id, arity), shapes.clone());
-        Ok(shapes)
+    fn profile(
+        &mut self,
+        game: &Rc<Instance>,
+        arity: usize,
+        budget: &Budget,
+    ) -> Result<Rc<Profile>> {
+        Ok(match self.profiles.entry((game.id, arity)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(new) => new.insert(Profile::of(game, arity, budget)?).clone(),
+        })
     }
 
     pub fn form(&mut self, game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Rc<Form>> {
-        Ok(self.shapes(game, arity, budget)?.form.clone())
+        Ok(self.profile(game, arity, budget)?.shapes.form.clone())
     }
 
     fn space(
@@ -94,10 +82,10 @@ impl Solver {
         if let Some(&index) = self.space_index.get(&key) {
             return Ok(index);
         }
-        let rules = game
-            .map(|game| self.shapes(game, arity, budget))
+        let profile = game
+            .map(|game| self.profile(game, arity, budget))
             .transpose()?;
-        let mut space = Space::new(rules, arity, misere);
+        let mut space = Space::new(profile, arity, misere);
         if let Some(store) = &self.store {
             space.attach(store, budget)?;
         }
@@ -127,7 +115,7 @@ impl Solver {
                 self.solve_part(space, &part.fields, want, budget)?
             }
             _ => {
-                let key = sums::key(&self.parts.state(parts, budget)?);
+                let key = search::sums::key(&self.parts.state(parts, budget)?);
                 let space = self.space(None, key.len(), misere, budget)?;
                 self.search(space, &key, want, budget)?
             }
@@ -174,11 +162,11 @@ impl Solver {
         } else {
             option.declared()
         };
-        let (shapes, mut found) = (
-            self.shapes(&part.game, part.fields.len(), budget)?,
+        let (profile, mut found) = (
+            self.profile(&part.game, part.fields.len(), budget)?,
             Vec::new(),
         );
-        let _ = shapes.all.each_run(&part.fields, budget, &mut |run| {
+        let _ = profile.shapes.all.each_run(&part.fields, budget, &mut |run| {
    if matches!(run.parts, [(game, arity)] if game.id == option.game.id && *arity == option.fields.len()) {
       for numbers in run.starting_with(known) {
          let like = Part::new(&option.game, &numbers);
@@ -193,11 +181,14 @@ impl Solver {
 
     /// At least the count of a part's options, found without listing them.
     pub fn most_options(&mut self, part: &Part, budget: &Budget) -> Result<u64> {
-        let (shapes, mut count) = (self.shapes(&part.game, part.fields.len(), budget)?, 0u64);
-        let _ = shapes.all.each_run(&part.fields, budget, &mut |run| {
-            count = count.saturating_add(run.size());
-            GO_ON
-        })?;
+        let (profile, mut count) = (self.profile(&part.game, part.fields.len(), budget)?, 0u64);
+        let _ = profile
+            .shapes
+            .all
+            .each_run(&part.fields, budget, &mut |run| {
+                count = count.saturating_add(run.size());
+                GO_ON
+            })?;
         Ok(count)
     }
 

@@ -3,16 +3,15 @@
 
 use std::rc::Rc;
 
-use super::Want;
 use super::marks::Marks;
-use super::memo::Memo;
-use super::shapes::Shapes;
-use super::stored::{
-    Key, Saved, Store, {self},
+use super::search::memo::Memo;
+use super::shape::moves::Shapes;
+use super::tables::choice::{self};
+use super::tables::stored::{
+    Key, Store, {self},
 };
-use super::table::{
-    Table, {self},
-};
+use super::tables::table::Table;
+use super::{Profile, Want};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::eval::GO_ON;
@@ -25,7 +24,7 @@ const SPOT_CHECKS: i64 = 32;
 
 pub struct Space {
     /// Absent for sums that are searched whole, whose numbers identify their parts.
-    pub rules: Option<Rc<Shapes>>,
+    pub profile: Option<Rc<Profile>>,
     pub arity: usize,
     pub misere: bool,
     pub memo: Memo,
@@ -47,10 +46,12 @@ struct File {
 }
 
 impl Space {
-    pub fn new(rules: Option<Rc<Shapes>>, arity: usize, misere: bool) -> Space {
-        let search_only = !rules.as_ref().is_some_and(|rules| rules.may_fit_table());
+    pub fn new(profile: Option<Rc<Profile>>, arity: usize, misere: bool) -> Space {
+        let search_only = !profile
+            .as_ref()
+            .is_some_and(|profile| profile.may_fit_table());
         Space {
-            rules,
+            profile,
             arity,
             misere,
             memo: Memo::new(arity),
@@ -79,10 +80,10 @@ impl Space {
     }
 
     fn search_method(&self) -> String {
-        self.rules
+        self.profile
             .as_ref()
-            .map_or("search of whole sums".to_string(), |rules| {
-                format!("search, with {}", rules.all.method())
+            .map_or("search of whole sums".to_string(), |profile| {
+                format!("search, with {}", profile.shapes.all.method())
             })
     }
 
@@ -96,10 +97,10 @@ impl Space {
     #[cfg(feature = "cli")]
     pub fn methods(&self) -> impl Iterator<Item = String> {
         let game = self
-            .rules
+            .profile
             .as_ref()
-            .map_or("misère sums".to_string(), |rules| {
-                rules.form.game.to_string()
+            .map_or("misère sums".to_string(), |profile| {
+                profile.shapes.form.game.to_string()
             });
         let tables = self
             .tables
@@ -115,28 +116,28 @@ impl Space {
         !self.files.is_empty()
     }
 
-    /// Takes up the tables that a store has for these rules, and saves them there from now on.
+    /// Takes up the tables that a store has for these profile, and saves them there from now on.
     pub fn attach(&mut self, store: &Rc<dyn Store>, budget: &Budget) -> Result<()> {
-        let Some(shapes) = self
-            .rules
+        let Some(profile) = self
+            .profile
             .as_ref()
             .filter(|_| self.arity == 1 && !self.search_only)
         else {
             return Ok(());
         };
         for want in [Want::Outcome, Want::Value] {
-            let Some(key) = Key::of(&shapes.form.game, want, self.misere) else {
+            let Some(key) = Key::of(&profile.shapes.form.game, want, self.misere) else {
                 break;
             };
             let (name, slot) = (key.file_name(), &mut self.tables[want as usize]);
             let bytes = store.load(&name, &|bytes| budget.reserve(bytes))?;
-            match bytes.as_ref().map(|bytes| Saved::read(bytes, &key)) {
+            match bytes.as_ref().map(|bytes| key.open(bytes)) {
                 Some(Ok(saved)) => {
-                    *slot = table::empty(shapes, &[1], (want, self.misere), budget)?;
+                    *slot = choice::empty(profile, &[1], (want, self.misere), budget)?;
                     slot.iter_mut()
                         .try_for_each(|table| table.resume(&saved, budget))?;
                     if let Some(table) = slot.as_deref()
-                        && !follows_rules(table, shapes, (want, self.misere), budget)?
+                        && !follows_rules(table, &profile.shapes, (want, self.misere), budget)?
                     {
                         store.reject(&name, "its values do not follow from the rules");
                         *slot = None;

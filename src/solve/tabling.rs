@@ -1,12 +1,12 @@
 //! Choosing between a table and search for one part, and filling the table.
 
-use super::kernel::Kernel;
+use super::shape::kernel::Kernel;
 use super::space::Space;
-use super::table::{
-    Table, {self},
-};
+use super::tables::choice::{self};
+use super::tables::table::Table;
 use super::{Solver, Want, out_of_reach};
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::Result;
 use crate::ir::Part;
 
@@ -14,10 +14,6 @@ use crate::ir::Part;
 const SMALL_TABLE: u64 = 1 << 12;
 /// With a smaller share of legal cells, search is quicker than skipping the illegal ones.
 const SPARSEST_TABLE: f64 = 1.0 / 128.0;
-/// About three hours of work. A question that plainly needs more is refused.
-const HOPELESS_STEPS: u64 = 10_000_000_000_000;
-/// The least work between two savings of a table that is still growing.
-const STEPS_BETWEEN_SAVES: u64 = 1 << 31;
 
 impl Solver {
     /// `None` if play can return to a position.
@@ -32,14 +28,14 @@ impl Solver {
         if let Some(known) = space.known(fields, want) {
             return Ok(Some(known));
         }
-        let Some(shapes) = space.rules.clone().filter(|_| !space.search_only) else {
+        let Some(profile) = space.profile.clone().filter(|_| !space.search_only) else {
             return self.search(index, fields, want, budget);
         };
-        let kind = table::kind(&shapes, want);
+        let (shapes, kind) = (&profile.shapes, choice::kind(&profile, want));
         let old = space.tables[kind as usize].as_deref();
-        let Some(plan) = table::plan(old, &shapes, fields, (kind, space.misere), budget)? else {
-            let positions = shapes.least_positions(fields, want);
-            if positions > HOPELESS_STEPS {
+        let Some(plan) = choice::plan(old, &profile, fields, (kind, space.misere), budget)? else {
+            let positions = profile.least_positions(fields, want);
+            if positions > effort::HOPELESS {
                 return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
             }
             budget.reserve(usize::try_from(positions).unwrap_or(usize::MAX))?;
@@ -61,9 +57,9 @@ impl Solver {
             let per_cell = per_cell.min(16 + (per_cell as f64 * legal) as u64);
             let cost = plan.missing.saturating_mul(per_cell);
             // Few of the box's positions may be reachable, so search gets a share of the cost first.
-            let share = match shapes.kernel {
+            let share = match profile.kernel {
                 Kernel::Splits(_) | Kernel::Thresholds(_) if !space.misere => 0,
-                _ => ((cost / 64).clamp(1 << 10, 1 << 24) + cost.min(HOPELESS_STEPS) / 4096)
+                _ => ((cost / 64).clamp(1 << 10, 1 << 24) + cost.min(effort::HOPELESS) / 4096)
                     .saturating_sub(space.rent),
             };
             let before = budget.steps();
@@ -78,7 +74,7 @@ impl Solver {
             match found {
                 Ok(Some(found)) => return Ok(found),
                 Err(error) if error.is_stop() || error.is_fault() => return Err(error),
-                _ if cost > HOPELESS_STEPS => {
+                _ if cost > effort::HOPELESS => {
                     return Err(out_of_reach(Part::new(&shapes.form.game, fields)));
                 }
                 _ => budget.foresee(cost)?,
@@ -109,7 +105,7 @@ impl Space {
         let first = self.table(kind).len();
         // Questions tend to creep outwards, and kernels work on many cells at once.
         let ahead = Some(first / 16)
-            .filter(|&ahead| missing > 0 && table::has_room(self.table(kind), ahead, budget));
+            .filter(|&ahead| missing > 0 && choice::has_room(self.table(kind), ahead, budget));
         let end = first + missing.max(ahead.unwrap_or(0));
         if !self.is_stored() {
             return self.table(kind).fill_to(end, budget);
@@ -125,7 +121,7 @@ impl Space {
             {
                 return Ok(false);
             }
-            if budget.steps() - saved_at > STEPS_BETWEEN_SAVES + 64 * len {
+            if budget.steps() - saved_at > effort::BETWEEN_SAVES + 64 * len {
                 self.save();
                 saved_at = budget.steps();
             }

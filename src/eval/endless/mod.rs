@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::{Evaluator, Frame};
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{effort, limits};
 
 /// A form that shows growth from this many rounds on is simply followed that far.
 const FAR_OFF: i64 = 1 << 12;
@@ -24,7 +24,6 @@ const PATIENCE: (u64, u32) = (1 << 21, 64);
 const FIRST_LOOK: usize = 1 << 10;
 /// The same where it has been assumed before, perhaps at another position.
 const LATER_LOOK: usize = 2;
-const LOOKING_EFFORT: u64 = 1 << 21;
 
 /// A number for each track. Where a round has no number, its least is `None`.
 pub type Tracks<T> = SmallVec<[T; 3]>;
@@ -193,7 +192,7 @@ impl Track {
         let is_first = !budget.assumptions.covers(course.span);
         let gaps = std::iter::repeat_n(1, if is_first { FIRST_LOOK } else { LATER_LOOK });
         let mut gaps = gaps.chain((1..i64::BITS - 1).filter(|_| is_first).map(|bit| 1 << bit));
-        let looked = budget.attempt(LOOKING_EFFORT, || {
+        let looked = budget.attempt(effort::LOOKING_AHEAD, || {
             let mut variable = start;
             while let Some(from) = gaps.next().and_then(|gap| variable.checked_add(gap))
                 && let Some(next) = evaluator.next_member(course.source, from, i64::MAX)?

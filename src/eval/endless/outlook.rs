@@ -4,13 +4,11 @@ use super::bounds::Bounds;
 use super::form::{Knowledge, Reader, joined};
 use super::polynomial::Polynomial;
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Expr, LAST_SLOT, Pattern, Rules, Set, Step};
 use crate::source::Span;
-
-/// The steps for one reading of a form. If they run out, the form says nothing.
-const READING_EFFORT: u64 = 1 << 18;
 
 /// An endless `for`, and the numbers that each of its rounds gives.
 pub struct Course<'c> {
@@ -57,7 +55,7 @@ impl Outlook {
 
 /// `None` if the form cannot be read.
 fn reading<T>(budget: &Budget, read: impl FnOnce(&mut Reader) -> Result<T>) -> Result<Option<T>> {
-    match budget.attempt(READING_EFFORT, || read(&mut Reader::new(budget))) {
+    match budget.attempt(effort::READING_A_FORM, || read(&mut Reader::new(budget))) {
         Err(error) if !error.is_stop() => Ok(None),
         other => other,
     }

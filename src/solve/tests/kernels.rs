@@ -2,7 +2,6 @@
 //! steps, and are stopped on the way.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
 use fastrand::Rng;
 use itertools::Itertools;
@@ -10,9 +9,8 @@ use itertools::Itertools;
 use crate::budget::Budget;
 use crate::eval::Evaluator;
 use crate::ir::Part;
-use crate::linear::Form;
-use crate::solve::shapes::Shapes;
-use crate::solve::{Want, table};
+use crate::solve::tables::choice;
+use crate::solve::{Profile, Want};
 use crate::testing::{Plain, game};
 
 /// Compares every position in a box, and gives the table's method.
@@ -23,17 +21,11 @@ fn check(text: &str, sizes: &[i64], want: Want, rng: &mut Rng) -> String {
 
 fn compare(text: &str, sizes: &[i64], want: Want, rng: &mut Rng) -> String {
     let (game, budget) = (game(text), &Budget::default());
-    let shapes = Rc::new(
-        Shapes::of(
-            Rc::new(Form::new(&game, sizes.len(), budget).unwrap()),
-            budget,
-        )
-        .unwrap(),
-    );
-    let mut table = table::empty(
-        &shapes,
+    let profile = Profile::of(&game, sizes.len(), budget).unwrap();
+    let mut table = choice::empty(
+        &profile,
         sizes,
-        (table::kind(&shapes, want), game.rules.misere),
+        (choice::kind(&profile, want), game.rules.misere),
         budget,
     )
     .unwrap()
@@ -321,9 +313,8 @@ fn running_mex() {
 #[test]
 fn a_running_mex_of_large_values() {
     let (game, budget) = (game("game t { take 1..n/2 }"), &Budget::default());
-    let shapes =
-        Rc::new(Shapes::of(Rc::new(Form::new(&game, 1, budget).unwrap()), budget).unwrap());
-    let mut table = table::empty(&shapes, &[1], (Want::Value, false), budget)
+    let profile = Profile::of(&game, 1, budget).unwrap();
+    let mut table = choice::empty(&profile, &[1], (Want::Value, false), budget)
         .unwrap()
         .unwrap();
     assert!(table.fill_to(1_200_000, budget).unwrap());

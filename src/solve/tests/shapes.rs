@@ -4,17 +4,13 @@ use std::rc::Rc;
 
 use crate::budget::Budget;
 use crate::linear::Form;
-use crate::solve::shapes::Shapes;
+use crate::solve::shape::moves::Shapes;
 use crate::testing::game;
 
 /// The offsets, the rays and what is left, for a game's text or a code.
 fn method(text: &str, arity: usize) -> String {
     let budget = &Budget::default();
-    let shapes = Shapes::of(
-        Rc::new(Form::new(&game(text), arity, budget).unwrap()),
-        budget,
-    )
-    .unwrap();
+    let shapes = Shapes::of(Rc::new(Form::new(&game(text), arity, budget).unwrap()));
     let offsets: Vec<_> = shapes.offsets.iter().map(|offset| &offset.delta).collect();
     let rays: Vec<_> = shapes
         .rays

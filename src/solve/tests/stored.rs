@@ -1,25 +1,19 @@
 //! The format of saved tables.
 
-use std::rc::Rc;
-
 use crate::budget::Budget;
-use crate::linear::Form;
-use crate::solve::Want;
-use crate::solve::shapes::Shapes;
-use crate::solve::stored::{
-    Key, Saved, {self},
+use crate::solve::tables::choice::{self};
+use crate::solve::tables::stored::{
+    Key, {self},
 };
-use crate::solve::table::{
-    Table, {self},
-};
+use crate::solve::tables::table::Table;
+use crate::solve::{Profile, Want};
 use crate::testing::game;
 
 fn empty(text: &str, want: Want) -> (Box<dyn Table>, Key) {
     let (game, budget) = (game(text), &Budget::default());
-    let shapes =
-        Rc::new(Shapes::of(Rc::new(Form::new(&game, 1, budget).unwrap()), budget).unwrap());
+    let profile = Profile::of(&game, 1, budget).unwrap();
     (
-        table::empty(&shapes, &[1], (want, false), budget)
+        choice::empty(&profile, &[1], (want, false), budget)
             .unwrap()
             .unwrap(),
         Key::of(&game, want, false).unwrap(),
@@ -55,7 +49,7 @@ fn a_resumed_table_goes_on_as_if_it_had_never_stopped() {
         let ((mut table, key), mut bytes) = (empty(text, want), Vec::new());
         table
             .resume(
-                &Saved::read(&saved(text, want, len), &key).unwrap(),
+                &key.open(&saved(text, want, len)).unwrap(),
                 &Budget::default(),
             )
             .unwrap();
@@ -72,12 +66,12 @@ fn every_changed_or_missing_byte_is_noticed() {
         let mut changed = bytes.clone();
         changed[place] ^= 1 << (place % 8);
         assert!(
-            Saved::read(&changed, &key).is_err() && Saved::read(&bytes[..place], &key).is_err(),
+            key.open(&changed).is_err() && key.open(&bytes[..place]).is_err(),
             "{place}"
         );
     }
     assert_eq!(
-        Saved::read(&bytes, &empty("0.7", Want::Value).1).err(),
+        empty("0.7", Want::Value).1.open(&bytes).err(),
         Some("it is for other rules")
     );
 }

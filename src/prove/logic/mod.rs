@@ -1,0 +1,6 @@
+//! Deciding statements about whole numbers, by automata that read their digits.
+
+pub mod automata;
+mod eliminate;
+pub mod solutions;
+pub mod translate;

@@ -1,0 +1,167 @@
+//! Choosing a way to fill a whole table at once, from the shape of all the moves together.
+
+use itertools::Itertools;
+
+use super::caps::Caps;
+use super::generator::Generator;
+use super::moves::{Shapes, follows_from_bounds};
+use super::tail::{Split, Tail};
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::ir::{Action, Expr, ExprKind, Rules, Step};
+use crate::linear::{Cond, Move, Term};
+
+/// With more offsets than this, a value might not be a bit of one word.
+const MOST_OFFSETS: usize = 62;
+
+pub enum Kernel {
+    /// Each move in its own way, cell by cell.
+    General,
+    /// Nothing but fixed vectors, from this cell on.
+    Offsets {
+        from: usize,
+        deltas: Vec<Vec<i64>>,
+    },
+    /// One pile, and amounts that are the same for every pile that holds them.
+    Sieve,
+    Splits(Box<Splitting>),
+    Thresholds(Caps),
+}
+
+#[derive(Clone, Debug)]
+pub struct SplitRules {
+    /// Never empty.
+    pub splits: Vec<Split>,
+    /// Amounts of at least 1 that leave one pile.
+    pub singles: Vec<usize>,
+}
+
+/// The moves of one pile, from the pile `from` on.
+pub struct Splitting {
+    pub from: usize,
+    pub rules: SplitRules,
+    /// Some moves leave an empty pile too, which must be worth nothing.
+    pub leaves_empty_piles: bool,
+    pub others: Generator,
+}
+
+impl Kernel {
+    pub fn of(shapes: &Shapes, budget: &Budget) -> Result<Kernel> {
+        let (form, opaque) = (&shapes.form, shapes.all.opaque());
+        if !shapes.is_unrestricted()
+            || form.game.rules.graph.is_some()
+            || !shapes.rays.is_empty() && !form.game.rules.has_last
+        {
+            return Ok(Kernel::General);
+        }
+        if form.game.rules.has_last {
+            return Ok(Caps::of(form)
+                .filter(|_| opaque.is_empty())
+                .map_or(Kernel::General, Kernel::Thresholds));
+        }
+        let is_plain = shapes.others.is_empty()
+            && shapes.offsets.iter().all(|offset| offset.guards.is_empty());
+        if is_plain && shapes.offsets.len() <= MOST_OFFSETS {
+            return Ok(Kernel::Offsets {
+                from: 0,
+                deltas: shapes
+                    .offsets
+                    .iter()
+                    .map(|offset| offset.delta.clone())
+                    .collect(),
+            });
+        }
+        if form.arity != 1 {
+            return Ok(Kernel::General);
+        }
+        let Tail {
+            from,
+            singles,
+            splits,
+            leaves_empty_piles,
+            others,
+        } = Tail::of(form, shapes.all.moves(), budget)?;
+        if !splits.is_empty() {
+            let (rules, others) = (
+                SplitRules { splits, singles },
+                Generator::new(form, opaque, others),
+            );
+            return Ok(Kernel::Splits(Box::new(Splitting {
+                from,
+                rules,
+                leaves_empty_piles,
+                others,
+            })));
+        }
+        if others.is_empty() && opaque.is_empty() && singles.len() <= MOST_OFFSETS {
+            return Ok(Kernel::Offsets {
+                from,
+                deltas: singles.iter().map(|&amount| vec![amount as i64]).collect(),
+            });
+        }
+        // Wide ranges are quicker by a running mex.
+        let is_range = |each: &Move| {
+            each.vars.len() == 1
+                && each
+                    .guards
+                    .iter()
+                    .all(|guard| matches!(guard, Cond::AtLeastZero(_)))
+        };
+        let is_ranges =
+            !is_plain && opaque.is_empty() && shapes.others.moves().iter().all(is_range);
+        Ok(if !is_ranges && has_fixed_amounts(shapes, budget)? {
+            Kernel::Sieve
+        } else {
+            Kernel::General
+        })
+    }
+}
+
+/// Whether the one pile's moves take amounts from one set, whatever its size.
+pub fn has_fixed_amounts(shapes: &Shapes, budget: &Budget) -> Result<bool> {
+    let is_fixed = |each: &Move| match each.pieces() {
+        [piece] if shapes.form.is_own(piece) => {
+            let is_about_amount =
+                |guard: &Cond| !guard.mentions(0) || follows_from_bounds(guard, &piece.fields, 1);
+            !(Term::var(0) - piece.fields[0].clone()).mentions(0)
+                && each.conditions().all(is_about_amount)
+        }
+        _ => false,
+    };
+    if shapes.form.arity != 1
+        || !shapes.is_unrestricted()
+        || !shapes.all.moves().iter().all(is_fixed)
+    {
+        return Ok(false);
+    }
+    let fixed = shapes
+        .all
+        .opaque()
+        .iter()
+        .map(|&clause| ignores_pile(&shapes.form.game.rules, clause, budget));
+    fixed.process_results(|mut fixed| fixed.all(|is_fixed| is_fixed))
+}
+
+/// Whether a clause is a plain `take` that never names the pile.
+fn ignores_pile(rules: &Rules, clause: usize, budget: &Budget) -> Result<bool> {
+    let (clause, pile) = (&rules.clauses[clause], rules.fields[0].slot);
+    let (Action::Take(legs, None), true) =
+        (&clause.action, rules.is_one_pile() && rules.ends.is_empty())
+    else {
+        return Ok(false);
+    };
+    let mut pending: Vec<&Expr> = clause
+        .steps
+        .iter()
+        .map(Step::expr)
+        .chain(legs.iter().flat_map(|leg| &leg.amounts))
+        .collect();
+    while let Some(expr) = pending.pop() {
+        budget.spend(4)?;
+        if matches!(expr.kind, ExprKind::Local(slot) if slot == pile) {
+            return Ok(false);
+        }
+        pending.extend(expr.children());
+    }
+    Ok(true)
+}

@@ -1,0 +1,13 @@
+//! Filling the values of a whole box of positions, and keeping them.
+
+mod bitmaps;
+pub mod choice;
+pub mod dense;
+mod fingerprint;
+pub mod outcomes;
+pub mod saved;
+pub mod sieve;
+pub mod splits;
+pub mod stored;
+pub mod table;
+mod thresholds;
