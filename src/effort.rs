@@ -77,3 +77,5 @@ pub const COMPILING: u64 = 1 << 20;
 pub const READING_A_FORM: u64 = 1 << 18;
 /// Looking at later rounds of such a loop, before its rise is assumed.
 pub const LOOKING_AHEAD: u64 = 1 << 21;
+/// Looking for a move at a blank part, before it is taken to have one.
+pub const BLANK_PART: u64 = 1 << 22;

@@ -54,7 +54,7 @@ impl Editing {
             .collect();
         let functions = Builtin::names()
             .filter_map(Builtin::named)
-            .map(|builtin| builtin.signature().usage.to_string());
+            .map(|builtin| builtin.signature.usage.to_string());
         self.usages = session.headers().into_iter().chain(functions).collect();
     }
 }

@@ -1,8 +1,9 @@
 //! `take`, `split` and `move to`, and the ways of writing them that would mislead.
 
 use super::Compiler;
+use super::sugar::{Action, Leg, Pile, Split};
 use crate::error::{Error, Result, closest};
-use crate::ir::{Action, Expr, ExprKind, Leg, Pile, Rules, Split, Value, joined};
+use crate::ir::{Expr, ExprKind, Rules, Value, joined};
 use crate::operators::Arithmetic;
 use crate::source::Span;
 use crate::syntax::ast::{
@@ -49,9 +50,7 @@ impl Compiler<'_> {
     }
 
     fn unless_last(&mut self, error: Error) {
-        if let Some(game) = &mut self.game {
-            game.needs_no_last.push(error);
-        }
+        self.context().needs_no_last.push(error);
     }
 
     fn target(&mut self, target: &ast::Expr) -> Result<Expr> {

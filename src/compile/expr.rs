@@ -6,7 +6,7 @@ use super::names::{Role, own_position};
 use super::{Compiler, code};
 use crate::error::{At, Error, Result};
 use crate::ir::{
-    Arguments, Builtin, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern,
+    Arguments, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern, Primitive,
     Question, SELF_SLOT, Step, Value,
 };
 use crate::operators::{Arithmetic, Property, Relation};
@@ -369,13 +369,13 @@ impl Compiler<'_> {
         }
         Ok(
             match (
-                builtin,
+                builtin.primitive(),
                 &mut arguments.positional[..],
                 arguments.named.len(),
             ) {
-                (Builtin::Ask(question), ..) => self.ask(question, arguments, span),
+                (Primitive::Ask(question), ..) => self.ask(question, arguments, span),
                 (
-                    Builtin::Fold(fold),
+                    Primitive::Fold(fold),
                     [
                         Expr {
                             kind: ExprKind::ListOf(code),

@@ -2,11 +2,13 @@
 
 use std::rc::Rc;
 
+use super::desugar::core_clause;
 use super::expr::check_distinct;
+use super::sugar::{Timing, WrittenMove};
 use super::{Compiler, GameContext, Local, Scope};
 use crate::error::{Error, Result};
 use crate::eval::question_in_rule;
-use crate::ir::{Declared, Expr, Family, Rules, Step, Timing};
+use crate::ir::{Declared, Expr, Family, Layout, Rules, Step};
 use crate::syntax::ast::{
     ClauseKind, {self},
 };
@@ -53,6 +55,8 @@ impl<'a> Compiler<'a> {
             family: family.clone(),
             in_claim: false,
             uses_last: false,
+            moves: Vec::new(),
+            ends: Vec::new(),
             needs_no_last: Vec::new(),
         });
         let mut rules = self.header(header)?;
@@ -60,29 +64,35 @@ impl<'a> Compiler<'a> {
             self.scope = scope;
             self.top_clause(clause, &mut rules)?;
         }
-        let has_first = rules
-            .clauses
-            .iter()
-            .any(|clause| clause.timing == Timing::First);
-        for clause in rules
-            .clauses
+        let GameContext {
+            mut moves,
+            ends,
+            uses_last,
+            needs_no_last,
+            ..
+        } = self.game.take().expect("it was set above");
+        rules.has_first = moves.iter().any(|own| own.timing == Timing::First);
+        if rules.has_first || uses_last {
+            needs_no_last.into_iter().next().map_or(Ok(()), Err)?;
+            rules.layout = Layout::WithLast;
+        }
+        for own in moves
             .iter_mut()
-            .filter(|clause| has_first && clause.timing == Timing::Always)
+            .filter(|own| rules.has_first && own.timing == Timing::Always)
         {
-            clause.timing = Timing::Later;
+            own.timing = Timing::Later;
         }
-        let context = self.game.take().expect("it was set above");
-        rules.has_last = has_first || context.uses_last;
-        if let Some(error) = context
-            .needs_no_last
-            .into_iter()
-            .next()
-            .filter(|_| rules.has_last)
-        {
-            return Err(error);
-        }
+        let core = |own| core_clause(own, &ends, &rules, &mut self.next_slot);
+        rules.clauses = moves.iter().map(core).collect();
+        rules.key = Some(super::sugar::key(&rules, ends, moves));
         family.define(rules);
         Ok(())
+    }
+
+    pub(super) fn context(&mut self) -> &mut GameContext {
+        self.game
+            .as_mut()
+            .expect("a clause is compiled inside its game")
     }
 
     fn header(&mut self, header: Header) -> Result<Rules> {
@@ -126,20 +136,7 @@ impl<'a> Compiler<'a> {
             };
             Ok((parameters, compiler.declared(fields, &mut slots)?))
         })?;
-        Ok(Rules {
-            parameters,
-            fields,
-            has_last: false,
-            misere: false,
-            clauses: Vec::new(),
-            requires: Vec::new(),
-            ends: Vec::new(),
-            start: None,
-            claims: Vec::new(),
-            graph: None,
-            text: header.text,
-            notes: header.notes,
-        })
+        Ok(Rules::new(parameters, fields, header.text, header.notes))
     }
 
     fn declared(
@@ -192,9 +189,10 @@ impl<'a> Compiler<'a> {
             ClauseKind::Require(condition) => rules
                 .requires
                 .push(self.rule(|compiler| compiler.condition(condition))?),
-            ClauseKind::End(condition) => rules
-                .ends
-                .push(self.rule(|compiler| compiler.condition(condition))?),
+            ClauseKind::End(condition) => {
+                let end = self.rule(|compiler| compiler.condition(condition))?;
+                self.context().ends.push(end);
+            }
             ClauseKind::Misere => rules.misere = true,
             ClauseKind::Claim(condition) => rules.claims.push(self.claim(condition)?),
             ClauseKind::Start(_) if rules.start.is_some() => {
@@ -214,19 +212,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn claim(&mut self, condition: &ast::Expr) -> Result<Expr> {
-        self.game.iter_mut().for_each(|game| game.in_claim = true);
+        self.context().in_claim = true;
         let claim = self.watching(|compiler| compiler.condition(condition));
-        self.game.iter_mut().for_each(|game| game.in_claim = false);
+        self.context().in_claim = false;
         Ok(claim?.0)
     }
 
     /// `guards` are the conditions of the blocks around the clause.
-    fn block_clause(
-        &mut self,
-        clause: &ast::Clause,
-        guards: &[Step],
-        rules: &mut Rules,
-    ) -> Result<()> {
+    fn block_clause(&mut self, clause: &ast::Clause, guards: &[Step], rules: &Rules) -> Result<()> {
         match &clause.kind {
             ClauseKind::Move {
                 first,
@@ -242,7 +235,7 @@ impl<'a> Compiler<'a> {
                         } else {
                             Timing::Always
                         };
-                        Ok(crate::ir::Clause {
+                        Ok(WrittenMove {
                             steps,
                             action,
                             timing,
@@ -250,7 +243,7 @@ impl<'a> Compiler<'a> {
                         })
                     })
                 })?;
-                rules.clauses.push(compiled);
+                self.context().moves.push(compiled);
             }
             ClauseKind::Branch {
                 condition,

@@ -5,9 +5,15 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::synthesis::Synthesis;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::{Declared, FIRST_FREE_SLOT, Family, Graph, Rules, Value};
+use crate::ir::{
+    Clause, ClauseStep, Declared, FIRST_FREE_SLOT, Family, Layout, Pattern, Rules, Step, Target,
+    Value, Wording,
+};
+use crate::operators::Arithmetic;
+use crate::source::Span;
 use crate::syntax::ast;
 use crate::theory::Outcome;
 
@@ -39,28 +45,41 @@ pub fn compile_graph(
     let mut arrows = vec![Vec::new(); vertices.len()];
     for (tail, head) in pairs.into_iter().unique() {
         budget.spend(32)?;
-        arrows[tail].push(head);
+        arrows[tail].push(Value::Int(head as i64));
     }
+    let vertex = Declared {
+        name: "vertex".to_string(),
+        slot: FIRST_FREE_SLOT,
+        takes_rest: false,
+        default: None,
+    };
+    let (text, notes) = (
+        statement.span.text().to_string(),
+        super::game::documentation(&statement.notes),
+    );
     family.define(Rules {
-        parameters: Vec::new(),
-        fields: vec![Declared {
-            name: "vertex".to_string(),
-            slot: FIRST_FREE_SLOT,
-            takes_rest: false,
-            default: None,
-        }],
-        has_last: false,
-        misere: false,
-        clauses: Vec::new(),
-        requires: Vec::new(),
-        ends: Vec::new(),
-        start: None,
-        claims: Vec::new(),
-        graph: Some(Graph { vertices, arrows }),
-        text: statement.span.text().to_string(),
-        notes: super::game::documentation(&statement.notes),
+        layout: Layout::Vertex(vertices),
+        clauses: vec![along_arrows(arrows, &statement.span)],
+        ..Rules::new(Vec::new(), vec![vertex], text, notes)
     });
     Ok(())
+}
+
+/// `arrows` has the heads for each tail, all as places in the list of vertices.
+fn along_arrows(arrows: Vec<Vec<Value>>, span: &Span) -> Clause {
+    let (make, tail, head) = (Synthesis(span), FIRST_FREE_SLOT, FIRST_FREE_SLOT + 1);
+    let arrows = make.constant(arrows.into_iter().map(Value::from).collect_vec().into());
+    let heads = make.item(
+        arrows,
+        make.arithmetic(make.local(tail), Arithmetic::Add, make.int(1)),
+    );
+    let each_head = Step::For(Pattern::Slot(head, span.clone()), Rc::new(heads));
+    Clause {
+        steps: vec![ClauseStep::Plain(each_head)],
+        target: Target::Numbers(vec![make.local(head)]),
+        wording: Wording::Variables(Vec::new()),
+        span: span.clone(),
+    }
 }
 
 fn vertex_value(vertex: &ast::Expr) -> Value {

@@ -4,11 +4,14 @@
 mod catalogue;
 mod clause;
 mod code;
+mod desugar;
 mod expr;
 mod game;
 mod graph;
 mod names;
 mod scope;
+mod sugar;
+mod synthesis;
 
 use std::rc::Rc;
 
@@ -53,6 +56,9 @@ struct GameContext {
     family: Rc<Family>,
     in_claim: bool,
     uses_last: bool,
+    /// They are desugared once the whole game is known.
+    moves: Vec<sugar::WrittenMove>,
+    ends: Vec<Expr>,
     /// Places that are errors if the game turns out to use `last`.
     needs_no_last: Vec<crate::error::Error>,
 }

@@ -7,7 +7,7 @@ use super::{Catalogue, Compiler};
 use crate::error::{Error, Result, closest};
 use crate::ir::{
     Arguments, Builtin, Exact, Expr, ExprKind, Function, LAST_SLOT, POSITION_SLOT, Position,
-    Question, Range, SELF_SLOT, Sequence, Set, Value,
+    Primitive, Question, Range, SELF_SLOT, Sequence, Set, Value,
 };
 use crate::operators::Property;
 use crate::source::Span;
@@ -205,7 +205,7 @@ impl Compiler<'_> {
 
     /// Whether a `prove` names a graph, or asks the current graph about bare arguments.
     pub(super) fn is_about_graph(&self, condition: &ast::Expr) -> bool {
-        let is_graph = |value: Option<&Value>| matches!(value, Some(Value::Game(game)) if game.graph().is_some());
+        let is_graph = |value: Option<&Value>| matches!(value, Some(Value::Game(game)) if game.vertices().is_some());
         let is_bare = |subject: &ast::Expr| {
             !subject.contains(&|inner| matches!(inner.kind, ast::ExprKind::Call(..)))
         };
@@ -220,7 +220,7 @@ impl Compiler<'_> {
                     .as_name()
                     .and_then(|name| Builtin::named(&name.to_lowercase()));
                 graph_is_current
-                    && matches!(builtin, Some(Builtin::Ask(_)))
+                    && matches!(builtin.map(Builtin::primitive), Some(Primitive::Ask(_)))
                     && items.iter().all(|item| is_bare(&item.value))
             }
             _ => false,
@@ -251,7 +251,7 @@ impl Compiler<'_> {
             .scope
             .current
             .as_ref()
-            .filter(|game| game.game().is_ok_and(|game| game.graph().is_some()));
+            .filter(|game| game.game().is_ok_and(|game| game.vertices().is_some()));
         let line = span.source.text[span.range().end..]
             .split(['\n', ';', '#'])
             .next()

@@ -61,11 +61,7 @@ impl Scope {
     pub fn define_game(&mut self, family: &Rc<Family>) -> Result<()> {
         let value = family.value()?;
         self.vertices.swap_remove(&family.name);
-        let vertices = family
-            .rules()?
-            .graph
-            .iter()
-            .flat_map(|graph| &graph.vertices);
+        let vertices = family.rules()?.layout.vertices().into_iter().flatten();
         self.vertices.extend(
             vertices
                 .filter(|vertex| !vertex.is_number())

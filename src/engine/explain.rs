@@ -8,6 +8,7 @@ use itertools::Itertools;
 use super::{Axis, Basis, Engine, Grid, Played, Report};
 use crate::effort;
 use crate::error::Result;
+use crate::eval::Evaluator;
 use crate::ir::{Game, Part, Position};
 use crate::prove::{
     Column, Description, Subject, {self},
@@ -202,11 +203,15 @@ impl Engine {
         let mut pending = vec![(top.clone(), false)];
         // For one pile, a marker expects every smaller pile, whether or not play can reach it.
         if let [part] = &top.parts[..]
-            && let ([pile], None) = (&part.fields[..], &part.game.rules.graph)
+            && let ([pile], None) = (&part.fields[..], part.game.rules.layout.vertices())
         {
             let smaller = (0..(*pile).min(room.rows as i64 + 1)).rev();
-            let smaller =
-                smaller.map(|pile| Position::single(Part::new(&part.game, &[pile]), top.misere));
+            let smaller: Vec<Part> = smaller
+                .map(|pile| Evaluator::for_rules(&self.budget).part(&part.game, &[pile]))
+                .try_collect()?;
+            let smaller = smaller
+                .into_iter()
+                .map(|pile| Position::single(pile, top.misere));
             pending.extend(
                 smaller
                     .filter(|pile| self.check_legal(pile).is_ok())
@@ -297,7 +302,7 @@ fn nearby(position: &Position, room: Room) -> Option<Grid> {
     };
     let rules = &part.game.rules;
     let side = match part.fields.len() {
-        _ if rules.graph.is_some() || rules.has_last => return None,
+        _ if !rules.layout.is_numeric() || rules.has_last() => return None,
         1 => room.cells as i64 / 2,
         2 => room.cells.isqrt() as i64,
         _ => return None,

@@ -27,8 +27,8 @@ impl Engine {
     pub fn formula_for_game(&mut self, game: &Game) -> Result<FormulaReport> {
         let instance = game
             .single()
-            .filter(|only| !only.rules.has_list() && only.rules.graph.is_none())
-            .ok_or_else(|| match game.graph() {
+            .filter(|only| !only.rules.has_list() && only.rules.layout.is_numeric())
+            .ok_or_else(|| match game.vertices() {
                 Some(_) => Error::input(format!("`{game}` is a graph, so it has no formula"))
                     .help("`table` gives the value of each vertex"),
                 None => Error::input(format!(
@@ -40,8 +40,8 @@ impl Engine {
                 ),
             })?;
         let (rules, declared) = (&instance.rules, instance.rules.fields.len());
-        let opening = |var: u32| (var as usize == declared && rules.has_last).then(Term::default);
-        let arity = declared + usize::from(rules.has_last);
+        let opening = |var: u32| (var as usize == declared && rules.has_last()).then(Term::default);
+        let arity = declared + rules.layout.hidden();
         let legal = self
             .solver
             .form(instance, arity, &self.budget)?
@@ -62,7 +62,7 @@ impl Engine {
         // A claim inside the game would be about its own kind of play.
         let position =
             (game.misere != rules.misere).then(|| format!("{game}({})", goal.names.join(", ")));
-        self.formula(goal, game.to_string(), position, rules.has_last)
+        self.formula(goal, game.to_string(), position, rules.has_last())
     }
 
     /// `position` is an expression for a position, in which some names range.

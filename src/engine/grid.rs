@@ -249,7 +249,7 @@ impl Engine {
         let position = match grid.game.single() {
             Some(game)
                 if game.rules.fields.len() == declared.len()
-                    && game.rules.has_last == grid.varies_last =>
+                    && game.rules.has_last() == grid.varies_last =>
             {
                 if let Some(value) =
                     stretch.value(self, (game, grid.game.misere), Want::Value, numbers)?

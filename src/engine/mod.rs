@@ -24,7 +24,7 @@ pub use explain::{Explanation, Mex, Reason, Working};
 pub use formula::FormulaReport;
 pub use grid::{Axis, Grid};
 pub use misreadings::Misreading;
-pub use moves::{Moves, Played, Way};
+pub use moves::{Moves, Played};
 pub use period::{PeriodFinding, PeriodReport};
 pub use reach::{Node, Reach};
 pub use report::{Basis, Report};

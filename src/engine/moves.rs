@@ -8,11 +8,10 @@ use super::strategy::has_large_pile;
 use crate::budget::Budget;
 use crate::effort;
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, GO_ON, Move, STOP, Transfer};
-use crate::ir::{Action, Clause, Part, Position, Value};
+use crate::eval::{Evaluator, GO_ON, STOP};
+use crate::ir::{Part, Position, Way};
 use crate::prove::{FoundMove, MoveRequest};
 use crate::solve::{VAST_PILE, Want};
-use crate::source::Span;
 use crate::theory::{Grundy, Outcome};
 
 /// With no more options than this, the prover gets only a short try at finding the winning ones.
@@ -34,44 +33,10 @@ pub struct Played {
     pub makes_progress: Option<bool>,
 }
 
-#[derive(Clone)]
-pub enum Way {
-    /// The transfers, and whether what is left is split.
-    Take(Vec<Transfer>, bool),
-    Split,
-    /// With the values of the clause's `for` variables.
-    To(Vec<(String, Value)>),
-}
-
 #[derive(Default)]
 pub struct Moves {
     pub count: u128,
     pub shown: Vec<Played>,
-}
-
-impl Way {
-    fn new(
-        clause: &Clause,
-        transfers: &[Transfer],
-        variables: impl FnOnce() -> Vec<(String, Value)>,
-    ) -> Way {
-        match &clause.action {
-            Action::Take(_, split) => Way::Take(transfers.to_vec(), split.is_some()),
-            Action::Split(_) => Way::Split,
-            Action::MoveTo(_) => Way::To(variables()),
-        }
-    }
-
-    fn of(option: &Move) -> Way {
-        let Some(clause) = option.clause else {
-            return Way::To(Vec::new());
-        };
-        let named =
-            |(slot, name): (usize, &Span)| (name.text().to_string(), option.frame[slot].clone());
-        Way::new(clause, option.transfers, || {
-            clause.variables().map(named).collect()
-        })
-    }
 }
 
 /// Remembers results, so that each is given once.
@@ -107,7 +72,7 @@ impl Engine {
                     self.budget.spend(position.parts.len() as u64)?;
                     self.budget.push(
                         &mut moves,
-                        Played::new(position, index, Way::of(option), option.result),
+                        Played::new(position, index, option.way(), option.result),
                     )?;
                 }
                 GO_ON
@@ -261,15 +226,7 @@ impl Engine {
                     )
                 })?;
         }
-        let played = |found: FoundMove| {
-            let clause = &position.parts[index].game.rules.clauses[found.clause];
-            Played::new(
-                position,
-                index,
-                Way::new(clause, &found.transfers, || found.variables),
-                &found.result,
-            )
-        };
+        let played = |found: FoundMove| Played::new(position, index, found.way, &found.result);
         Ok(Some(Moves {
             count,
             shown: found.into_iter().map(played).collect(),
@@ -319,7 +276,7 @@ impl Engine {
                 if most.is_none_or(|most| moves.shown.len() < most) {
                     budget.push(
                         &mut moves.shown,
-                        Played::new(position, index, Way::of(option), option.result),
+                        Played::new(position, index, option.way(), option.result),
                     )?;
                 }
             }

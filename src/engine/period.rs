@@ -21,8 +21,7 @@ pub enum PeriodFinding {
 }
 
 fn opening(game: &Game) -> Subject {
-    let part =
-        |member: &std::rc::Rc<Instance>| (member.clone(), 1 + usize::from(member.rules.has_last));
+    let part = |member: &std::rc::Rc<Instance>| (member.clone(), 1 + member.rules.layout.hidden());
     Subject {
         parts: game.members.iter().map(part).collect(),
         misere: game.misere,

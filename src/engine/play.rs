@@ -3,6 +3,7 @@
 use super::{Engine, Played};
 use crate::effort;
 use crate::error::{Error, Result};
+use crate::eval::Evaluator;
 use crate::ir::{Part, Position};
 use crate::theory::Outcome;
 
@@ -52,11 +53,14 @@ impl Engine {
 
     /// The options that `typed` may mean, however many moves there are. A `last` of 0 may have been left out.
     pub fn options_meant(&mut self, part: &Part, typed: &Part) -> Result<Vec<Part>> {
-        let exact = self.solver.options_like(part, typed, true, &self.budget)?;
-        if exact.is_empty() && typed.last() == Some(0) {
-            self.solver.options_like(part, typed, false, &self.budget)
-        } else {
-            Ok(exact)
+        let mut meant = self.solver.options_like(part, typed, true, &self.budget)?;
+        if meant.is_empty() && typed.last() == Some(0) {
+            meant = self.solver.options_like(part, typed, false, &self.budget)?;
         }
+        let mut evaluator = Evaluator::for_rules(&self.budget);
+        meant
+            .iter_mut()
+            .try_for_each(|option| evaluator.note_if_spent(option))?;
+        Ok(meant)
     }
 }

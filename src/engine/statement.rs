@@ -48,7 +48,7 @@ impl<'s> Statement<'s> {
                 proposition.unknowns.len()..=proposition.unknowns.len()
             }
             Statement::Claim(game, _) => {
-                let least = game.rules.scalar_count() + usize::from(game.rules.has_last);
+                let least = game.rules.scalar_count() + game.rules.layout.hidden();
                 least
                     ..=least
                         + if game.rules.has_list() {
@@ -70,7 +70,7 @@ impl<'s> Statement<'s> {
             Statement::Claim(game, _) => {
                 let fields = game.rules.fields.iter().map(|field| field.name.clone());
                 fields
-                    .chain(game.rules.has_last.then(|| "last".to_string()))
+                    .chain(game.rules.has_last().then(|| "last".to_string()))
                     .collect()
             }
         }

@@ -84,8 +84,8 @@ impl Evaluator<'_> {
         let is_pile = |value: &Value| match value {
             Value::Int(_) => true,
             Value::Vertex(_) | Value::Outcome(_) => game
-                .graph()
-                .is_some_and(|graph| graph.vertices.contains(value)),
+                .vertices()
+                .is_some_and(|vertices| vertices.contains(value)),
             _ => false,
         };
         let is_piles =

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::{Evaluator, Frame, store};
 use crate::error::{At, Error, Result, counted};
-use crate::ir::{Arguments, Builtin, Expr, Function, FunctionCode, Set, Value};
+use crate::ir::{Arguments, Builtin, Expr, Function, FunctionCode, Primitive, Set, Value};
 use crate::limits;
 
 /// Arguments that have been evaluated.
@@ -12,35 +12,6 @@ use crate::limits;
 pub struct Given<'n> {
     pub positional: smallvec::SmallVec<[Value; 4]>,
     pub named: Vec<(&'n str, Value)>,
-}
-
-impl Builtin {
-    pub fn check_arguments<'n>(
-        self,
-        positional: usize,
-        mut named: impl Iterator<Item = &'n str>,
-    ) -> Result<()> {
-        let signature = self.signature();
-        let usage = || format!("it is written `{}`", signature.usage);
-        let name = signature.name();
-        if matches!(self, Builtin::Ask(_)) {
-            return Ok(());
-        }
-        if let Some(label) = named.find(|label| {
-            !self
-                .named_argument()
-                .is_some_and(|known| known.eq_ignore_ascii_case(label))
-        }) {
-            return Err(
-                Error::input(format!("`{name}` has no argument named `{label}`")).help(usage()),
-            );
-        }
-        if !signature.arity.contains(&positional) {
-            let given = counted(positional, "argument");
-            return Err(Error::input(format!("`{name}` cannot take {given}")).help(usage()));
-        }
-        Ok(())
-    }
 }
 
 impl Evaluator<'_> {
@@ -104,9 +75,11 @@ impl Evaluator<'_> {
                     bind_parameters(code, given, &mut inner)?;
                     self.deeper(|evaluator| evaluator.eval(&code.body, &mut inner))
                 }
-                Function::Builtin(Builtin::Ask(question), current) => {
+                Function::Builtin(builtin, current)
+                    if let Primitive::Ask(question) = builtin.primitive() =>
+                {
                     let given = self.piles_given(arguments, frame)?;
-                    self.answer(*question, given, current.as_ref())
+                    self.answer(question, given, current.as_ref())
                 }
                 Function::Builtin(builtin, _) => {
                     let labels = arguments.named.iter().map(|(name, _)| name.as_str());

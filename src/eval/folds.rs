@@ -1,7 +1,7 @@
 //! `sum`, `count`, `all`, `any`, `min`, `max`, `nimsum` and `find`.
 
 use super::members::gave_up;
-use super::{Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
+use super::{Body, Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
 use crate::error::{At, Error, Result};
 use crate::ir::{Comprehension, ExprKind, Fold, Pattern, Step, Value};
 use crate::operators::{Arithmetic, Relation};
@@ -186,7 +186,7 @@ impl Evaluator<'_> {
         fold: Option<Fold>,
         code: &Comprehension,
         frame: &mut Frame,
-        body: &mut dyn FnMut(&mut Self, &mut Frame) -> Result<Flow>,
+        body: Body<Self>,
     ) -> Result<Option<Value>> {
         let [Step::For(pattern, source), rest @ ..] = &code.steps[..] else {
             unreachable!("a comprehension starts with `for`")

@@ -1,132 +1,72 @@
 //! The built-in functions of numbers and games.
 
+use itertools::Itertools;
 use num_integer::Integer;
+use smallvec::SmallVec;
 
 use super::Evaluator;
+use super::builtins::{Call, fitting};
 use super::operators::negate;
 use crate::error::{Error, Result};
-use crate::ir::{Builtin, Game, Part, Position, Sequence, Set, Value};
+use crate::ir::{Part, Position, Primitive, Sequence, Set, Value};
 
-fn at_least(least: i64, value: &Value, builtin: Builtin) -> Result<i64> {
-    match value.int()? {
-        number if number >= least => Ok(number),
-        number => Err(Error::input(format!(
-            "`{}` needs a number that is at least {least}, but was given {number}",
-            builtin.signature().name()
-        ))
-        .help("guard it with an `if`")),
+/// Several numbers, or one collection of them.
+fn numbers(evaluator: &mut Evaluator, call: &Call) -> Result<SmallVec<[i64; 4]>> {
+    match call.values {
+        [only] if only.is_collection() => evaluator.whole_numbers(only).map(SmallVec::from_vec),
+        values => values.iter().map(Value::int).collect(),
     }
 }
 
-fn fitting(number: Option<impl TryInto<i64>>) -> Result<Value> {
-    let whole = number.and_then(|number| number.try_into().ok());
-    whole.map(Value::Int).ok_or_else(Error::overflow)
+pub fn fold(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let Primitive::Fold(fold) = call.builtin.primitive() else {
+        unreachable!("only a fold's row names this")
+    };
+    evaluator.fold(fold, call.values, call.named.clone())
 }
 
-impl Evaluator<'_> {
-    /// Calls a built-in function whose arguments have been counted already.
-    pub fn apply(
-        &mut self,
-        builtin: Builtin,
-        values: &[Value],
-        named: Option<Value>,
-    ) -> Result<Value> {
-        let natural = |index: usize| at_least(0, &values[index], builtin);
-        Ok(match builtin {
-            Builtin::Fold(fold) => return self.fold(fold, values, named),
-            Builtin::Abs if values[0] < Value::Int(0) => negate(&values[0])?,
-            Builtin::Abs => values[0].exact()?.into(),
-            Builtin::Floor => Value::Int(values[0].floor()?),
-            Builtin::Ceil => Value::Int(values[0].ceil()?),
-            Builtin::Sqrt => self
-                .budget
-                .spend(64)
-                .and_then(|()| values[0].exact()?.sqrt())?
-                .into(),
-            Builtin::Gcd => {
-                let sizes = self.numbers(values)?.into_iter().map(i64::unsigned_abs);
-                fitting(Some(sizes.fold(0, |a, b| a.gcd(&b))))?
-            }
-            Builtin::Lcm => {
-                let mut sizes = self.numbers(values)?.into_iter().map(i64::unsigned_abs);
-                fitting(sizes.try_fold(1u64, |a, b| (a / a.gcd(&b).max(1)).checked_mul(b)))?
-            }
-            Builtin::Isqrt => Value::Int(natural(0)?.isqrt()),
-            Builtin::Ilog2 => Value::Int(at_least(1, &values[0], builtin)?.ilog2().into()),
-            Builtin::Popcount => Value::Int(natural(0)?.count_ones().into()),
-            Builtin::Bitand => Value::Int(values[0].int()? & values[1].int()?),
-            Builtin::Bitor => Value::Int(values[0].int()? | values[1].int()?),
-            Builtin::Fib => {
-                let pair = (0..natural(0)?)
-                    .try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)));
-                fitting(pair.map(|(a, _)| a))?
-            }
-            Builtin::Nimmul => fitting(Some(nim_product(
-                natural(0)? as u64,
-                natural(1)? as u64,
-                64,
-            )))?,
-            Builtin::Divisors => self.divisors(natural(0)?)?,
-            Builtin::Digits => {
-                let base = named.as_ref().or(values.get(1));
-                let base = base.map_or(Ok(10), |base| at_least(2, base, builtin))?;
-                let rests = std::iter::successors(Some(natural(0)?), |rest| {
-                    Some(rest / base).filter(|&r| r > 0)
-                });
-                let mut digits: Vec<Value> = rests.map(|rest| Value::Int(rest % base)).collect();
-                digits.reverse();
-                digits.into()
-            }
-            Builtin::Powers => {
-                Set::Sequence(Sequence::Powers(at_least(2, &values[0], builtin)?)).into()
-            }
-            Builtin::Mex => {
-                let mut numbers = self.numbers(values)?;
-                numbers.sort_unstable();
-                Value::Int(
-                    numbers
-                        .into_iter()
-                        .fold(0, |least, number| least + i64::from(number == least)),
-                )
-            }
-            Builtin::Parts => {
-                let Value::Position(position) = &values[0] else {
-                    return Err(values[0].mismatch("a position"));
-                };
-                let parts = position
-                    .parts
-                    .iter()
-                    .map(|part| Position::single(part.clone(), position.misere).into());
-                parts.collect::<Vec<Value>>().into()
-            }
-            Builtin::Vertices => vertices(values[0].game()?)?,
-            Builtin::Misere => values[0].misere()?,
-            Builtin::Period => Value::Int(self.host()?.periodicity(values[0].game()?)?.period),
-            Builtin::Preperiod => {
-                Value::Int(self.host()?.periodicity(values[0].game()?)?.preperiod)
-            }
-            Builtin::Saltus => Value::Int(self.host()?.periodicity(values[0].game()?)?.saltus),
-            _ => self.list_function(builtin, values)?,
-        })
+pub fn abs(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    match &call.values[0] {
+        negative if *negative < Value::Int(0) => negate(negative),
+        other => other.exact().map(Value::from),
     }
+}
 
-    /// Several numbers, or one collection of them.
-    fn numbers(&mut self, values: &[Value]) -> Result<Vec<i64>> {
-        match values {
-            [only] if only.is_collection() => self.whole_numbers(only),
-            _ => values.iter().map(Value::int).collect(),
-        }
-    }
+pub fn sqrt(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    evaluator.budget.spend(64)?;
+    call.values[0].exact()?.sqrt().map(Value::from)
+}
 
-    fn divisors(&mut self, n: i64) -> Result<Value> {
-        let (mut divisors, mut tried) = (Vec::new(), 3);
-        super::list_divisors(n, &mut divisors, |rest| {
-            super::trial_factor(rest, &mut tried, self.budget)
-        })?;
-        self.budget.spend(8 * divisors.len() as u64)?;
-        divisors.sort_unstable();
-        Ok(Set::Items(divisors.into_iter().map(Value::Int).collect()).into())
-    }
+pub fn gcd(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(
+        numbers(evaluator, call)?
+            .iter()
+            .fold(0, |a, b| b.unsigned_abs().gcd(&a)),
+    )
+}
+
+pub fn lcm(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let mut sizes = numbers(evaluator, call)?.into_iter().map(i64::unsigned_abs);
+    let lcm = sizes.try_fold(1u64, |a, b| (a / a.gcd(&b).max(1)).checked_mul(b));
+    fitting(lcm.ok_or_else(Error::overflow)?)
+}
+
+pub fn popcount(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(call.natural(0)?.count_ones())
+}
+
+pub fn fib(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    let pair =
+        (0..call.natural(0)?).try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?)));
+    fitting(pair.ok_or_else(Error::overflow)?.0)
+}
+
+pub fn nimmul(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(nim_product(
+        call.natural(0)? as u64,
+        call.natural(1)? as u64,
+        64,
+    ))
 }
 
 /// Multiplies nimbers of `bits` bits, by halves, as in Karatsuba's method.
@@ -142,13 +82,77 @@ fn nim_product(a: u64, b: u64, bits: u32) -> u64 {
     (mixed ^ lows) << half ^ lows ^ nim_product(highs, 1 << (half - 1), half)
 }
 
-fn vertices(game: &Game) -> Result<Value> {
-    let Some(graph) = game.graph() else {
-        return Err(Error::input(format!("`{game}` is not a graph"))
-            .help("`positions(p)` lists what a position of any game can reach"));
+pub fn divisors(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let (mut divisors, mut tried) = (Vec::new(), 3);
+    super::list_divisors(call.natural(0)?, &mut divisors, |rest| {
+        super::trial_factor(rest, &mut tried, evaluator.budget)
+    })?;
+    evaluator.budget.spend(8 * divisors.len() as u64)?;
+    divisors.sort_unstable();
+    Ok(Set::Items(divisors.into_iter().map(Value::Int).collect()).into())
+}
+
+pub fn digits(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    let has_base = call.named.is_some() || call.values.len() > 1;
+    let base = if has_base { call.at_least(2, 1)? } else { 10 };
+    let rests = std::iter::successors(Some(call.natural(0)?), |rest| {
+        Some(rest / base).filter(|&rest| rest > 0)
+    });
+    let mut digits: Vec<Value> = rests.map(|rest| Value::Int(rest % base)).collect();
+    digits.reverse();
+    Ok(digits.into())
+}
+
+pub fn powers(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    Ok(Set::Sequence(Sequence::Powers(call.at_least(2, 0)?)).into())
+}
+
+pub fn mex(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let mut numbers = numbers(evaluator, call)?;
+    numbers.sort_unstable();
+    fitting(
+        numbers
+            .iter()
+            .fold(0, |least, &number| least + i64::from(number == least)),
+    )
+}
+
+pub fn parts(_: &mut Evaluator, call: &Call) -> Result<Value> {
+    let Value::Position(position) = &call.values[0] else {
+        return Err(call.values[0].mismatch("a position"));
     };
-    let part = |index| Part::new(&game.members[0], &[index as i64]);
-    let positions =
-        (0..graph.vertices.len()).map(|index| Position::single(part(index), game.misere).into());
-    Ok(positions.collect::<Vec<Value>>().into())
+    let alone = |part: &Part| Value::from(Position::single(part.clone(), position.misere));
+    Ok(position.parts.iter().map(alone).collect_vec().into())
+}
+
+pub fn vertices(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let positions = evaluator.vertices(call.values[0].game()?)?;
+    Ok(positions.into_iter().map(Value::from).collect_vec().into())
+}
+
+pub fn period(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(
+        evaluator
+            .host()?
+            .periodicity(call.values[0].game()?)?
+            .period,
+    )
+}
+
+pub fn preperiod(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(
+        evaluator
+            .host()?
+            .periodicity(call.values[0].game()?)?
+            .preperiod,
+    )
+}
+
+pub fn saltus(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    fitting(
+        evaluator
+            .host()?
+            .periodicity(call.values[0].game()?)?
+            .saltus,
+    )
 }

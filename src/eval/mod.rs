@@ -1,6 +1,8 @@
 //! The one evaluator, for statements, functions and rules alike.
 
+mod amounts;
 mod bare;
+mod builtins;
 mod calls;
 mod divisors;
 mod endless;
@@ -13,8 +15,8 @@ mod moves;
 mod operators;
 mod partitions;
 mod positions;
+mod rising;
 mod size;
-mod takes;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -23,8 +25,8 @@ use bare::involves_positions;
 pub use bare::mixes_numbers_with_positions;
 pub use calls::{item_or_slice, list_index};
 pub use divisors::{list_divisors, trial_factor};
-pub use endless::{Watch, never_falls};
-pub use moves::{Move, Transfer};
+pub use endless::never_falls;
+pub use moves::Offer;
 pub use operators::{arithmetic, has_property, whole_arithmetic};
 
 use crate::budget::{Budget, Task};
@@ -38,6 +40,9 @@ use crate::theory::Periodicity;
 
 pub type Frame = Vec<Value>;
 pub type Flow = ControlFlow<()>;
+/// What runs for each way through some steps.
+type Body<'b, E> = &'b mut dyn FnMut(&mut E, &mut Frame) -> Result<Flow>;
+
 pub const GO_ON: Result<Flow> = Ok(ControlFlow::Continue(()));
 pub const STOP: Result<Flow> = Ok(ControlFlow::Break(()));
 
@@ -75,6 +80,8 @@ pub struct Evaluator<'a> {
     host: Option<&'a mut dyn Host>,
     /// A rule may write a position with a negative field; its move is then skipped.
     in_rule: bool,
+    /// It only seeks a move at a blank part.
+    is_probing: bool,
     call_depth: usize,
 }
 
@@ -98,6 +105,7 @@ impl<'a> Evaluator<'a> {
             budget,
             host,
             in_rule: false,
+            is_probing: false,
             call_depth: 0,
         }
     }
@@ -309,12 +317,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Calls `body` for each way through the `for` and `if` parts, which must be finite.
-    pub fn walk(
-        &mut self,
-        steps: &[Step],
-        frame: &mut Frame,
-        body: &mut dyn FnMut(&mut Self, &mut Frame) -> Result<Flow>,
-    ) -> Result<Flow> {
+    pub fn walk(&mut self, steps: &[Step], frame: &mut Frame, body: Body<Self>) -> Result<Flow> {
         match steps.split_first() {
             None => body(self, frame),
             Some((Step::Guard(condition, wanted), rest)) => {

@@ -1,35 +1,40 @@
 //! Running a game's clauses at a position, to get its moves.
 
-use super::positions::{ambiguous_circled_plus, negative, sum_of};
-use super::{Evaluator, Flow, Frame, GO_ON, STOP};
-use crate::error::{At, Error, ErrorKind, Result, counted};
-use crate::ir::{Action, Clause, Expr, ExprKind, Fields, Part, Position, Timing, Value};
+use std::rc::Rc;
 
-/// An amount that leaves one field, and perhaps joins another.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Transfer {
-    pub from: usize,
-    pub amount: i64,
-    pub onto: Option<usize>,
-}
+use smallvec::SmallVec;
+
+use super::positions::{ambiguous_circled_plus, negative, sum_of};
+use super::{Evaluator, Flow, Frame, GO_ON, STOP, store};
+use crate::effort;
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::ir::{
+    Clause, ClauseStep, Expr, ExprKind, Fields, Instance, Part, Position, Target, Value, Way,
+};
 
 /// One move, with all that its wording needs.
-pub struct Move<'m> {
-    /// Absent for an arrow of a graph.
-    pub clause: Option<&'m Clause>,
-    pub frame: &'m [Value],
-    pub transfers: &'m [Transfer],
+pub struct Offer<'m> {
+    pub clause: &'m Clause,
+    frame: &'m [Value],
     /// What takes the place of the part that moved.
     pub result: &'m [Part],
 }
 
-pub type Visit<'v> = &'v mut dyn FnMut(&Move) -> Result<Flow>;
+impl Offer<'_> {
+    pub fn way(&self) -> Way {
+        self.clause
+            .wording
+            .way(|slot| self.frame.get(slot).cloned())
+    }
+}
+
+pub type Visit<'v> = &'v mut dyn FnMut(&Offer) -> Result<Flow>;
 
 /// The clause that is running, and where its moves go.
-pub(super) struct Turn<'t> {
-    pub part: &'t Part,
-    pub clause: &'t Clause,
-    pub visit: Visit<'t>,
+struct Turn<'t> {
+    part: &'t Part,
+    clause: &'t Clause,
+    visit: Visit<'t>,
 }
 
 impl Evaluator<'_> {
@@ -78,6 +83,39 @@ impl Evaluator<'_> {
         Ok(self.each_move(part, &mut |_| STOP)?.is_break())
     }
 
+    /// Sets `is_spent`. Rules that fail at the part leave it as it is.
+    pub fn note_if_spent(&mut self, part: &mut Part) -> Result<()> {
+        if !part.is_blank() {
+            return Ok(());
+        }
+        let key = (part.fields.len(), part.last().unwrap_or(0));
+        let known = part.game.spent.borrow().get(&key).copied();
+        // One blank part may lead to another, and that to a third, without end.
+        if known.is_some() || self.is_probing {
+            part.is_spent = known == Some(true);
+            return Ok(());
+        }
+        let mut probe = Evaluator {
+            is_probing: true,
+            ..Evaluator::for_rules(self.budget)
+        };
+        part.is_spent = match self
+            .budget
+            .attempt(effort::BLANK_PART, || probe.has_move(part))
+        {
+            Err(error) if error.is_stop() => return Err(error),
+            has_move => matches!(has_move, Ok(Some(false))),
+        };
+        part.game.spent.borrow_mut().insert(key, part.is_spent);
+        Ok(())
+    }
+
+    /// A part that is ready to be compared.
+    pub fn part(&mut self, game: &Rc<Instance>, fields: &[i64]) -> Result<Part> {
+        let mut part = Part::new(game, fields);
+        self.note_if_spent(&mut part).map(|()| part)
+    }
+
     /// Visits the moves in the order of the clauses. A result may come more than once.
     pub fn each_move(&mut self, part: &Part, visit: Visit) -> Result<Flow> {
         self.each_move_of(part, 0..part.game.rules.clauses.len(), visit)
@@ -90,99 +128,98 @@ impl Evaluator<'_> {
         clauses: impl Iterator<Item = usize>,
         visit: Visit,
     ) -> Result<Flow> {
-        self.run_clauses(part, clauses, visit)
-            .map_err(|error| error.in_position(|| part.to_string()))
-    }
-
-    fn run_clauses(
-        &mut self,
-        part: &Part,
-        clauses: impl Iterator<Item = usize>,
-        visit: Visit,
-    ) -> Result<Flow> {
-        let rules = &part.game.rules;
         self.budget.spend(16)?;
-        if let Some(graph) = &rules.graph {
-            for &vertex in &graph.arrows[part.fields[0] as usize] {
-                let result = &[Part::new(&part.game, &[vertex as i64])];
-                if visit(&Move {
-                    clause: None,
-                    frame: &[],
-                    transfers: &[],
-                    result,
-                })?
-                .is_break()
-                {
-                    return STOP;
-                }
-            }
-            return GO_ON;
-        }
         let frame = &mut part.frame();
-        for condition in &rules.ends {
-            if self.holds(condition, frame)? {
-                return GO_ON;
-            }
-        }
-        let wrong_time = if part.last() == Some(0) {
-            Timing::Later
-        } else {
-            Timing::First
-        };
-        for clause in clauses
-            .map(|index| &rules.clauses[index])
-            .filter(|clause| clause.timing != wrong_time)
-        {
-            let turn = &mut Turn {
-                part,
-                clause,
-                visit,
-            };
-            let flow = match &clause.action {
-                Action::Take(legs, split) => self.take(turn, legs, split.as_ref(), frame),
-                Action::Split(split) => self.walk(&clause.steps, frame, &mut |evaluator, frame| {
-                    evaluator.split(turn, split, &[], part.fields[0], frame)
-                }),
-                Action::MoveTo(targets) => {
-                    self.walk(&clause.steps, frame, &mut |evaluator, frame| {
-                        for target in targets {
-                            if evaluator
-                                .move_to(turn, target, frame)
-                                .at(&target.span)?
-                                .is_break()
-                            {
-                                return STOP;
-                            }
-                        }
-                        GO_ON
-                    })
-                }
-            };
-            if flow.at(&clause.span)?.is_break() {
+        for clause in clauses.map(|index| &part.game.rules.clauses[index]) {
+            let flow = self.clause_steps(
+                &mut Turn {
+                    part,
+                    clause,
+                    visit,
+                },
+                &clause.steps,
+                frame,
+            );
+            if flow
+                .map_err(|error| error.at(&clause.span).in_position(|| part.to_string()))?
+                .is_break()
+            {
                 return STOP;
             }
         }
         GO_ON
     }
 
-    /// Passes a move on, unless it leads to an illegal position.
-    pub(super) fn offer(
+    fn clause_steps(
         &mut self,
         turn: &mut Turn,
-        transfers: &[Transfer],
-        result: &[Part],
-        frame: &Frame,
+        steps: &[ClauseStep],
+        frame: &mut Frame,
     ) -> Result<Flow> {
+        let Some((step, rest)) = steps.split_first() else {
+            return self.target(turn, frame);
+        };
+        let go_on = &mut |evaluator: &mut Self, frame: &mut Frame| {
+            evaluator.clause_steps(turn, rest, frame)
+        };
+        match step {
+            ClauseStep::Plain(step) => self.walk(std::slice::from_ref(step), frame, go_on),
+            ClauseStep::Let(slot, value) => {
+                let value = self.eval(value, frame)?;
+                store(frame, *slot, value);
+                go_on(self, frame)
+            }
+            ClauseStep::ForRising(rising) => self.for_rising(rising, frame, go_on),
+            ClauseStep::ForAmount { slot, listed, most } => {
+                self.for_amount(*slot, listed, most, frame, go_on)
+            }
+            ClauseStep::ForSplit(sharing) => self.for_split(sharing, frame, go_on),
+        }
+    }
+
+    fn target(&mut self, turn: &mut Turn, frame: &mut Frame) -> Result<Flow> {
+        let exprs = match &turn.clause.target {
+            Target::Numbers(exprs) => exprs,
+            Target::Written(targets) => {
+                for target in targets {
+                    if self
+                        .move_to(turn, target, frame)
+                        .at(&target.span)?
+                        .is_break()
+                    {
+                        return STOP;
+                    }
+                }
+                return GO_ON;
+            }
+        };
+        let (game, mut numbers) = (&turn.part.game, Fields::new());
+        for expr in exprs {
+            match self.eval(expr, frame)? {
+                Value::List(items) => {
+                    numbers.extend(items.iter().map(Value::int).collect::<Result<Fields>>()?)
+                }
+                number => numbers.push(number.int()?),
+            }
+        }
+        let parts = numbers
+            .chunks(game.rules.part_size(numbers.len()))
+            .map(|fields| Part::new(game, fields));
+        self.offer(turn, &mut parts.collect::<SmallVec<[Part; 3]>>(), frame)
+    }
+
+    /// Passes a move on, unless it leads to an illegal position.
+    fn offer(&mut self, turn: &mut Turn, result: &mut [Part], frame: &Frame) -> Result<Flow> {
         self.budget.spend(4)?;
-        for part in result {
+        for part in &mut *result {
             if !self.is_legal(part)? {
                 return GO_ON;
             }
+            self.note_if_spent(part)?;
         }
-        (turn.visit)(&Move {
-            clause: Some(turn.clause),
+        (turn.visit)(&Offer {
+            clause: turn.clause,
             frame,
-            transfers,
             result,
         })
     }
@@ -197,7 +234,7 @@ impl Evaluator<'_> {
                 self.move_to_position(turn, &sum_of(items)?, frame)
             }
             Value::List(items) if items.is_empty() && rules.scalar_count() > 0 => {
-                self.offer(turn, &[], &[], frame)
+                self.offer(turn, &mut [], frame)
             }
             Value::List(items) => self.move_to_fields(turn, items, frame),
             Value::Set(_) if rules.is_one_pile() => {
@@ -223,9 +260,7 @@ impl Evaluator<'_> {
     fn move_to_fields(&mut self, turn: &mut Turn, items: &[Value], frame: &Frame) -> Result<Flow> {
         let game = &turn.part.game;
         let rules = &game.rules;
-        if rules.has_last {
-            return Err(Error::missing_last());
-        }
+
         let mut fields = Fields::with_capacity(items.len());
         for item in items {
             match item {
@@ -237,27 +272,12 @@ impl Evaluator<'_> {
                 _ => fields.push(item.int()?),
             }
         }
-        if rules.is_one_pile() && fields.len() > 1 {
-            return Err(Error::input(
-                "a list of several numbers could mean a choice or several piles",
-            )
-            .help("`move to a or b` is a choice; `move to self(a, b)` leaves two piles"));
-        }
-        if !rules.accepts(fields.len()) {
-            let (given, header) = (counted(fields.len(), "number"), game.family.header());
-            return Err(Error::input(format!(
-                "this target gives {given}, but the game is `{header}`"
-            ))
-            .help("give every new field, as in `move to (x - 1, y)`"));
-        }
-        let part = Part {
-            game: game.clone(),
-            fields,
-        };
+        game.check_bare_target(fields.len())?;
+        let part = Part::of(game, fields);
         if part.is_negative() {
             GO_ON
         } else {
-            self.offer(turn, &[], &[part], frame)
+            self.offer(turn, &mut [part], frame)
         }
     }
 
@@ -267,31 +287,17 @@ impl Evaluator<'_> {
         target: &Position,
         frame: &Frame,
     ) -> Result<Flow> {
-        if target.misere != turn.part.game.rules.misere && !target.is_neutral() {
-            return Err(
-                Error::input("a move cannot switch between normal and misère play").help(
-                    "give both games a `misere` clause or neither; `misere(G)` also switches \
-                     every game that G leads to",
-                ),
-            );
-        }
+        turn.part
+            .game
+            .check_play_of_target(target.parts.len(), target.misere)?;
         match target.parts.iter().find(|part| part.is_negative()) {
-            None => self.offer(turn, &[], &target.parts, frame),
+            None => self.offer(turn, &mut target.parts.clone(), frame),
             Some(_) if target.parts.len() == 1 => GO_ON,
             Some(part) => Err(Error::input(format!(
                 "one part of this sum is {part}, which is negative"
             ))
             .help("write `max(0, …)` if that part should be empty, or guard the move with `if`")),
         }
-    }
-}
-
-impl Error {
-    pub fn missing_last() -> Error {
-        Error::input(
-            "in a game that uses the previous move, `move to` must say what `last` becomes",
-        )
-        .help("write the target as `self(n // 2, last: 1)`")
     }
 }
 

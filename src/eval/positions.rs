@@ -2,10 +2,14 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::calls::Given;
 use super::{Evaluator, Frame, store};
 use crate::error::{At, Error, ErrorKind, Result, closest, counted};
-use crate::ir::{Arguments, Expr, Family, Fields, Game, Instance, Part, Position, Question, Value};
+use crate::ir::{
+    Arguments, Expr, Family, Fields, Game, Instance, Origin, Part, Position, Question, Value,
+};
 
 /// A `...` parameter keeps a longer range whole.
 const SPREAD_PARAMETER: u64 = 1 << 16;
@@ -35,16 +39,8 @@ pub fn field(value: &Value, name: &str) -> Result<Value> {
     ) {
         (Some(index), _) => Ok(part.field(index)),
         (None, Some(last)) if rules.is_last_label(name) => Ok(Value::Int(last)),
-        _ => Err(no_such_field(&part.game, name)),
+        _ => Err(part.game.no_such_field(name)),
     }
-}
-
-fn no_such_field(game: &Instance, name: &str) -> Error {
-    Error::input(format!("`{game}` has no field `{name}`")).help(written(game))
-}
-
-fn written(game: &Instance) -> String {
-    format!("it is written `{}`", game.family.header())
 }
 
 impl Evaluator<'_> {
@@ -141,25 +137,33 @@ impl Evaluator<'_> {
             return Ok(position);
         }
         let values = self.spread(given.positional)?;
-        match game.single() {
-            Some(instance) if instance.rules.is_one_pile() && given.named.is_empty() => {
-                for value in values.chunks(1) {
-                    position.parts.push(self.part(instance, value, &[])?);
+        let labels: SmallVec<[&str; 2]> = given.named.iter().map(|(label, _)| *label).collect();
+        game.bind(values.len(), &labels, &mut |game, origins| {
+            let mut fields = Fields::new();
+            for origin in origins {
+                match *origin {
+                    Origin::Given(place) => fields.push(field_number(game, &values[place])?),
+                    Origin::Named(place) => fields.push(field_number(game, &given.named[place].1)?),
+                    Origin::NamedList(place) => {
+                        fields.extend(self.whole_numbers(&given.named[place].1)?)
+                    }
+                    Origin::Zero => fields.push(0),
+                    Origin::Default(default) => {
+                        let mut frame = game.frame();
+                        for (earlier, &number) in game.rules.fields.iter().zip(&fields) {
+                            frame[earlier.slot] = Value::Int(number);
+                        }
+                        fields.push(self.deeper(|evaluator| evaluator.int(default, &mut frame))?);
+                    }
                 }
             }
-            Some(instance) => position
-                .parts
-                .push(self.part(instance, &values, &given.named)?),
-            None => {
-                check_dealing(game, values.len(), &given.named)?;
-                let mut rest = &values[..];
-                for member in &game.members {
-                    let (own, later) = rest.split_at(member.rules.fields.len());
-                    position.parts.push(self.part(member, own, &[])?);
-                    rest = later;
-                }
+            let mut part = Part::of(game, fields);
+            if part.is_negative() && !self.in_rule {
+                return Err(negative(&part));
             }
-        }
+            self.note_if_spent(&mut part)
+                .map(|()| position.parts.push(part))
+        })?;
         Ok(position)
     }
 
@@ -174,12 +178,27 @@ impl Evaluator<'_> {
         )
     }
 
+    /// The position at each vertex of a graph.
+    pub fn vertices(&mut self, game: &Game) -> Result<Vec<Position>> {
+        let Some(vertices) = game.vertices() else {
+            return Err(Error::input(format!("`{game}` is not a graph"))
+                .help("`positions(p)` lists what a position of any game can reach"));
+        };
+        let position = |index| {
+            Ok(Position::single(
+                self.part(&game.members[0], &[index])?,
+                game.misere,
+            ))
+        };
+        (0..vertices.len() as i64).map(position).collect()
+    }
+
     fn start(&mut self, instance: &Rc<Instance>) -> Result<Position> {
         let Some(start) = &instance.rules.start else {
             return Err(Error::input(format!(
                 "`{instance}` has no `start`, so a position needs its numbers"
             ))
-            .help(written(instance)));
+            .help(instance.usage()));
         };
         self.deeper(|evaluator| {
             let given = evaluator.piles_given(start, &mut instance.frame())?;
@@ -208,77 +227,6 @@ impl Evaluator<'_> {
                 .help("for the sum of several positions write `sum(G(t) for t in lists)`"));
         }
         Ok(items.into())
-    }
-
-    fn part(
-        &mut self,
-        game: &Rc<Instance>,
-        values: &[Value],
-        named: &[(&str, Value)],
-    ) -> Result<Part> {
-        let rules = &game.rules;
-        let is_field = |name: &str| rules.fields.iter().any(|field| field.name == name);
-        if let Some((name, _)) = named
-            .iter()
-            .find(|(name, _)| !is_field(name) && !rules.is_last_label(name))
-        {
-            return Err(no_such_field(game, name));
-        }
-        let miscount = || {
-            let wanted = counted(rules.scalar_count(), "number");
-            Error::input(format!(
-                "`{game}` takes {wanted}, but was given {}",
-                values.len()
-            ))
-            .help(written(game))
-        };
-        if values.len() > rules.fields.len() && !rules.has_list() {
-            return Err(miscount());
-        }
-        let mut fields = Fields::new();
-        for (index, field) in rules.fields.iter().enumerate() {
-            let by_name = named
-                .iter()
-                .find(|(name, _)| *name == field.name)
-                .map(|(_, value)| value);
-            match (values.get(index), by_name, &field.default) {
-                (Some(_), Some(_), _) => {
-                    return Err(Error::input(format!("`{}` is given twice", field.name))
-                        .help(written(game)));
-                }
-                (None, Some(list), _) if field.takes_rest => {
-                    fields.extend(self.whole_numbers(list)?)
-                }
-                _ if field.takes_rest => {
-                    for value in values.iter().skip(index) {
-                        fields.push(value.int()?);
-                    }
-                }
-                (Some(value), ..) | (_, Some(value), _) => fields.push(field_number(game, value)?),
-                (None, None, Some(default)) => {
-                    let mut frame = game.frame();
-                    for (earlier, &number) in rules.fields.iter().zip(&fields) {
-                        frame[earlier.slot] = Value::Int(number);
-                    }
-                    fields.push(self.deeper(|evaluator| evaluator.int(default, &mut frame))?);
-                }
-                (None, None, None) => {
-                    return Err(miscount().label(format!("`{}` is missing", field.name)));
-                }
-            }
-        }
-        if rules.has_last {
-            let last = named.iter().find(|(name, _)| rules.is_last_label(name));
-            fields.push(last.map_or(Ok(0), |(_, value)| value.int())?);
-        }
-        let part = Part {
-            game: game.clone(),
-            fields,
-        };
-        if part.is_negative() && !self.in_rule {
-            return Err(negative(&part));
-        }
-        Ok(part)
     }
 
     pub fn ask(
@@ -387,15 +335,15 @@ pub fn negative(part: &Part) -> Error {
 }
 
 fn is_vertex_of(game: Option<&Value>, vertex: &Value) -> bool {
-    matches!(game, Some(Value::Game(game)) if game.graph().is_some_and(|graph| graph.vertices.contains(vertex)))
+    matches!(game, Some(Value::Game(game)) if game.vertices().is_some_and(|vertices| vertices.contains(vertex)))
 }
 
 fn field_number(game: &Instance, value: &Value) -> Result<i64> {
-    let Some(graph) = &game.rules.graph else {
+    let Some(vertices) = game.rules.layout.vertices() else {
         return value.int();
     };
-    let index = graph.vertices.get_index_of(value).ok_or_else(|| {
-        let names: Vec<String> = graph.vertices.iter().map(Value::to_string).collect();
+    let index = vertices.get_index_of(value).ok_or_else(|| {
+        let names: Vec<String> = vertices.iter().map(Value::to_string).collect();
         let help = match closest(&value.to_string(), names.iter().map(String::as_str)) {
             Some(name) => format!("did you mean `{name}`?"),
             None => format!("`vertices({game})` lists them"),
@@ -403,41 +351,4 @@ fn field_number(game: &Instance, value: &Value) -> Result<i64> {
         Error::input(format!("{} is not a vertex of `{game}`", value.brief())).help(help)
     })?;
     Ok(index as i64)
-}
-
-fn check_dealing(game: &Game, count: usize, named: &[(&str, Value)]) -> Result<()> {
-    let add_positions = "add positions instead, as in `nim(3) + staircase(1, 2)`";
-    let is_open = |member: &&Rc<Instance>| {
-        member
-            .rules
-            .fields
-            .iter()
-            .any(|field| field.takes_rest || field.default.is_some())
-    };
-    if let Some(member) = game.members.iter().find(is_open) {
-        return Err(Error::input(format!(
-            "`{member}` takes a varying count of numbers, so they cannot be dealt out"
-        ))
-        .help(add_positions));
-    }
-    if !named.is_empty() {
-        return Err(Error::input("a sum of games takes no named arguments").help(add_positions));
-    }
-    let wanted: usize = game
-        .members
-        .iter()
-        .map(|member| member.rules.fields.len())
-        .sum();
-    if count != wanted {
-        let headers = crate::ir::joined(
-            game.members.iter().map(|member| member.family.header()),
-            " + ",
-        );
-        return Err(Error::input(format!(
-            "`{game}` takes {}, but was given {count}",
-            counted(wanted, "number")
-        ))
-        .help(format!("they are dealt out in order: `{headers}`")));
-    }
-    Ok(())
 }

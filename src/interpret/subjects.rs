@@ -5,7 +5,7 @@ use super::definitions::Text;
 use crate::compile::{Compiler, Scope};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Frame, GO_ON};
-use crate::ir::{Builtin, Expr, ExprKind, Fold, Position, Set, Step, Value};
+use crate::ir::{Expr, ExprKind, Fold, Position, Primitive, Set, Step, Value};
 use crate::operators::Arithmetic;
 use crate::syntax::ast;
 
@@ -165,7 +165,9 @@ impl Finder<'_> {
         frame: &mut Frame,
     ) -> Result<Option<Vec<i64>>> {
         let (operands, spreads) = match &expr.kind {
-            ExprKind::Builtin(Builtin::Fold(Fold::Nimsum), arguments) => {
+            ExprKind::Builtin(builtin, arguments)
+                if builtin.primitive() == Primitive::Fold(Fold::Nimsum) =>
+            {
                 (arguments.values().collect(), true)
             }
             ExprKind::Fold(Fold::Nimsum, code) => {

@@ -7,7 +7,7 @@ use super::definitions::Text;
 use super::{Body, Pass, Session};
 use crate::engine::{Axis, Grid, Reach};
 use crate::error::{At, Error, Result, counted};
-use crate::ir::{Builtin, Game, Position, Set, Value};
+use crate::ir::{Game, Position, Set, Value};
 use crate::limits;
 use crate::syntax::ast;
 
@@ -148,18 +148,9 @@ impl Session {
         };
         let positions = match &subject {
             Value::Position(position) => self.engine.positions(position, most)?,
-            game if game.game()?.graph().is_some() => {
-                let vertices = self.engine.evaluate(|evaluator| {
-                    let list =
-                        evaluator.apply(Builtin::Vertices, std::slice::from_ref(game), None)?;
-                    evaluator.items(&list)
-                })?;
-                let position = |vertex: &Value| match vertex {
-                    Value::Position(position) => Some((**position).clone()),
-                    _ => None,
-                };
-                vertices.iter().filter_map(position).collect()
-            }
+            game if game.game()?.vertices().is_some() => self
+                .engine
+                .evaluate(|evaluator| evaluator.vertices(game.game()?))?,
             game => {
                 let axes = values
                     .iter()
@@ -221,7 +212,7 @@ fn grid(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Grid> {
     // `last` varies if it has a range of its own, or if a game of one pile is given none.
     let varies_last = game.single().is_some_and(|only| {
         let rules = &only.rules;
-        rules.has_last
+        rules.has_last()
             && !rules.has_list()
             && (axes.len() == rules.fields.len() + 1 || axes.is_empty() && rules.is_one_pile())
     });
@@ -260,7 +251,7 @@ fn axis_names(game: &Game, written: usize) -> Result<Vec<String>> {
         _ if rules.has_list() => written.max(rules.scalar_count()),
         _ => written.clamp(needed, rules.fields.len()),
     };
-    let mut names = rules.field_names(count + usize::from(rules.has_last));
+    let mut names = rules.field_names(count + rules.layout.hidden());
     names.truncate(count);
     check_count(names, written)
 }

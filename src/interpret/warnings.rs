@@ -5,8 +5,8 @@ use std::rc::Rc;
 use crate::budget::Budget;
 use crate::effort;
 use crate::error::Error;
-use crate::eval::{Evaluator, GO_ON, STOP};
-use crate::ir::{Instance, Part, Timing};
+use crate::eval::{Evaluator, GO_ON, Offer, STOP};
+use crate::ir::{Instance, Part};
 use crate::operators::Relation;
 use crate::source::Span;
 use crate::syntax::ast::{Expr, ExprKind};
@@ -65,13 +65,7 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
             Ok(Some(false))
         )
     };
-    if rules.has_last
-        && rules
-            .clauses
-            .iter()
-            .all(|clause| clause.timing != Timing::First)
-        && !OPENING_PILES.into_iter().any(may_open)
-    {
+    if rules.has_last() && !rules.has_first && !OPENING_PILES.into_iter().any(may_open) {
         let error = Error::input(
             "these rules allow no first move, since `last` is 0 until somebody has moved",
         );
@@ -87,10 +81,7 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
     // A rule that lets every pile pass is meant to.
     let passes =
         |pile: i64| passing_clause(&Part::new(game, &[pile]), budget).map(|clause| (pile, clause));
-    let is_plain = rules.is_one_pile()
-        && !rules.has_last
-        && rules.graph.is_none()
-        && rules.requires.is_empty();
+    let is_plain = rules.is_plain_pile() && rules.requires.is_empty();
     let (pile, clause) = (0..2)
         .filter(|_| is_plain)
         .find_map(passes)
@@ -108,9 +99,8 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
 
 fn passing_clause(part: &Part, budget: &Budget) -> Option<Span> {
     let mut found = None;
-    let mut look = |option: &crate::eval::Move| {
-        found = option
-            .clause
+    let mut look = |option: &Offer| {
+        found = Some(option.clause)
             .filter(|_| option.result == std::slice::from_ref(part))
             .map(|clause| clause.span.clone());
         if found.is_some() { STOP } else { GO_ON }

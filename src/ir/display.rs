@@ -63,7 +63,7 @@ impl Display for Value {
             Value::Position(position) => write!(f, "{position}"),
             Value::Function(function) => match &**function {
                 Function::Defined(code, _) => write!(f, "{}", code.name),
-                Function::Builtin(builtin, _) => write!(f, "{}", builtin.signature().name()),
+                Function::Builtin(builtin, _) => write!(f, "{}", builtin.name()),
             },
         }
     }
@@ -192,10 +192,12 @@ impl Display for Game {
 impl Part {
     /// What stands between its parentheses.
     pub fn arguments(&self) -> String {
-        let mut texts = match self.game.rules.graph {
-            Some(_) => vec![self.field(0).to_string()],
-            None if self.declared().is_empty() => vec!["[]".to_string()],
-            None => self.declared().iter().map(i64::to_string).collect(),
+        let mut texts = match self.declared() {
+            [] => vec!["[]".to_string()],
+            numbers => numbers
+                .iter()
+                .map(|&number| self.game.rules.layout.value(number).to_string())
+                .collect(),
         };
         texts.extend(
             self.last()

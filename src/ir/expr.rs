@@ -9,11 +9,13 @@ use crate::source::Span;
 
 pub type Slot = usize;
 
+#[derive(Clone)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ExprKind {
     Constant(Value),
     Local(Slot),
@@ -54,13 +56,14 @@ pub enum ExprKind {
     Field(Box<Expr>, String),
 }
 
+#[derive(Clone)]
 pub struct Element {
     pub value: Expr,
     /// A range written directly in the brackets.
     pub spreads: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Arguments {
     pub positional: Vec<Expr>,
     pub named: Vec<(String, Expr)>,
@@ -103,6 +106,10 @@ pub struct Proposition {
 }
 
 impl Arguments {
+    pub fn labels(&self) -> Vec<&str> {
+        self.named.iter().map(|(label, _)| label.as_str()).collect()
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &Expr> {
         self.positional
             .iter()

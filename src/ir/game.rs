@@ -8,10 +8,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Arguments, Expr, Slot, Step, Value};
+use super::{Arguments, Clause, Expr, Slot, Step, Value};
 use crate::error::{Error, Result};
-use crate::operators::Sizes;
-use crate::source::Span;
 
 /// In a game's frame: the game itself, then the position, `last`, the parameters and the fields.
 pub const SELF_SLOT: Slot = 0;
@@ -36,17 +34,36 @@ pub struct Family {
 pub struct Rules {
     pub parameters: Vec<Declared>,
     pub fields: Vec<Declared>,
-    /// Positions carry the previous amount after their declared fields.
-    pub has_last: bool,
+    pub layout: Layout,
     pub misere: bool,
     pub clauses: Vec<Clause>,
     pub requires: Vec<Expr>,
-    pub ends: Vec<Expr>,
+
     pub start: Option<Arguments>,
     pub claims: Vec<Expr>,
-    pub graph: Option<Graph>,
+    /// Whether they say how play starts.
+    pub has_first: bool,
+    /// What saved tables are found by. Rules with none are not saved.
+    pub key: Option<Vec<KeyPart>>,
     pub text: String,
     pub notes: Vec<String>,
+}
+
+/// What a part's numbers mean.
+pub enum Layout {
+    /// One for each field, and for each item of a list field.
+    Piles,
+    /// The same, and then the previous amount.
+    WithLast,
+    /// One place in this list of vertices.
+    Vertex(IndexSet<Value>),
+}
+
+/// A piece of the rules as they were written, with no names.
+pub enum KeyPart {
+    Word(String),
+    Patterns(Vec<Step>),
+    Node(String, Vec<Expr>),
 }
 
 /// A parameter or a field.
@@ -57,60 +74,13 @@ pub struct Declared {
     pub default: Option<Expr>,
 }
 
-/// A position's one field is the index of its vertex.
-pub struct Graph {
-    pub vertices: IndexSet<Value>,
-    pub arrows: Vec<Vec<usize>>,
-}
-
-pub struct Clause {
-    pub steps: Vec<Step>,
-    pub action: Action,
-    pub timing: Timing,
-    pub span: Span,
-}
-
-/// When a clause gives moves, in a game with `first`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Timing {
-    Always,
-    First,
-    Later,
-}
-
-pub enum Action {
-    Take(Vec<Leg>, Option<Split>),
-    Split(Split),
-    MoveTo(Vec<Expr>),
-}
-
-/// One amount, taken from each of some piles.
-pub struct Leg {
-    pub amounts: Vec<Expr>,
-    /// For each pile that loses the amount, the piles that it may be.
-    pub sources: Vec<Vec<Pile>>,
-    pub onto: Option<Pile>,
-}
-
-pub enum Pile {
-    Field(usize),
-    /// An item of the list field, counted from 1.
-    Item(Expr),
-    AnyItem,
-}
-
-pub struct Split {
-    pub counts: Vec<Expr>,
-    pub sizes: Sizes,
-}
-
 /// A family with its parameters chosen. Equal parameters give the same instance.
 pub struct Instance {
     pub id: u64,
     pub family: Rc<Family>,
     pub rules: Rc<Rules>,
     pub parameters: Vec<Value>,
-    /// Whether the all-zero position with this many fields and this `last` has no move.
+    /// The evaluator's note of which blank parts have no move, by their count of numbers and `last`.
     pub spent: RefCell<FxHashMap<(usize, i64), bool>>,
 }
 
@@ -204,16 +174,6 @@ impl Family {
     }
 }
 
-impl Clause {
-    /// The variables of its `for` parts.
-    pub fn variables(&self) -> impl Iterator<Item = (Slot, &Span)> {
-        self.steps
-            .iter()
-            .filter_map(Step::pattern)
-            .flat_map(super::Pattern::variables)
-    }
-}
-
 impl Declared {
     fn written(&self) -> String {
         match &self.default {
@@ -224,7 +184,80 @@ impl Declared {
     }
 }
 
+impl Layout {
+    /// How many numbers follow the declared ones.
+    pub fn hidden(&self) -> usize {
+        match self {
+            Layout::Piles | Layout::Vertex(_) => 0,
+            Layout::WithLast => 1,
+        }
+    }
+
+    /// Whether the numbers are sizes, which tables can index and proofs can reason about.
+    pub fn is_numeric(&self) -> bool {
+        match self {
+            Layout::Piles | Layout::WithLast => true,
+            Layout::Vertex(_) => false,
+        }
+    }
+
+    pub fn vertices(&self) -> Option<&IndexSet<Value>> {
+        match self {
+            Layout::Piles | Layout::WithLast => None,
+            Layout::Vertex(vertices) => Some(vertices),
+        }
+    }
+
+    /// The value that one of the numbers stands for.
+    pub fn value(&self, number: i64) -> Value {
+        self.vertices().map_or(Value::Int(number), |vertices| {
+            vertices[number as usize].clone()
+        })
+    }
+}
+
 impl Rules {
+    /// With no moves so far.
+    pub fn new(
+        parameters: Vec<Declared>,
+        fields: Vec<Declared>,
+        text: String,
+        notes: Vec<String>,
+    ) -> Rules {
+        Rules {
+            parameters,
+            fields,
+            layout: Layout::Piles,
+            misere: false,
+            clauses: Vec::new(),
+            requires: Vec::new(),
+            start: None,
+            claims: Vec::new(),
+            has_first: false,
+            key: None,
+            text,
+            notes,
+        }
+    }
+
+    pub fn has_last(&self) -> bool {
+        matches!(self.layout, Layout::WithLast)
+    }
+
+    /// Whether a position is the size of one pile, and nothing else.
+    pub fn is_plain_pile(&self) -> bool {
+        self.is_one_pile() && matches!(self.layout, Layout::Piles)
+    }
+
+    /// How many of a target's `count` numbers make one part.
+    pub fn part_size(&self, count: usize) -> usize {
+        if self.is_plain_pile() {
+            1
+        } else {
+            count.max(1)
+        }
+    }
+
     pub fn has_list(&self) -> bool {
         self.fields.last().is_some_and(|field| field.takes_rest)
     }
@@ -246,21 +279,21 @@ impl Rules {
 
     /// Whether a named argument or a field access means the hidden `last`.
     pub fn is_last_label(&self, name: &str) -> bool {
-        self.has_last
+        self.has_last()
             && name.eq_ignore_ascii_case("last")
             && self.fields.iter().all(|field| field.name != name)
     }
 
     /// A position's numbers without the hidden `last`.
     pub fn declared<'a, T>(&self, fields: &'a [T]) -> &'a [T] {
-        &fields[..fields.len() - usize::from(self.has_last)]
+        &fields[..fields.len() - self.layout.hidden()]
     }
 
     /// The name of each of a position's `count` numbers.
     pub fn field_names(&self, count: usize) -> Vec<String> {
         let scalars = self.scalar_count();
         let name = |index: usize| match self.fields.get(index.min(scalars)) {
-            _ if self.has_last && index + 1 == count => "last".to_string(),
+            _ if self.has_last() && index + 1 == count => "last".to_string(),
             Some(list) if list.takes_rest => format!("{}[{}]", list.name, index - scalars + 1),
             field => field.map(|field| field.name.clone()).unwrap_or_default(),
         };
@@ -303,8 +336,8 @@ impl Game {
             .is_some_and(|only| only.family.name.contains('.'))
     }
 
-    pub fn graph(&self) -> Option<&Graph> {
-        self.single()?.rules.graph.as_ref()
+    pub fn vertices(&self) -> Option<&IndexSet<Value>> {
+        self.single()?.rules.layout.vertices()
     }
 
     pub(super) fn identity(&self) -> (bool, Vec<u64>) {

@@ -7,9 +7,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{Instance, LAST_SLOT, Value};
-use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::eval::Evaluator;
 
 /// A part's game and numbers.
 type Key<'p> = (u64, &'p [i64]);
@@ -21,6 +19,9 @@ pub struct Part {
     pub game: Rc<Instance>,
     /// The single fields, then the list's items, then `last` if the game has it.
     pub fields: Fields,
+    /// It is blank and has no move, so that a position is the same without it. Only
+    /// `Evaluator::note_if_spent` can tell, and every part that may be compared must have been there.
+    pub is_spent: bool,
 }
 
 #[derive(Clone, Default)]
@@ -31,9 +32,14 @@ pub struct Position {
 
 impl Part {
     pub fn new(game: &Rc<Instance>, fields: &[i64]) -> Part {
+        Part::of(game, Fields::from_slice(fields))
+    }
+
+    pub fn of(game: &Rc<Instance>, fields: Fields) -> Part {
         Part {
             game: game.clone(),
-            fields: Fields::from_slice(fields),
+            fields,
+            is_spent: false,
         }
     }
 
@@ -52,12 +58,9 @@ impl Part {
     /// The value of the declared field with this index.
     pub fn field(&self, index: usize) -> Value {
         let rules = &self.game.rules;
-        match &rules.graph {
-            Some(graph) => graph.vertices[self.fields[0] as usize].clone(),
-            None if rules.fields[index].takes_rest => {
-                Value::ints(self.declared()[index..].iter().copied())
-            }
-            None => Value::Int(self.fields[index]),
+        match rules.fields[index].takes_rest {
+            true => Value::ints(self.declared()[index..].iter().copied()),
+            false => rules.layout.value(self.fields[index]),
         }
     }
 
@@ -65,32 +68,21 @@ impl Part {
     pub fn frame(&self) -> Vec<Value> {
         let mut frame = self.game.frame();
         for (index, field) in self.game.rules.fields.iter().enumerate() {
-            frame[field.slot] = self.field(index);
+            frame[field.slot] = if field.takes_rest {
+                self.field(index)
+            } else {
+                Value::Int(self.fields[index])
+            };
         }
         frame[LAST_SLOT] = Value::Int(self.last().unwrap_or(0));
         frame
     }
 
-    /// Whether equality ignores this part: its declared fields are all 0 and it has no move.
-    pub fn is_spent(&self) -> bool {
-        if let Some(graph) = &self.game.rules.graph {
-            return self.field(0) == Value::Int(0)
-                && graph.arrows[self.fields[0] as usize].is_empty();
-        }
-        if self.declared().iter().any(|&field| field != 0) {
-            return false;
-        }
-        let key = (self.fields.len(), self.last().unwrap_or(0));
-        if let Some(&known) = self.game.spent.borrow().get(&key) {
-            return known;
-        }
-        // The rules may compare positions themselves, and so come back here.
-        self.game.spent.borrow_mut().insert(key, false);
-        let budget = Budget::default();
-        let has_move = budget.attempt(1 << 22, || Evaluator::for_rules(&budget).has_move(self));
-        let spent = matches!(has_move, Ok(Some(false)));
-        self.game.spent.borrow_mut().insert(key, spent);
-        spent
+    /// Whether its declared fields are all 0.
+    pub fn is_blank(&self) -> bool {
+        self.declared()
+            .iter()
+            .all(|&number| matches!(self.game.rules.layout.value(number), Value::Int(0)))
     }
 
     fn key(&self) -> Key<'_> {
@@ -160,7 +152,7 @@ impl Position {
     }
 
     fn identity(&self) -> (bool, SmallVec<[Key<'_>; 4]>) {
-        let live = self.parts.iter().filter(|part| !part.is_spent());
+        let live = self.parts.iter().filter(|part| !part.is_spent);
         let mut keys: SmallVec<[_; 4]> = live.map(Part::key).collect();
         keys.sort_unstable();
         (self.misere, keys)

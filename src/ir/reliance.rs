@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Action, Expr, ExprKind, Family, Function, Instance, Pile, Rules, Set, Step, Value};
+use super::{Clause, Expr, ExprKind, Family, Function, Instance, Rules, Set, Step, Value};
 use crate::assumptions::Assumptions;
 use crate::source::Span;
 
@@ -123,25 +123,8 @@ impl<'a> Reliance<'a> {
 fn deciding_moves(rules: &Rules) -> Vec<&Expr> {
     let declared = rules.parameters.iter().chain(&rules.fields);
     let mut exprs: Vec<&Expr> = declared.flat_map(|own| &own.default).collect();
-    exprs.extend(rules.requires.iter().chain(&rules.ends));
+    exprs.extend(&rules.requires);
     exprs.extend(rules.start.iter().flat_map(|start| start.values()));
-    for clause in &rules.clauses {
-        exprs.extend(clause.steps.iter().map(Step::expr));
-        match &clause.action {
-            Action::MoveTo(targets) => exprs.extend(targets),
-            Action::Split(split) => exprs.extend(&split.counts),
-            Action::Take(legs, split) => {
-                exprs.extend(split.iter().flat_map(|split| &split.counts));
-                for leg in legs {
-                    exprs.extend(&leg.amounts);
-                    let piles = leg.sources.iter().flatten().chain(&leg.onto);
-                    exprs.extend(piles.filter_map(|pile| match pile {
-                        Pile::Item(index) => Some(index),
-                        Pile::Field(_) | Pile::AnyItem => None,
-                    }));
-                }
-            }
-        }
-    }
+    exprs.extend(rules.clauses.iter().flat_map(Clause::exprs));
     exprs
 }

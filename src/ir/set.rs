@@ -5,8 +5,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Comprehension, Value};
-use crate::eval::Watch;
+use super::{Comprehension, Value, Watch};
 use crate::source::Span;
 
 pub enum Set {

@@ -3,87 +3,46 @@
 use itertools::Itertools;
 
 use super::lower::Lowering;
-use super::members::{Visit, runs};
 use super::symbol::{Env, Sym, not_linear};
-use super::{Cond, Move, Nest, Piece, Route, Term, routes};
+use super::{Cond, Move, Nest, Piece, Term, Var};
 use crate::error::{At, Result};
-use crate::ir::{Action, Expr, Leg, Part, Set, Split, Timing, Value};
-use crate::operators::Sizes;
-use crate::source::Span;
-
-const MOST_PILES: i64 = 6;
-
-type VisitAmounts<'v, 'a> = &'v mut dyn FnMut(&mut Lowering<'a>, &[Term], &mut Env) -> Result<()>;
+use crate::ir::{Clause, ClauseStep, Expr, Slot, Target};
 
 /// The clause that is being restated, and its moves so far.
 struct Turn<'t> {
     from: &'t Piece,
-    clause: usize,
+    clause: &'t Clause,
+    index: usize,
     moves: Vec<Move>,
-    /// The wording of the move in hand.
-    transfers: Vec<(Term, usize, Option<usize>)>,
-    variables: Vec<(String, Term)>,
+    /// The variables of the endless `for`s around the present place.
+    rising: Vec<Var>,
+    /// For the wording of the move in hand.
+    shown: Vec<(Slot, Term)>,
 }
 
 impl<'a> Lowering<'a> {
     pub(super) fn clause(&mut self, from: &Piece, index: usize) -> Result<Vec<Move>> {
-        let rules = &from.game.rules;
-        let clause = &rules.clauses[index];
-        let (env, turn) = (
-            &mut from.env(),
-            &mut Turn {
-                from,
-                clause: index,
-                moves: Vec::new(),
-                transfers: Vec::new(),
-                variables: Vec::new(),
-            },
-        );
-        let mut open = Cond::Const(true);
-        for end in &rules.ends {
-            let ended = self.assuming(open.clone(), |lowering| lowering.condition(end, env))?;
-            open = Cond::all([open].into_iter().chain(ended.map(|ended| !ended)));
-        }
-        let last = from.fields.last().cloned().unwrap_or_default();
-        let in_time = match clause.timing {
-            Timing::Always => Cond::Const(true),
-            Timing::First => Cond::zero(last),
-            Timing::Later => Cond::at_least_zero(last - 1),
+        let clause = &from.game.rules.clauses[index];
+        let mut turn = Turn {
+            from,
+            clause,
+            index,
+            moves: Vec::new(),
+            rising: Vec::new(),
+            shown: Vec::new(),
         };
-        let is_take = matches!(clause.action, Action::Take(..));
-        self.assuming(Cond::all([open, in_time]), |lowering| {
-            lowering.walk(
-                &clause.steps,
-                is_take,
-                env,
-                &mut |lowering, env| match &clause.action {
-                    Action::Take(legs, split) => lowering.take(turn, legs, split.as_ref(), env),
-                    Action::Split(split) => {
-                        lowering.split(turn, split, 2, from.fields[0].clone(), env)
-                    }
-                    Action::MoveTo(targets) => targets.iter().try_for_each(|target| {
-                        let value = lowering.lower(target, env)?;
-                        let named = |(slot, name): (usize, &Span)| {
-                            Some((name.text().to_string(), env.symbol(slot).ok()?.as_whole()?))
-                        };
-                        turn.variables = clause.variables().filter_map(named).collect();
-                        lowering.move_to(turn, target, &value).at(&target.span)
-                    }),
-                },
-            )
-        })?;
+        self.clause_steps(&mut turn, &clause.steps, &mut from.env())?;
         let faults = self.hazards.drain(..).map(|hazard| Move {
             vars: hazard.vars,
             guards: hazard.conditions,
             legality: Vec::new(),
             target: None,
-            transfers: Vec::new(),
-            variables: Vec::new(),
+            shown: Vec::new(),
             clause: index,
         });
         let moves: Vec<Move> = turn
             .moves
-            .drain(..)
+            .into_iter()
             .chain(faults)
             .filter_map(Move::simplified)
             .collect();
@@ -91,8 +50,79 @@ impl<'a> Lowering<'a> {
         is_finite.then_some(moves).ok_or_else(not_linear)
     }
 
+    fn clause_steps(&mut self, turn: &mut Turn, steps: &[ClauseStep], env: &mut Env) -> Result<()> {
+        let Some((step, rest)) = steps.split_first() else {
+            return self.target(turn, env);
+        };
+        let go_on = &mut |lowering: &mut Self, env: &mut Env| {
+            if matches!(step, ClauseStep::ForRising(_)) {
+                turn.rising.clone_from(&lowering.endless);
+            }
+            lowering.clause_steps(turn, rest, env)
+        };
+        match step {
+            ClauseStep::Plain(step) => self.walk(std::slice::from_ref(step), false, env, go_on),
+            ClauseStep::Let(slot, value) => {
+                let value = self.lower(value, env)?;
+                env.set(*slot, value);
+                go_on(self, env)
+            }
+            ClauseStep::ForRising(rising) => {
+                self.walk(std::slice::from_ref(rising.step()), true, env, go_on)
+            }
+            ClauseStep::ForAmount { slot, listed, most } => {
+                self.for_amount(*slot, listed, most, env, go_on)
+            }
+            ClauseStep::ForSplit(sharing) => self.for_split(sharing, env, go_on),
+        }
+    }
+
+    fn target(&mut self, turn: &mut Turn, env: &mut Env) -> Result<()> {
+        let term = |slot: Slot| env.symbol(slot).ok()?.as_whole();
+        let amounts = turn.clause.steps.iter().filter_map(|step| match step {
+            ClauseStep::ForAmount { slot, .. } => term(*slot),
+            _ => None,
+        });
+        // Otherwise the loop may have no end, which is for the evaluator to say.
+        let rises = |&var: &Var| {
+            amounts
+                .clone()
+                .any(|amount| amount.split(var).is_some_and(|(slope, _)| slope > 0))
+        };
+        if !turn.rising.iter().all(rises) {
+            return Err(not_linear());
+        }
+        let slots = turn.clause.wording.slots().into_iter();
+        turn.shown = slots.filter_map(|slot| Some((slot, term(slot)?))).collect();
+        match &turn.clause.target {
+            Target::Written(targets) => targets.iter().try_for_each(|target| {
+                let value = self.lower(target, env)?;
+                self.move_to(turn, target, &value).at(&target.span)
+            }),
+            Target::Numbers(exprs) => {
+                let values = self
+                    .lower_all(exprs, env)?
+                    .into_iter()
+                    .flat_map(|value| value.as_list().unwrap_or_else(|| vec![value]));
+                let numbers: Vec<Term> = values.map(|value| self.whole(&value)).try_collect()?;
+                let game = &turn.from.game;
+                let piece = |fields: &[Term]| Piece {
+                    game: game.clone(),
+                    fields: fields.to_vec(),
+                };
+                self.offer(
+                    turn,
+                    numbers
+                        .chunks(game.rules.part_size(numbers.len()))
+                        .map(piece)
+                        .collect(),
+                )
+            }
+        }
+    }
+
     fn offer(&mut self, turn: &mut Turn, target: Vec<Piece>) -> Result<()> {
-        self.evaluator.budget.spend(256)?;
+        self.evaluator.budget.spend(128)?;
         let legality = target
             .iter()
             .map(|piece| self.legality(piece))
@@ -107,9 +137,8 @@ impl<'a> Lowering<'a> {
                 .collect(),
             legality,
             target: Some(target),
-            clause: turn.clause,
-            transfers: turn.transfers.clone(),
-            variables: turn.variables.clone(),
+            clause: turn.index,
+            shown: turn.shown.clone(),
         });
         Ok(())
     }
@@ -147,9 +176,7 @@ impl<'a> Lowering<'a> {
             return self.move_to_fields(turn, &items);
         }
         let (pieces, misere) = super::positions::sum(&items)?;
-        if misere != rules.misere && (misere || !pieces.is_empty()) {
-            return Err(not_linear());
-        }
+        turn.from.game.check_play_of_target(pieces.len(), misere)?;
         if pieces.len() > 1 {
             self.hazard(!Cond::all(pieces.iter().map(Piece::is_natural)), false);
         }
@@ -163,9 +190,7 @@ impl<'a> Lowering<'a> {
             .map(|item| self.whole(item))
             .collect::<Result<_>>()?;
 
-        if game.rules.has_last || !game.rules.accepts(fields.len()) {
-            return Err(not_linear());
-        }
+        game.check_bare_target(fields.len())?;
         self.offer(
             turn,
             vec![Piece {
@@ -173,216 +198,5 @@ impl<'a> Lowering<'a> {
                 fields,
             }],
         )
-    }
-
-    fn take(
-        &mut self,
-        turn: &mut Turn,
-        legs: &[Leg],
-        split: Option<&Split>,
-        env: &mut Env,
-    ) -> Result<()> {
-        let (from, budget) = (turn.from, self.evaluator.budget);
-        let choices = routes(
-            legs,
-            &from.game.rules,
-            from.fields.len(),
-            budget,
-            &mut |index| self.lower(index, env)?.known()?.int(),
-        )?;
-        let endless = self.endless.clone();
-        for routes in choices {
-            self.amounts(legs, &mut Vec::new(), env, &mut |lowering, amounts, env| {
-                // Otherwise the loop may have no end, which is for the evaluator to say.
-                let rises = |&var| {
-                    let mut slopes = amounts.iter().filter_map(|amount| amount.split(var));
-                    slopes.any(|(slope, _)| slope > 0)
-                };
-                match endless.iter().all(rises) {
-                    true => lowering.transfer(turn, &routes, amounts, split, env),
-                    false => Err(not_linear()),
-                }
-            })?;
-        }
-        Ok(())
-    }
-
-    /// Visits each choice of one amount for every leg.
-    fn amounts(
-        &mut self,
-        legs: &[Leg],
-        chosen: &mut Vec<Term>,
-        env: &mut Env,
-        visit: VisitAmounts<'_, 'a>,
-    ) -> Result<()> {
-        let Some(leg) = legs.get(chosen.len()) else {
-            return visit(self, chosen, env);
-        };
-        for amounts in &leg.amounts {
-            let value = self.lower(amounts, env)?;
-            self.numbers(&value, &mut |lowering, amount| {
-                let amount = lowering.whole(&amount)?;
-                let is_positive = Cond::at_least_zero(amount.clone() - 1);
-                chosen.push(amount);
-                let result = lowering.assuming(is_positive, |lowering| {
-                    lowering.amounts(legs, chosen, env, visit)
-                });
-                chosen.pop();
-                result.map(drop)
-            })
-            .at(&amounts.span)?;
-        }
-        Ok(())
-    }
-
-    /// Visits the numbers of a number, range, set or list, however nested.
-    fn numbers(&mut self, value: &Sym, visit: Visit<'_, 'a>) -> Result<()> {
-        let listed = match value {
-            _ if value.is_number() => return visit(self, value.clone()),
-            Sym::Known(Value::List(items)) => &items[..],
-            Sym::Known(Value::Set(set)) if let Set::Items(items) = &**set => items,
-            Sym::Choice(cond, then, otherwise) => {
-                self.assuming(cond.clone(), |lowering| lowering.numbers(then, visit))?;
-                return self
-                    .assuming(!cond.clone(), |lowering| lowering.numbers(otherwise, visit))
-                    .map(drop);
-            }
-            _ => {
-                return self.members(value, &mut |lowering, member| {
-                    lowering.numbers(&member, visit)
-                });
-            }
-        };
-        runs(listed)
-            .iter()
-            .try_for_each(|run| self.numbers(run, visit))
-    }
-
-    fn transfer(
-        &mut self,
-        turn: &mut Turn,
-        routes: &[Route],
-        amounts: &[Term],
-        split: Option<&Split>,
-        env: &mut Env,
-    ) -> Result<()> {
-        let mut target = turn.from.clone();
-        turn.transfers.clear();
-        for (route, amount) in routes.iter().zip(amounts) {
-            for &source in &route.sources {
-                turn.transfers.push((amount.clone(), source, route.onto));
-                target.fields[source] = target.fields[source].clone() - amount.clone();
-                if let Some(onto) = route.onto {
-                    target.fields[onto] = target.fields[onto].clone() + amount.clone();
-                }
-            }
-        }
-        if let Some(split) = split {
-            let rest = target.fields.remove(0);
-            return self
-                .assuming(Cond::at_least_zero(rest.clone()), |lowering| {
-                    lowering.split(turn, split, 0, rest, env)
-                })
-                .map(drop);
-        }
-        if let Some(last) = target
-            .fields
-            .last_mut()
-            .filter(|_| turn.from.game.rules.has_last)
-        {
-            *last = amounts[0].clone();
-        }
-        self.offer(turn, vec![target])
-    }
-
-    fn split(
-        &mut self,
-        turn: &mut Turn,
-        split: &Split,
-        fewest: i64,
-        rest: Term,
-        env: &mut Env,
-    ) -> Result<()> {
-        let mut counts = Vec::new();
-        for listed in self.lower_all(&split.counts, env)? {
-            let listed = if listed.is_number() {
-                vec![listed]
-            } else {
-                self.items(&listed)?
-            };
-            for count in listed {
-                counts.push(count.known()?.int()?);
-            }
-        }
-        let game = &turn.from.game;
-        let counts: Vec<i64> = counts
-            .into_iter()
-            .filter(|&count| count >= fewest)
-            .sorted()
-            .dedup()
-            .collect();
-        // Leaving nothing or one pile is a plain take, where an empty pile is as good as none.
-        let is_plain = counts.starts_with(&[0, 1])
-            && game.rules.requires.is_empty()
-            && Part::new(game, &[0]).is_spent();
-        if is_plain {
-            self.offer(
-                turn,
-                vec![Piece {
-                    game: game.clone(),
-                    fields: vec![rest.clone()],
-                }],
-            )?;
-        }
-        for &count in &counts[if is_plain { 2 } else { 0 }..] {
-            match count {
-                0 => self
-                    .assuming(Cond::zero(rest.clone()), |lowering| {
-                        lowering.offer(turn, Vec::new())
-                    })
-                    .map(drop)?,
-                ..=MOST_PILES => {
-                    self.share(turn, split.sizes, count, rest.clone(), &mut Vec::new())?
-                }
-                _ => return Err(not_linear()),
-            }
-        }
-        Ok(())
-    }
-
-    /// Shares `rest` among `count` more piles, none smaller than those before it.
-    fn share(
-        &mut self,
-        turn: &mut Turn,
-        sizes: Sizes,
-        count: i64,
-        rest: Term,
-        piles: &mut Vec<Term>,
-    ) -> Result<()> {
-        let mut place = |lowering: &mut Self, pile: Term| {
-            let in_order = match (piles.last().cloned(), sizes) {
-                (None, _) => Cond::at_least_zero(pile.clone() - 1),
-                (Some(previous), Sizes::Any) => Cond::at_most(previous, pile.clone()),
-                (Some(previous), Sizes::Equal) => Cond::equal(previous, pile.clone()),
-                (Some(previous), Sizes::Unequal) => Cond::less(previous, pile.clone()),
-            };
-            piles.push(pile.clone());
-            let result = lowering.assuming(in_order, |lowering| {
-                if count > 1 {
-                    return lowering.share(turn, sizes, count - 1, rest.clone() - pile, piles);
-                }
-                let piece = |pile: &Term| Piece {
-                    game: turn.from.game.clone(),
-                    fields: vec![pile.clone()],
-                };
-                lowering.offer(turn, piles.iter().map(piece).collect())
-            });
-            piles.pop();
-            result.map(drop)
-        };
-        match count {
-            1 => place(self, rest.clone()),
-            _ => self.with_var(|lowering, var| place(lowering, Term::var(var))),
-        }
     }
 }

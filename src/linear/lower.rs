@@ -13,7 +13,7 @@ use super::term::Binary;
 use super::{Cond, Piece, Term, Var};
 use crate::error::{At, Result};
 use crate::eval::{Evaluator, arithmetic};
-use crate::ir::{Arguments, Builtin, Element, Expr, ExprKind, Function, Sequence, Set, Value};
+use crate::ir::{Arguments, Element, Expr, ExprKind, Function, Sequence, Set, Value};
 use crate::operators::{Arithmetic, Connective, Property, Relation};
 use crate::theory::Outcome;
 
@@ -226,7 +226,12 @@ impl<'a> Lowering<'a> {
                     .or(rules.is_last_label(name).then_some(crate::ir::LAST_SLOT));
                 piece.env().symbol(slot.ok_or_else(not_linear)?)?
             }
-            _ => return Err(not_linear()),
+            // The first three depend on no unknown, so they never come here.
+            ExprKind::Constant(_)
+            | ExprKind::Family(_)
+            | ExprKind::Closure(_)
+            | ExprKind::Infinite(_)
+            | ExprKind::Find(_) => return Err(not_linear()),
         })
     }
 
@@ -462,71 +467,6 @@ impl<'a> Lowering<'a> {
         let result = self.lower(&code.body, &mut inner);
         self.depth -= 1;
         result
-    }
-
-    fn builtin(&mut self, builtin: Builtin, arguments: &Arguments, env: &mut Env) -> Result<Sym> {
-        let values = self.lower_all(&arguments.positional, env)?;
-        let named = arguments
-            .named
-            .first()
-            .map(|(_, value)| self.lower(value, env))
-            .transpose()?;
-        if let Some(known) = Sym::all_known(&values) {
-            let named = named.map(|named| named.known().cloned()).transpose()?;
-            return self.evaluator.apply(builtin, &known, named).map(Sym::Known);
-        }
-        let list = || values[0].as_list().ok_or_else(not_linear);
-        Ok(match builtin {
-            Builtin::Floor => values[0].real()?.floor().into(),
-            Builtin::Ceil => values[0].real()?.ceil().into(),
-            Builtin::Abs => super::members::extreme(
-                Binary::Max,
-                &values[0],
-                &values[0].real()?.negated().into(),
-            )?,
-            Builtin::Bitand => Term::binary(
-                Binary::BitAnd,
-                self.whole(&values[0])?,
-                self.whole(&values[1])?,
-            )
-            .into(),
-            Builtin::Bitor => Term::binary(
-                Binary::BitOr,
-                self.whole(&values[0])?,
-                self.whole(&values[1])?,
-            )
-            .into(),
-            Builtin::Len => Sym::Known(Value::Int(list()?.len() as i64)),
-            Builtin::Reversed => Sym::list(list()?.into_iter().rev().collect()),
-            Builtin::Sorted => super::members::sorted(&list()?)?,
-            Builtin::Replace => {
-                let mut items = list()?;
-                let index = crate::eval::list_index(values[1].known()?.int()?, items.len())?;
-                items[index] = values[2].clone();
-                Sym::list(items)
-            }
-            Builtin::Tuples => Sym::Tuples(if let [_] = &values[..] {
-                list()?
-            } else {
-                values.clone()
-            }),
-            Builtin::Misere => {
-                Sym::Position(values[0].as_position().ok_or_else(not_linear)?.0, true)
-            }
-            Builtin::Fold(fold) => {
-                let items = if let [only] = &values[..] {
-                    only.as_list()
-                } else {
-                    Some(values.clone())
-                };
-                let items = items
-                    .ok_or_else(not_linear)?
-                    .into_iter()
-                    .map(|item| (Cond::Const(true), item));
-                self.fold(fold, items.collect())?
-            }
-            _ => return Err(not_linear()),
-        })
     }
 }
 

@@ -3,15 +3,17 @@
 //! The solver's kernels and the prover both start from this form, so moves that are the same
 //! get the same treatment however they were written. What has no such form stays opaque.
 
+mod amounts;
 mod clauses;
 mod condition;
 mod display;
+mod functions;
 mod loops;
 mod lower;
 mod members;
 mod positions;
 mod real;
-mod routes;
+
 mod slots;
 mod statement;
 mod symbol;
@@ -22,7 +24,6 @@ use std::rc::Rc;
 pub use condition::Cond;
 pub use loops::{Loop, Nest};
 use lower::Lowering;
-pub use routes::{Route, routes};
 pub use slots::{Slots, Standing};
 pub use statement::{Case, Lowered};
 pub use symbol::Piece;
@@ -32,7 +33,7 @@ use crate::budget::Budget;
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
-use crate::ir::Instance;
+use crate::ir::{Instance, Slot};
 use crate::source::Span;
 
 /// A position's numbers are the variables `0..arity`.
@@ -63,10 +64,8 @@ pub struct Move {
     /// A sum of parts; `None` where the rule may fail instead of giving a move.
     pub target: Option<Vec<Piece>>,
     pub clause: usize,
-    /// For its wording: each amount, with the field that it leaves and the one that it joins.
-    pub transfers: Vec<(Term, usize, Option<usize>)>,
-    /// For its wording: the clause's `for` variables.
-    pub variables: Vec<(String, Term)>,
+    /// What the slots of the clause's wording hold, where that is a whole number.
+    pub shown: Vec<(Slot, Term)>,
 }
 
 impl Form {
@@ -86,6 +85,9 @@ impl Form {
         };
         for (index, clause) in game.rules.clauses.iter().enumerate() {
             let moves = linear(budget, || {
+                if !game.rules.layout.is_numeric() {
+                    return Err(symbol::not_linear());
+                }
                 let mut lowering = lowering();
                 lowering.with_unrolling(|lowering| lowering.legality(&fields))?;
                 lowering.with_unrolling(|lowering| lowering.clause(&fields, index))
@@ -150,15 +152,10 @@ impl Move {
                 .iter()
                 .map(|&var| replace(var).and_then(|term| term.as_var()).unwrap_or(var))
                 .collect(),
-            transfers: self
-                .transfers
+            shown: self
+                .shown
                 .iter()
-                .map(|(amount, from, onto)| (amount.substitute(replace), *from, *onto))
-                .collect(),
-            variables: self
-                .variables
-                .iter()
-                .map(|(name, value)| (name.clone(), value.substitute(replace)))
+                .map(|(slot, value)| (*slot, value.substitute(replace)))
                 .collect(),
             guards: conditions(&self.guards),
             legality: conditions(&self.legality),

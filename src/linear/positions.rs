@@ -1,12 +1,12 @@
 //! Positions whose numbers depend on unknowns, and the questions asked about them.
 
-use std::rc::Rc;
+use itertools::Itertools;
 
 use super::lower::{Lowering, has_outcome};
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Piece, Term};
 use crate::error::{At, Result};
-use crate::ir::{Arguments, Expr, Game, Instance, Question, Value};
+use crate::ir::{Arguments, Expr, Game, Origin, Question, Value};
 use crate::operators::Arithmetic;
 
 const MOST_COPIES: i64 = 64;
@@ -61,6 +61,10 @@ impl Lowering<'_> {
     }
 
     fn piles(&mut self, arguments: &Arguments, env: &mut Env) -> Result<Vec<Sym>> {
+        // With no arguments, a position is a `start`.
+        if arguments.values().next().is_none() {
+            return Err(not_linear());
+        }
         let mut values = Vec::new();
         for argument in &arguments.positional {
             match self.lower(argument, env)? {
@@ -98,87 +102,41 @@ impl Lowering<'_> {
             .iter()
             .map(|value| self.whole(value))
             .collect::<Result<_>>()?;
-        let mut named = Vec::new();
-        for (name, value) in &arguments.named {
-            let value = self.lower(value, env)?;
-            named.push((name.as_str(), self.whole(&value)?));
-        }
+        let labels = arguments.labels();
+        let named: Vec<Sym> = arguments
+            .named
+            .iter()
+            .map(|(_, value)| self.lower(value, env))
+            .try_collect()?;
         let mut pieces = Vec::new();
-        match game.single() {
-            Some(instance) if instance.rules.is_one_pile() && named.is_empty() => {
-                for number in numbers.chunks(1) {
-                    pieces.push(self.piece(instance, number, Vec::new())?);
+        game.bind(numbers.len(), &labels, &mut |game, origins| {
+            let mut fields: Vec<Term> = Vec::new();
+            for origin in origins {
+                let values = match *origin {
+                    _ if !game.rules.layout.is_numeric() => return Err(not_linear()),
+                    Origin::Given(place) => vec![numbers[place].clone().into()],
+                    Origin::Named(place) => vec![named[place].clone()],
+                    Origin::NamedList(place) => self.items(&named[place])?,
+                    Origin::Zero => vec![Term::default().into()],
+                    Origin::Default(default) => vec![self.lower(
+                        default,
+                        &mut Env::with_fields(game, fields.iter().cloned().map(Sym::from)),
+                    )?],
+                };
+                for value in values {
+                    fields.push(self.whole(&value)?);
                 }
             }
-            Some(instance) => pieces.push(self.piece(instance, &numbers, named)?),
-            None => {
-                let mut rest = &numbers[..];
-                for member in &game.members {
-                    let fields = &member.rules.fields;
-                    let is_plain = named.is_empty()
-                        && fields
-                            .iter()
-                            .all(|field| !field.takes_rest && field.default.is_none());
-                    let (own, later) = rest
-                        .split_at_checked(fields.len())
-                        .filter(|_| is_plain)
-                        .ok_or_else(not_linear)?;
-                    pieces.push(self.piece(member, own, Vec::new())?);
-                    rest = later;
-                }
-                if !rest.is_empty() {
-                    return Err(not_linear());
-                }
-            }
-        }
+            pieces.push(Piece {
+                game: game.clone(),
+                fields,
+            });
+            Ok(())
+        })?;
         if !self.evaluator.is_in_rule() {
             self.hazard(!Cond::all(pieces.iter().map(Piece::is_natural)), true);
         }
         Ok(pieces)
-    }
-
-    fn piece(
-        &mut self,
-        game: &Rc<Instance>,
-        numbers: &[Term],
-        mut named: Vec<(&str, Term)>,
-    ) -> Result<Piece> {
-        let rules = &game.rules;
-        let mut take_named = |is_meant: &dyn Fn(&str) -> bool| {
-            Some(
-                named
-                    .remove(named.iter().position(|(label, _)| is_meant(label))?)
-                    .1,
-            )
-        };
-        let (mut fields, mut env) = (numbers.to_vec(), Env::new(game.frame()));
-        for (index, field) in rules.fields[..rules.scalar_count()].iter().enumerate() {
-            if index >= fields.len() {
-                fields.push(
-                    match (take_named(&|label| label == field.name), &field.default) {
-                        (Some(given), _) => given,
-                        (None, Some(default)) => self
-                            .lower(default, &mut env)
-                            .and_then(|value| self.whole(&value))?,
-                        (None, None) => return Err(not_linear()),
-                    },
-                );
-            }
-            env.set(field.slot, fields[index].clone().into());
-        }
-        let too_many = fields.len() > rules.fields.len() && !rules.has_list();
-        fields.extend(
-            rules
-                .has_last
-                .then(|| take_named(&|label| rules.is_last_label(label)).unwrap_or_default()),
-        );
-        if too_many || !named.is_empty() || rules.graph.is_some() {
-            return Err(not_linear());
-        }
-        Ok(Piece {
-            game: game.clone(),
-            fields,
-        })
     }
 
     pub(super) fn ask(

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::real::Real;
 use super::{Cond, Slots, Standing, Term, Var};
 use crate::error::{Error, ErrorKind, Result};
-use crate::ir::{Comprehension, FunctionCode, Instance, LAST_SLOT, Part, Pattern, Value};
+use crate::ir::{Comprehension, FunctionCode, Instance, Part, Pattern, Value};
 
 pub fn not_linear() -> Error {
     Error::new(ErrorKind::NotLinear, "this is not linear")
@@ -49,6 +49,14 @@ pub enum Sym {
 pub type Env = Slots<Sym>;
 
 impl Standing for Sym {
+    fn of_value(value: Value) -> Sym {
+        Sym::Known(value)
+    }
+
+    fn of_items(items: Vec<Sym>) -> Sym {
+        Sym::list(items)
+    }
+
     fn value(&self) -> Option<&Value> {
         match self {
             Sym::Known(value) => Some(value),
@@ -83,10 +91,7 @@ impl Piece {
             .fields
             .iter()
             .map(|field| field.at(vars)?.try_into().ok());
-        Some(Part {
-            game: self.game.clone(),
-            fields: fields.collect::<Option<_>>()?,
-        })
+        Some(Part::of(&self.game, fields.collect::<Option<_>>()?))
     }
 
     pub fn is_natural(&self) -> Cond {
@@ -95,20 +100,10 @@ impl Piece {
 
     /// The frame in which the game's rules run at this position.
     pub(super) fn env(&self) -> Env {
-        let rules = &self.game.rules;
-        let mut env = Env::new(self.game.frame());
-        let mut numbers = rules.declared(&self.fields).iter().cloned().map(Sym::from);
-        for field in &rules.fields {
-            let value = if field.takes_rest {
-                Some(Sym::list(numbers.by_ref().collect()))
-            } else {
-                numbers.next()
-            };
-            env.set(field.slot, value.expect("a piece has all of its fields"));
-        }
-        let last = self.fields.last().filter(|_| rules.has_last);
-        env.set(LAST_SLOT, last.cloned().unwrap_or_default().into());
-        env
+        Env::at_position(
+            &self.game,
+            self.fields.iter().cloned().map(Sym::from).collect(),
+        )
     }
 
     fn key(&self) -> (u64, &[Term]) {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use num_integer::Integer;
 
+use super::call::Call;
 use super::sweep::Sweep;
 use crate::eval::whole_arithmetic;
 use crate::ir::{Instance, Sequence, floor_times_root};
@@ -23,6 +24,7 @@ pub enum Op {
     Copy(Register, Register),
     List(ListOperation, Register, Box<[Register]>),
     Push(Register, Register),
+    Call(Register, Box<Call>),
     Count {
         var: Register,
         low: Register,

@@ -160,6 +160,10 @@ impl State {
                     let done = self.lists.apply(operation, to, operands, numbers, budget);
                     self.unless_failed(done)?.ok_or(Exit::GaveUp)?
                 }
+                Op::Call(to, ref call) => {
+                    let result = call.run(numbers, &self.lists, budget);
+                    numbers[to] = self.unless_failed(result)?.ok_or(Exit::GaveUp)?
+                }
                 Op::Push(list, item) => {
                     let pushed = self.lists.push(list, numbers[item], budget);
                     self.unless_failed(pushed)?

@@ -107,7 +107,12 @@ impl Builder<'_> {
                     _ => return unsupported(),
                 }
             }
-            _ => return unsupported(),
+            // The first three depend on no register, so they come here only if they fail.
+            ExprKind::Constant(_)
+            | ExprKind::Family(_)
+            | ExprKind::Closure(_)
+            | ExprKind::Infinite(_)
+            | ExprKind::Field(..) => return unsupported(),
         })
     }
 
@@ -292,7 +297,7 @@ impl Builder<'_> {
                 .map(|is_odd| self.not(is_odd))?,
             Property::Prime => self.apply(Operation::IsIn(Sequence::Primes), number, number),
             Property::Square => self.apply(Operation::IsIn(Sequence::Squares), number, number),
-            _ => return unsupported(),
+            Property::Infinite | Property::Outcome(_) => return unsupported(),
         })
     }
 

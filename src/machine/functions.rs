@@ -1,12 +1,15 @@
 //! Built-in functions and folds as code.
 
+use itertools::Itertools;
+
 use super::builder::Builder;
+use super::call::{Argument, Call};
 use super::code::{ListOperation, Op, Operation};
 use super::collections::Visit;
 use super::item::{Env, Item};
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::{Arguments, Builtin, Comprehension, Fold, Value};
+use crate::ir::{Arguments, Builtin, Comprehension, Fold, Gives, Primitive, Value};
 
 impl<'b> Builder<'b> {
     pub(super) fn builtin(
@@ -21,22 +24,22 @@ impl<'b> Builder<'b> {
             .first()
             .map(|(_, value)| self.expr(value, env))
             .transpose()?;
-        let operation = match (builtin, &items[..]) {
-            (Builtin::Isqrt, _) => Operation::Isqrt,
-            (Builtin::Ilog2, _) => Operation::Ilog2,
-            (Builtin::Popcount, _) => Operation::Popcount,
-            (Builtin::Bitand, _) => Operation::BitAnd,
-            (Builtin::Bitor, _) => Operation::BitOr,
-            (Builtin::Gcd, [_, _]) => Operation::Gcd,
-            (Builtin::Floor, [number]) => return self.floor(number).map(Item::Whole),
-            (Builtin::Ceil, [number]) => return self.ceil(number).map(Item::Whole),
-            (Builtin::Abs, [number]) => {
+        let operation = match (builtin.primitive(), &items[..]) {
+            (Primitive::Isqrt, _) => Operation::Isqrt,
+            (Primitive::Ilog2, _) => Operation::Ilog2,
+            (Primitive::Popcount, _) => Operation::Popcount,
+            (Primitive::Bitand, _) => Operation::BitAnd,
+            (Primitive::Bitor, _) => Operation::BitOr,
+            (Primitive::Gcd, [_, _]) => Operation::Gcd,
+            (Primitive::Floor, [number]) => return self.floor(number).map(Item::Whole),
+            (Primitive::Ceil, [number]) => return self.ceil(number).map(Item::Whole),
+            (Primitive::Abs, [number]) => {
                 let (top, bottom) = self.fraction(number)?;
                 let negated = self.negated(top);
                 let size = self.apply(Operation::Max, top, negated);
                 return Ok(self.quotient(size, bottom));
             }
-            (Builtin::Fold(fold @ (Fold::Min | Fold::Max)), [first, rest @ ..])
+            (Primitive::Fold(fold @ (Fold::Min | Fold::Max)), [first, rest @ ..])
                 if first.is_number() =>
             {
                 return rest.iter().try_fold(first.clone(), |best, next| {
@@ -53,19 +56,19 @@ impl<'b> Builder<'b> {
                     Ok(self.quotient(better, under))
                 });
             }
-            (Builtin::Fold(fold), [only]) if !only.is_number() => {
+            (Primitive::Fold(fold), [only]) if !only.is_number() => {
                 return self.fold(Some(fold), named, &mut |builder, visit| {
                     builder.each(only, visit)
                 });
             }
-            (Builtin::Fold(fold @ (Fold::Sum | Fold::Nimsum)), _) => {
+            (Primitive::Fold(fold @ (Fold::Sum | Fold::Nimsum)), _) => {
                 return self.fold(Some(fold), None, &mut |builder, visit| {
                     items
                         .iter()
                         .try_for_each(|item| visit(builder, item.clone()))
                 });
             }
-            (Builtin::Misere, [position]) => {
+            (Primitive::Misere, [position]) => {
                 return self
                     .sum_of(std::slice::from_ref(position))
                     .map(|(pieces, _)| Item::Position(pieces, true));
@@ -86,25 +89,25 @@ impl<'b> Builder<'b> {
         items: &[Item],
         named: Option<Item>,
     ) -> Result<Item> {
-        let (operation, operands) = match (builtin, items) {
-            (Builtin::Len, [Item::Row(items)]) => {
+        let (operation, operands) = match (builtin.primitive(), items) {
+            (Primitive::Len, [Item::Row(items)]) => {
                 return Ok(Item::Known(Value::Int(items.len() as i64)));
             }
-            (Builtin::Reversed, [Item::Row(items)]) => {
+            (Primitive::Reversed, [Item::Row(items)]) => {
                 return Ok(Item::Row(items.iter().rev().cloned().collect()));
             }
-            (Builtin::Replace, [list, index, item]) => return self.replace(list, index, item),
-            (Builtin::Tuples, _) => return self.tuples(items),
-            (Builtin::Len, [Item::Set(list)]) => (ListOperation::Len, vec![*list]),
-            (Builtin::Len, [list]) => (ListOperation::Len, vec![self.listed(list)?]),
-            (Builtin::Sorted, [list]) => (ListOperation::Sort, vec![self.listed(list)?]),
-            (Builtin::Reversed, [list]) => (ListOperation::Reverse, vec![self.listed(list)?]),
-            (Builtin::Remove, [list, item]) => (
+            (Primitive::Replace, [list, index, item]) => return self.replace(list, index, item),
+            (Primitive::Tuples, _) => return self.tuples(items),
+            (Primitive::Len, [Item::Set(list)]) => (ListOperation::Len, vec![*list]),
+            (Primitive::Len, [list]) => (ListOperation::Len, vec![self.listed(list)?]),
+            (Primitive::Sorted, [list]) => (ListOperation::Sort, vec![self.listed(list)?]),
+            (Primitive::Reversed, [list]) => (ListOperation::Reverse, vec![self.listed(list)?]),
+            (Primitive::Remove, [list, item]) => (
                 ListOperation::RemoveFirst,
                 vec![self.listed(list)?, self.whole(item)?],
             ),
-            (Builtin::Divisors, _) => (ListOperation::Divisors, self.wholes(items)?),
-            (Builtin::Digits, [number, rest @ ..]) => {
+            (Primitive::Divisors, _) => (ListOperation::Divisors, self.wholes(items)?),
+            (Primitive::Digits, [number, rest @ ..]) => {
                 let base = named
                     .or(rest.first().cloned())
                     .unwrap_or(Item::Known(Value::Int(10)));
@@ -112,6 +115,9 @@ impl<'b> Builder<'b> {
                     ListOperation::Digits,
                     vec![self.whole(number)?, self.whole(&base)?],
                 )
+            }
+            _ if builtin.signature.gives == Gives::Natural && named.is_none() => {
+                return self.call_builtin(builtin, items);
             }
             _ => return unsupported(),
         };
@@ -121,6 +127,21 @@ impl<'b> Builder<'b> {
             ListOperation::Divisors => Item::Set(result),
             _ => Item::List(result),
         })
+    }
+
+    fn call_builtin(&mut self, builtin: Builtin, items: &[Item]) -> Result<Item> {
+        let argument = |item: &Item| match item {
+            Item::Known(value) => Ok(Argument::Known(value.clone())),
+            _ if item.is_number() => self.whole(item).map(Argument::Number),
+            _ if item.is_set() => self.listed(item).map(Argument::Set),
+            _ => self.listed(item).map(Argument::List),
+        };
+        let (arguments, result) = (
+            items.iter().map(argument).try_collect()?,
+            self.variable_at(self.depth()),
+        );
+        self.push(Op::Call(result, Box::new(Call { builtin, arguments })));
+        Ok(Item::Whole(result))
     }
 
     fn tuples(&mut self, items: &[Item]) -> Result<Item> {

@@ -45,6 +45,14 @@ pub struct RegisterPart {
 }
 
 impl Standing for Item {
+    fn of_value(value: Value) -> Item {
+        Item::Known(value)
+    }
+
+    fn of_items(items: Vec<Item>) -> Item {
+        Item::row(items)
+    }
+
     fn value(&self) -> Option<&Value> {
         match self {
             Item::Known(value) => Some(value),

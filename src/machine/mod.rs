@@ -4,7 +4,9 @@
 //! fraction where it hoped for a whole number. The evaluator then decides, so the machine never
 //! words an error. What it must not do is succeed where the evaluator would fail.
 
+mod amounts;
 mod builder;
+mod call;
 mod clauses;
 mod code;
 mod collections;

@@ -1,6 +1,6 @@
 //! Positions, and the questions asked about them, as code.
 
-use std::rc::Rc;
+use itertools::Itertools;
 
 use super::builder::Builder;
 use super::code::{
@@ -9,32 +9,8 @@ use super::code::{
 use super::item::{Env, Item, RegisterPart};
 use super::unsupported;
 use crate::error::Result;
-use crate::ir::{Arguments, Expr, Game, Instance, LAST_SLOT, Question, Value};
+use crate::ir::{Arguments, Expr, Game, Origin, Question, Value};
 use crate::theory::Outcome;
-
-/// The frame in which a game's rules run at a position.
-pub(super) fn rules_env(game: &Rc<Instance>, fields: &[Register]) -> Env {
-    let (rules, mut env) = (&game.rules, Env::new(game.frame()));
-    let numbers = rules.declared(fields);
-    for (index, field) in rules.fields.iter().enumerate() {
-        let rest = || Item::row(numbers[index..].iter().copied().map(Item::Whole).collect());
-        env.set(
-            field.slot,
-            if field.takes_rest {
-                rest()
-            } else {
-                Item::Whole(numbers[index])
-            },
-        );
-    }
-    env.set(
-        LAST_SLOT,
-        fields
-            .get(numbers.len())
-            .map_or(Item::Known(Value::Int(0)), |&last| Item::Whole(last)),
-    );
-    env
-}
 
 impl Builder<'_> {
     /// The parts of some positions, and whether they are played misère.
@@ -64,7 +40,8 @@ impl Builder<'_> {
     }
 
     fn piles(&mut self, arguments: &Arguments, env: &mut Env) -> Result<Vec<Item>> {
-        if arguments.values().any(Expr::is_circled_plus) {
+        // With no arguments, a position is a `start`.
+        if arguments.values().any(Expr::is_circled_plus) || arguments.values().next().is_none() {
             return unsupported();
         }
         let items = self.exprs(&arguments.positional, env)?;
@@ -92,34 +69,36 @@ impl Builder<'_> {
         arguments: &Arguments,
         env: &mut Env,
     ) -> Result<Vec<RegisterPart>> {
-        let Some(game) = game
-            .single()
-            .filter(|only| only.rules.graph.is_none() && !piles.is_empty())
-        else {
-            return unsupported();
-        };
-        let rules = &game.rules;
-        let last = match &arguments.named[..] {
-            [] => rules.has_last.then(|| self.constant(0)),
-            [(name, last)] if rules.is_last_label(name) => {
-                Some(self.expr(last, env).and_then(|last| self.whole(&last))?)
+        let named: Vec<Item> = arguments
+            .named
+            .iter()
+            .map(|(_, value)| self.expr(value, env))
+            .try_collect()?;
+        let mut pieces = Vec::new();
+        game.bind(piles.len(), &arguments.labels(), &mut |game, origins| {
+            let mut fields: Vec<Register> = Vec::new();
+            for origin in origins {
+                let items = match *origin {
+                    _ if !game.rules.layout.is_numeric() => return unsupported(),
+                    Origin::Given(place) => vec![piles[place].clone()],
+                    Origin::Named(place) => vec![named[place].clone()],
+                    Origin::NamedList(place) => {
+                        named[place].as_row().map_or_else(unsupported, Ok)?
+                    }
+                    Origin::Zero => vec![Item::Known(Value::Int(0))],
+                    Origin::Default(default) => vec![self.expr(
+                        default,
+                        &mut Env::with_fields(game, fields.iter().copied().map(Item::Whole)),
+                    )?],
+                };
+                fields.extend(self.wholes(&items)?);
             }
-            _ => return unsupported(),
-        };
-        let numbers = self.wholes(piles)?;
-        let size = if rules.is_one_pile() && arguments.named.is_empty() {
-            1
-        } else {
-            numbers.len()
-        };
-        if !rules.accepts(size) {
-            return unsupported();
-        }
-        let piece = |own: &[Register]| RegisterPart {
-            game: game.clone(),
-            fields: own.iter().copied().chain(last).collect(),
-        };
-        let pieces: Vec<RegisterPart> = numbers.chunks(size).map(piece).collect();
+            pieces.push(RegisterPart {
+                game: game.clone(),
+                fields,
+            });
+            Ok(())
+        })?;
         if !self.in_rule {
             self.give_up_if_negative(&pieces);
         }

@@ -7,11 +7,10 @@ use super::fact::{Facts, with_digits, with_digits_from};
 use super::logic::solutions::too_large;
 use super::logic::translate::Translator;
 use super::system::{System, SystemMove};
-use super::{Inquiry, Subject, beyond};
+use super::{Budget, Evaluator, Inquiry, Instance, Subject, beyond};
 use crate::error::{Error, Result};
-use crate::eval::Transfer;
-use crate::ir::{Fold, Part, Position, Value};
-use crate::linear::{Case, Cond, Lowered, Term, Var};
+use crate::ir::{Fold, Part, Position, Slot, Value, Way};
+use crate::linear::{Case, Cond, Lowered, Piece, Term, Var};
 
 /// The moves in one part that lead to a given value, or else to P-positions.
 pub struct MoveRequest<'r> {
@@ -23,9 +22,7 @@ pub struct MoveRequest<'r> {
 }
 
 pub struct FoundMove {
-    pub clause: usize,
-    pub transfers: Vec<Transfer>,
-    pub variables: Vec<(String, Value)>,
+    pub way: Way,
     pub result: Vec<Part>,
 }
 
@@ -107,8 +104,11 @@ impl Inquiry<'_> {
                                     .substitute(&value_of),
                             )
                         };
-                        let played = concrete(&each.local.substitute(&chosen))
-                            .ok_or_else(Error::overflow)?;
+                        let played = concrete(
+                            &each.local.substitute(&chosen),
+                            &parts[moving].game,
+                            self.budget,
+                        )?;
                         found.extend(
                             seen.insert(Position::of(&played.result, false))
                                 .then_some(played),
@@ -119,7 +119,7 @@ impl Inquiry<'_> {
             let count = if is_complete {
                 found.len() as u128
             } else {
-                count_distinct(&system, &moves, translator)?
+                count_distinct(&system, &moves, translator, self.budget)?
             };
             found.truncate(most);
             Ok((count, found))
@@ -205,29 +205,21 @@ impl Inquiry<'_> {
     }
 }
 
-/// `None` if a number does not fit.
-fn concrete(played: &crate::linear::Move) -> Option<FoundMove> {
-    let number = |term: &Term| i64::try_from(term.as_constant()?).ok();
-    let transfers = played.transfers.iter().map(|(amount, from, onto)| {
-        Some(Transfer {
-            from: *from,
-            amount: number(amount)?,
-            onto: *onto,
-        })
-    });
-    Some(FoundMove {
-        clause: played.clause,
-        transfers: transfers.collect::<Option<_>>()?,
-        variables: played
-            .variables
-            .iter()
-            .map(|(name, value)| Some((name.clone(), Value::Int(number(value)?))))
-            .collect::<Option<_>>()?,
-        result: played
-            .pieces()
-            .iter()
-            .map(|piece| piece.at(&[]))
-            .collect::<Option<_>>()?,
+/// A move of `game` that has no variables left.
+fn concrete(played: &crate::linear::Move, game: &Instance, budget: &Budget) -> Result<FoundMove> {
+    let shown = |wanted: Slot| {
+        let (_, term) = played.shown.iter().find(|(slot, _)| *slot == wanted)?;
+        term.as_constant()?.try_into().ok().map(Value::Int)
+    };
+    let part = |piece: &Piece| {
+        let mut part = piece.at(&[]).ok_or_else(Error::overflow)?;
+        Evaluator::for_rules(budget)
+            .note_if_spent(&mut part)
+            .map(|()| part)
+    };
+    Ok(FoundMove {
+        way: game.rules.clauses[played.clause].wording.way(shown),
+        result: played.pieces().iter().map(part).try_collect()?,
     })
 }
 
@@ -237,6 +229,7 @@ fn count_distinct(
     system: &System,
     moves: &[(Cond, SystemMove)],
     translator: &mut Translator,
+    budget: &Budget,
 ) -> Result<u128> {
     let widest = moves
         .iter()
@@ -250,7 +243,10 @@ fn count_distinct(
         let is_own = pieces
             .iter()
             .all(|piece| piece.game.id == game.id && piece.fields.len() == *arity);
-        let pads = is_own && Part::new(game, &vec![0; *arity]).is_spent();
+        let pads = is_own
+            && Evaluator::for_rules(budget)
+                .part(game, &vec![0; *arity])?
+                .is_spent;
         let mut numbers = each.local.target_terms().cloned().collect_vec();
         match (
             is_own && *arity == 1,

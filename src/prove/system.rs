@@ -97,7 +97,7 @@ impl Subject {
     /// The game, if the subject is a single pile.
     pub fn one_pile(&self) -> Option<&Rc<Instance>> {
         match &self.parts[..] {
-            [(game, _)] if game.rules.is_one_pile() && game.rules.graph.is_none() => Some(game),
+            [(game, _)] if game.rules.is_one_pile() && game.rules.layout.is_numeric() => Some(game),
             _ => None,
         }
     }
@@ -158,7 +158,7 @@ impl System {
         let mut legal = pieces.iter().map(Piece::is_natural).collect_vec();
         let (mut moves, mut faults, mut offset) = (Vec::new(), Vec::new(), 0);
         for (index, (game, own)) in subject.parts.iter().enumerate() {
-            if game.rules.graph.is_some() {
+            if !game.rules.layout.is_numeric() {
                 return Err(beyond(format!(
                     "`{game}` is a graph, whose vertices are not numbers to reason about"
                 )));

@@ -2,16 +2,15 @@
 
 use itertools::Itertools;
 
-use crate::engine::{Played, Way};
-use crate::eval::Transfer;
-use crate::ir::{Part, Position};
+use crate::engine::Played;
+use crate::ir::{Part, Position, Transfer, Way};
 
 pub fn words(position: &Position, played: &Played) -> String {
     let part = &position.parts[played.part];
     let rules = &part.game.rules;
     let number = (position.parts.len() > 1).then_some(played.part + 1);
     let pile = number
-        .filter(|_| rules.is_one_pile() && rules.graph.is_none())
+        .filter(|_| rules.is_one_pile() && rules.layout.is_numeric())
         .map(|number| format!("pile {number}"));
     let sizes = || played.result.iter().map(|part| part.fields[0]).join(" + ");
     let action = match (&played.way, &pile) {
@@ -82,7 +81,7 @@ fn changes(part: &Part, result: &[Part], pile: Option<&str>) -> String {
             );
         }
     };
-    if rules.graph.is_some() {
+    if !rules.layout.is_numeric() {
         return format!("{} → {}", part.field(0), after.field(0));
     }
     let mut names = rules.field_names(part.fields.len());

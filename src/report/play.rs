@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::moves::words;
 use crate::interpret::Event;
-use crate::ir::{Action, Part, Position};
+use crate::ir::{Part, Position, Wording};
 use crate::theory::Outcome;
 
 const LARGEST_PILE: i64 = 60;
@@ -129,11 +129,8 @@ fn drawing(position: &Position, options: &[Position]) -> String {
         } else {
             String::new()
         };
-        if let Some(graph) = &rules.graph {
-            let heads = graph.arrows[part.fields[0] as usize]
-                .iter()
-                .map(|&head| &graph.vertices[head])
-                .join(", ");
+        if rules.layout.vertices().is_some() {
+            let heads = String::new();
             let heads = if heads.is_empty() {
                 heads
             } else {
@@ -181,7 +178,7 @@ fn board(part: &Part, options: &[Position]) -> Option<String> {
     let only_moves = rules
         .clauses
         .iter()
-        .all(|clause| matches!(clause.action, Action::MoveTo(_)));
+        .all(|clause| matches!(clause.wording, Wording::Variables(_)));
     let singles = || {
         options
             .iter()
@@ -189,7 +186,7 @@ fn board(part: &Part, options: &[Position]) -> Option<String> {
             .map(Part::declared)
     };
     let largest = singles().flatten().chain(fields).copied().max()?;
-    if !only_moves || singles().count() < options.len() || rules.has_last {
+    if !only_moves || singles().count() < options.len() || rules.has_last() {
         return None;
     }
     let rises = |fields: &[i64]| fields.is_sorted_by(|a, b| a < b);

@@ -28,7 +28,7 @@ pub fn blocks(table: &Table, style: Style) -> Vec<Block> {
     blocks.extend(values(grid, style));
     if grid.is_last() {
         blocks.push(Block::Text(p_positions(grid)));
-        if !grid.varies_last && grid.game.single().is_some_and(|only| only.rules.has_last) {
+        if !grid.varies_last && grid.game.single().is_some_and(|only| only.rules.has_last()) {
             blocks.push(Block::Text(
                 "These are opening positions; one more range varies `last`.".to_string(),
             ));

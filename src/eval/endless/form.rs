@@ -14,8 +14,8 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::eval::{Evaluator, Frame, store};
 use crate::ir::{
-    Arguments, Builtin, Expr, ExprKind, Fold, Function, FunctionCode, Pattern, Question, Set, Slot,
-    Step, Value,
+    Arguments, Builtin, Expr, ExprKind, Fold, Function, FunctionCode, Gives, Pattern, Primitive,
+    Question, Set, Slot, Step, Value,
 };
 use crate::operators::{Arithmetic, Connective, Relation};
 
@@ -153,9 +153,10 @@ impl<'b> Reader<'b> {
             ExprKind::If(condition, then, otherwise) => {
                 self.choice(condition, [then, otherwise], knowledge, Self::members)?
             }
-            ExprKind::Builtin(Builtin::Divisors, arguments) => self
-                .number(&arguments.positional[0], knowledge)?
-                .remainders(),
+            ExprKind::Builtin(builtin, arguments) if builtin.primitive() == Primitive::Divisors => {
+                self.number(&arguments.positional[0], knowledge)?
+                    .remainders()
+            }
             _ => self.number(expr, knowledge)?,
         })
     }
@@ -305,10 +306,10 @@ impl<'b> Reader<'b> {
         arguments: &[Expr],
         knowledge: &mut Knowledge,
     ) -> Result<Bounds> {
-        let join = match (builtin, arguments) {
-            (Builtin::Fold(Fold::Max), [_, _, ..]) => Bounds::max,
-            (Builtin::Fold(Fold::Min), [_, _, ..]) => Bounds::min,
-            (Builtin::Bitor, _) => Bounds::mixed_bits,
+        let join = match (builtin.primitive(), arguments) {
+            (Primitive::Fold(Fold::Max), [_, _, ..]) => Bounds::max,
+            (Primitive::Fold(Fold::Min), [_, _, ..]) => Bounds::min,
+            (Primitive::Bitor, _) => Bounds::mixed_bits,
             _ => Bounds::or,
         };
         let operand = joined(
@@ -317,21 +318,19 @@ impl<'b> Reader<'b> {
                 .map(|argument| self.number(argument, knowledge)),
             join,
         )?;
-        Ok(match builtin {
-            Builtin::Fold(Fold::Max | Fold::Min) if arguments.len() > 1 => operand,
-            Builtin::Bitor => operand,
-            Builtin::Abs => operand.abs(),
-            Builtin::Floor => operand.floor(),
-            Builtin::Ceil => operand.ceil(),
-            Builtin::Sqrt => operand.through(|number| (number - 1).checked_isqrt()),
-            Builtin::Isqrt | Builtin::Ilog2 | Builtin::Fib => operand.through(|number| {
+        Ok(match builtin.primitive() {
+            Primitive::Fold(Fold::Max | Fold::Min) if arguments.len() > 1 => operand,
+            Primitive::Bitor => operand,
+            Primitive::Abs => operand.abs(),
+            Primitive::Floor => operand.floor(),
+            Primitive::Ceil => operand.ceil(),
+            Primitive::Sqrt => operand.through(|number| (number - 1).checked_isqrt()),
+            Primitive::Isqrt | Primitive::Ilog2 | Primitive::Fib => operand.through(|number| {
                 let value = self.evaluator.apply(builtin, &[Value::Int(number)], None);
                 value.ok()?.int().ok()
             }),
-            Builtin::Bitand | Builtin::Gcd => operand.remainders(),
-            Builtin::Popcount | Builtin::Len | Builtin::Lcm | Builtin::Mex | Builtin::Nimmul => {
-                Bounds::at_least(0)
-            }
+            Primitive::Bitand | Primitive::Gcd => operand.remainders(),
+            _ if builtin.signature.gives == Gives::Natural => Bounds::at_least(0),
             _ => Bounds::default(),
         })
     }

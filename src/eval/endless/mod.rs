@@ -10,10 +10,10 @@ mod outlook;
 mod polynomial;
 
 pub use outlook::{Course, never_falls};
-use smallvec::SmallVec;
 
 use super::{Evaluator, Frame};
 use crate::error::{Error, Result};
+use crate::ir::{Track, Tracks, Trend, Watch};
 use crate::{effort, limits};
 
 /// A form that shows growth from this many rounds on is simply followed that far.
@@ -25,43 +25,9 @@ const FIRST_LOOK: usize = 1 << 10;
 /// The same where it has been assumed before, perhaps at another position.
 const LATER_LOOK: usize = 2;
 
-/// A number for each track. Where a round has no number, its least is `None`.
-pub type Tracks<T> = SmallVec<[T; 3]>;
-
 /// Gives the least numbers of the round with this value of the variable, and has no other effect.
 pub type Peek<'p, 'e> =
     &'p mut dyn FnMut(&mut Evaluator<'e>, i64, &mut Frame) -> Result<Tracks<Option<i128>>>;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Trend {
-    #[default]
-    Unknown,
-    /// The form shows that the numbers pass every limit, so they may fall on the way.
-    Grows,
-    /// The form shows that they never fall.
-    Rises,
-    Assumed,
-}
-
-#[derive(Clone, Default)]
-struct Track {
-    trend: Trend,
-    /// No later round gives a number below this.
-    floor: Option<i128>,
-    highest: Option<i128>,
-    /// The steps and rounds since the least number last rose.
-    stall: (u64, u32),
-    /// A number, and a later one that shows that they do not rise.
-    breach: Option<(i128, i128)>,
-}
-
-/// Follows one endless loop, round by round.
-#[derive(Clone, Default)]
-pub struct Watch {
-    tracks: Tracks<Track>,
-    /// Rounds in a row that gave nothing within the limit.
-    idle: u64,
-}
 
 /// One round that has been run.
 pub struct Round {

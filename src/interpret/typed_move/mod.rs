@@ -5,10 +5,9 @@ mod phrase;
 use itertools::Itertools;
 use phrase::Phrase;
 
-use crate::engine::{Engine, Played, Way};
+use crate::engine::{Engine, Played};
 use crate::error::Result;
-use crate::eval::Transfer;
-use crate::ir::{Part, Position};
+use crate::ir::{Part, Position, Transfer, Way};
 
 const MOST_AMOUNTS: usize = 12;
 
@@ -25,7 +24,7 @@ fn transfers(position: &Position, played: &Played) -> Vec<Transfer> {
     match (&played.way, &played.result[..]) {
         (Way::Take(transfers, _), _) => transfers.clone(),
         (Way::To(_), [after])
-            if after.game.id == before.game.id && before.game.rules.graph.is_none() =>
+            if after.game.id == before.game.id && before.game.rules.layout.is_numeric() =>
         {
             let falls = before
                 .declared()
@@ -114,7 +113,7 @@ fn describes(phrase: &Phrase, position: &Position, played: &Played) -> bool {
 /// The position with every `last` at 0, as it is written when `last` is left out.
 fn opening(position: &Position) -> Position {
     let mut parts = position.parts.clone();
-    for part in parts.iter_mut().filter(|part| part.game.rules.has_last) {
+    for part in parts.iter_mut().filter(|part| part.game.rules.has_last()) {
         part.fields
             .last_mut()
             .into_iter()
@@ -131,7 +130,7 @@ fn is_written_as(option: &Position, written: &Position) -> bool {
             .parts
             .iter()
             .filter(states_last)
-            .all(|part| part.is_spent() || option.parts.contains(part))
+            .all(|part| part.is_spent || option.parts.contains(part))
 }
 
 /// `written` is the position that the line is an expression for, if it is one.
@@ -178,7 +177,7 @@ pub fn read(
     };
     let is_piles = position.parts.iter().map(|part| part.game.id).all_equal()
         && position.parts[0].game.rules.is_one_pile();
-    let is_graph = position.parts[0].game.rules.graph.is_some();
+    let is_graph = !position.parts[0].game.rules.layout.is_numeric();
     let fits = |played: &Played| match &written {
         Some(written) => is_written_as(&played.to, written),
         None if is_position && is_graph => played

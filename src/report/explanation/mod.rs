@@ -100,7 +100,7 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
 fn consequences(Explanation { report, moves, .. }: &Explanation) -> Vec<Block> {
     let from = &report.position;
     let lead = match report.outcome {
-        Outcome::P if moves.items.is_empty() && from.parts.iter().all(|part| part.is_spent()) => {
+        Outcome::P if moves.items.is_empty() && from.parts.iter().all(|part| part.is_spent) => {
             "There is no move, so the player to move has lost."
         }
         _ if moves.items.is_empty() => return Vec::new(),

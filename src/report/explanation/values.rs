@@ -13,7 +13,7 @@ const MOST_RUNS: usize = 16;
 /// Whether it is one pile whose options are just the smaller piles, each with its size as its value.
 pub fn is_like_nim(working: &Working) -> bool {
     let is_own_size = |position: &Position, value: &Grundy| match &position.parts[..] {
-        [part] if part.game.rules.graph.is_none() => {
+        [part] if part.game.rules.layout.is_numeric() => {
             matches!(part.fields[..], [size] if *value == Grundy::Finite(size))
         }
         _ => false,

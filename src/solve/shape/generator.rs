@@ -62,7 +62,7 @@ impl Generator {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.moves.is_empty() && self.opaque.is_empty() && self.form.game.rules.graph.is_none()
+        self.moves.is_empty() && self.opaque.is_empty()
     }
 
     /// What has generated its moves, in words.
@@ -72,7 +72,7 @@ impl Generator {
             .borrow()
             .as_ref()
             .is_some_and(|code| !code.evaluated.is_empty());
-        match &self.form.game.rules.graph {
+        match self.form.game.rules.layout.vertices() {
             Some(_) => "arrows",
             None if is_evaluated => "interpreted moves",
             None => "compiled moves",
@@ -135,7 +135,7 @@ impl Generator {
                 }
             }
         }
-        match code.evaluated.is_empty() && rules.graph.is_none() {
+        match code.evaluated.is_empty() {
             true => GO_ON,
             false => self.evaluate(fields, &code.evaluated, budget, client),
         }

@@ -8,8 +8,9 @@ use super::moves::{Shapes, follows_from_bounds};
 use super::tail::{Split, Tail};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::{Action, Expr, ExprKind, Rules, Step};
+use crate::ir::{ClauseStep, Expr, ExprKind, Rules, Slot, Target};
 use crate::linear::{Cond, Move, Term};
+use crate::operators::Arithmetic;
 
 /// With more offsets than this, a value might not be a bit of one word.
 const MOST_OFFSETS: usize = 62;
@@ -49,12 +50,12 @@ impl Kernel {
     pub fn of(shapes: &Shapes, budget: &Budget) -> Result<Kernel> {
         let (form, opaque) = (&shapes.form, shapes.all.opaque());
         if !shapes.is_unrestricted()
-            || form.game.rules.graph.is_some()
-            || !shapes.rays.is_empty() && !form.game.rules.has_last
+            || !form.game.rules.layout.is_numeric()
+            || !shapes.rays.is_empty() && !form.game.rules.has_last()
         {
             return Ok(Kernel::General);
         }
-        if form.game.rules.has_last {
+        if form.game.rules.has_last() {
             return Ok(Caps::of(form)
                 .filter(|_| opaque.is_empty())
                 .map_or(Kernel::General, Kernel::Thresholds));
@@ -142,23 +143,28 @@ pub fn has_fixed_amounts(shapes: &Shapes, budget: &Budget) -> Result<bool> {
     fixed.process_results(|mut fixed| fixed.all(|is_fixed| is_fixed))
 }
 
-/// Whether a clause is a plain `take` that never names the pile.
+/// Whether a clause takes an amount from the one pile, and chooses it without naming the pile.
 fn ignores_pile(rules: &Rules, clause: usize, budget: &Budget) -> Result<bool> {
     let (clause, pile) = (&rules.clauses[clause], rules.fields[0].slot);
-    let (Action::Take(legs, None), true) =
-        (&clause.action, rules.is_one_pile() && rules.ends.is_empty())
+    let (Target::Numbers(target), [earlier @ .., ClauseStep::ForAmount { slot, listed, .. }]) =
+        (&clause.target, &clause.steps[..])
     else {
         return Ok(false);
     };
-    let mut pending: Vec<&Expr> = clause
-        .steps
+    let is_local =
+        |expr: &Expr, wanted: Slot| matches!(expr.kind, ExprKind::Local(own) if own == wanted);
+    let is_rest = |expr: &Expr| matches!(&expr.kind, ExprKind::Arithmetic(Arithmetic::Subtract, from, amount) if is_local(from, pile) && is_local(amount, *slot));
+    if !matches!(&target[..], [only] if is_rest(only)) {
+        return Ok(false);
+    }
+    let mut pending: Vec<&Expr> = earlier
         .iter()
-        .map(Step::expr)
-        .chain(legs.iter().flat_map(|leg| &leg.amounts))
+        .flat_map(ClauseStep::exprs)
+        .chain(listed)
         .collect();
     while let Some(expr) = pending.pop() {
         budget.spend(4)?;
-        if matches!(expr.kind, ExprKind::Local(slot) if slot == pile) {
+        if is_local(expr, pile) {
             return Ok(false);
         }
         pending.extend(expr.children());

@@ -42,8 +42,8 @@ impl Profile {
             .all(|piece| self.shapes.form.is_own(piece));
         stays
             && self.shapes.form.arity > 0
-            && (!rules.has_last || matches!(self.kernel, Kernel::Thresholds(_)))
-            && rules.graph.is_none()
+            && (!rules.has_last() || matches!(self.kernel, Kernel::Thresholds(_)))
+            && rules.layout.is_numeric()
     }
 
     /// A search from this position is sure to meet at least this many others.

@@ -7,7 +7,7 @@ use super::generator::{Generator, is_computable};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::eval::{Evaluator, GO_ON};
-use crate::ir::{Action, Part};
+use crate::ir::Part;
 use crate::linear::{Atom, Cond, Form, Move, Term, Var};
 
 /// A bounded range of more amounts than this is quicker as one run.
@@ -88,13 +88,9 @@ impl Shapes {
 
     /// Whether outcomes follow from the options' outcomes, which is so if no move leaves a sum.
     pub fn outcomes_suffice(&self) -> bool {
-        let only_takes = |&clause: &usize| {
-            matches!(
-                self.form.game.rules.clauses[clause].action,
-                Action::Take(_, None)
-            )
-        };
-        self.all.opaque().iter().all(only_takes)
+        let leaves_one_part =
+            |&clause: &usize| self.form.game.rules.clauses[clause].leaves_one_part();
+        self.all.opaque().iter().all(leaves_one_part)
             && self.form.moves.iter().all(|each| each.pieces().len() <= 1)
     }
 

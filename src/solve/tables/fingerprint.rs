@@ -1,14 +1,16 @@
 //! A text that two games share only if their compiled moves are the same. Names, comments, spacing
 //! and claims do not show in it.
 //!
-//! Saved tables are found by this text, so a release must not change it for any rules.
+//! Saved tables are found by this text, so a release must not change it for any rules. That is why
+//! each word is spelled out here, and none is a name from the code.
 
 use indexmap::IndexSet;
 
 use crate::ir::{
-    Action, Arguments, Expr, ExprKind, FIRST_FREE_SLOT, Function, FunctionCode, Instance, Pattern,
-    Pile, Set, Slot, Split, Step, Timing, Value,
+    Arguments, Expr, ExprKind, FIRST_FREE_SLOT, Fold, Function, FunctionCode, Instance, KeyPart,
+    Pattern, Set, Slot, Step, Value,
 };
+use crate::operators::{Arithmetic, Connective, Property, Relation};
 
 /// Functions that share their helpers can unfold to far more text than was written.
 const LONGEST: usize = 1 << 22;
@@ -41,24 +43,14 @@ pub fn fingerprint(game: &Instance) -> Option<String> {
             &field.default,
         )?;
     }
-    writer.word(format_args!(
-        "last={} misere={}",
-        rules.has_last, rules.misere
-    ))?;
-    writer.node("require", &rules.requires)?;
-    writer.node("end", &rules.ends)?;
-    writer.node("start", rules.start.iter().flat_map(Arguments::values))?;
-    for clause in &rules.clauses {
-        writer.word(match clause.timing {
-            Timing::Always => "always",
-            Timing::First => "first",
-            Timing::Later => "later",
-        })?;
-        writer.steps(&clause.steps)?;
-        writer.node("steps", clause.steps.iter().map(Step::expr))?;
-        writer.action(&clause.action)?;
+    for part in rules.key.as_ref()? {
+        match part {
+            KeyPart::Word(word) => writer.word(word)?,
+            KeyPart::Patterns(steps) => writer.steps(steps)?,
+            KeyPart::Node(name, children) => writer.node(name, children)?,
+        }
     }
-    rules.graph.is_none().then_some(writer.text)
+    Some(writer.text)
 }
 
 impl Writer<'_> {
@@ -82,33 +74,6 @@ impl Writer<'_> {
             .into_iter()
             .try_for_each(|child| crate::limits::with_stack(|| self.expr(child)))?;
         self.word(")")
-    }
-
-    fn action(&mut self, action: &Action) -> Option<()> {
-        let (legs, split) = match action {
-            Action::MoveTo(targets) => return self.node("move", targets),
-            Action::Split(split) => (&[][..], Some(split)),
-            Action::Take(legs, split) => (&legs[..], split.as_ref()),
-        };
-        for leg in legs {
-            self.node("take", &leg.amounts)?;
-            for (word, piles) in leg
-                .sources
-                .iter()
-                .map(|piles| ("from", &piles[..]))
-                .chain([("onto", leg.onto.as_slice())])
-            {
-                self.word(word)?;
-                piles.iter().try_for_each(|pile| match pile {
-                    Pile::Field(field) => self.word(field),
-                    Pile::Item(index) => self.node("item", [index]),
-                    Pile::AnyItem => self.word("any"),
-                })?;
-            }
-        }
-        split.map_or(Some(()), |Split { counts, sizes }| {
-            self.node(format_args!("split {sizes:?}"), counts)
-        })
     }
 
     fn steps(&mut self, steps: &[Step]) -> Option<()> {
@@ -158,13 +123,13 @@ impl Writer<'_> {
             Closure(code) => self.signature(code).map(|()| "function".to_string())?,
             Negate(_) => "negate".to_string(),
             Not(_) => "not".to_string(),
-            Arithmetic(operator, ..) => format!("{operator:?}"),
-            Logic(connective, ..) => format!("{connective:?}"),
+            Arithmetic(operator, ..) => operator_word(*operator).to_string(),
+            Logic(connective, ..) => connective_word(*connective).to_string(),
             Compare(_, rest, _) => crate::ir::joined(
-                rest.iter().map(|(relation, _)| format!("{relation:?}")),
+                rest.iter().map(|(relation, _)| relation_word(*relation)),
                 "-",
             ),
-            Is(_, property) => format!("{property:?}"),
+            Is(_, property) => property_word(*property)?.to_string(),
             Except(..) => "except".to_string(),
             Range { high, .. } => if high.is_some() { "range" } else { "endless" }.to_string(),
             Infinite(_) => "inf".to_string(),
@@ -174,9 +139,11 @@ impl Writer<'_> {
             ListOf(code) => self.steps(&code.steps).map(|()| "list-of".to_string())?,
             SetOf(code) => self.steps(&code.steps).map(|()| "set-of".to_string())?,
             Find(code) => self.steps(&code.steps).map(|()| "find".to_string())?,
-            Fold(fold, code) => self.steps(&code.steps).map(|()| format!("{fold:?}"))?,
+            Fold(fold, code) => self
+                .steps(&code.steps)
+                .map(|()| fold_word(*fold).to_string())?,
             Builtin(builtin, arguments) => {
-                format!("{}{}", builtin.signature().name(), labels(arguments))
+                format!("{}{}", builtin.name(), labels(arguments))
             }
             Call(_, arguments) => format!("call{}", labels(arguments)),
             Index(..) => "index".to_string(),
@@ -234,4 +201,64 @@ impl Writer<'_> {
             }
         }
     }
+}
+
+fn operator_word(operator: Arithmetic) -> &'static str {
+    match operator {
+        Arithmetic::Add => "Add",
+        Arithmetic::Subtract => "Subtract",
+        Arithmetic::Multiply => "Multiply",
+        Arithmetic::Divide => "Divide",
+        Arithmetic::FloorDivide => "FloorDivide",
+        Arithmetic::Modulo => "Modulo",
+        Arithmetic::Power => "Power",
+        Arithmetic::Xor => "Xor",
+        Arithmetic::CircledPlus => "CircledPlus",
+    }
+}
+
+fn connective_word(connective: Connective) -> &'static str {
+    match connective {
+        Connective::And => "And",
+        Connective::Or => "Or",
+        Connective::Implies => "Implies",
+        Connective::Iff => "Iff",
+    }
+}
+
+fn relation_word(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Equal => "Equal",
+        Relation::Unequal => "Unequal",
+        Relation::Less => "Less",
+        Relation::AtMost => "AtMost",
+        Relation::Greater => "Greater",
+        Relation::AtLeast => "AtLeast",
+        Relation::In => "In",
+        Relation::NotIn => "NotIn",
+        Relation::Divides => "Divides",
+    }
+}
+
+fn fold_word(fold: Fold) -> &'static str {
+    match fold {
+        Fold::Sum => "Sum",
+        Fold::Count => "Count",
+        Fold::All => "All",
+        Fold::Any => "Any",
+        Fold::Min => "Min",
+        Fold::Max => "Max",
+        Fold::Nimsum => "Nimsum",
+    }
+}
+
+fn property_word(property: Property) -> Option<&'static str> {
+    Some(match property {
+        Property::Odd => "Odd",
+        Property::Even => "Even",
+        Property::Prime => "Prime",
+        Property::Square => "Square",
+        Property::Infinite => "Infinite",
+        Property::Outcome(_) => return None,
+    })
 }

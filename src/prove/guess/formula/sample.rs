@@ -91,10 +91,10 @@ impl Inquiry<'_> {
                 .fields
                 .iter()
                 .map(|field| field.eval(numbers).filter(|&field| field >= 0));
-            Some(crate::ir::Part {
-                game: piece.game.clone(),
-                fields: fields.collect::<Option<_>>()?,
-            })
+            Some(crate::ir::Part::of(
+                &piece.game,
+                fields.collect::<Option<_>>()?,
+            ))
         };
         let Some(parts) = goal.pieces.iter().map(part).collect::<Option<Vec<_>>>() else {
             return Ok(None);

@@ -1,0 +1,221 @@
+//! Every built-in function, as one row and one function.
+//!
+//! A name is part of the key of saved tables, so none may change.
+
+use std::ops::RangeInclusive;
+
+use super::{Evaluator, counted, functions, lists};
+use crate::error::{Error, Result};
+use crate::ir::{Builtin, Fold, Gives, Primitive, Question, Signature, Value};
+
+/// A call whose arguments have been counted and evaluated.
+pub struct Call<'c> {
+    pub builtin: Builtin,
+    pub values: &'c [Value],
+    pub named: Option<Value>,
+}
+
+type Implementation = fn(&mut Evaluator, &Call) -> Result<Value>;
+
+struct Row(Signature, Implementation);
+
+const MANY: usize = usize::MAX;
+
+const fn row(
+    usage: &'static str,
+    arity: RangeInclusive<usize>,
+    gives: Gives,
+    primitive: Primitive,
+    implementation: Implementation,
+) -> Row {
+    Row(
+        Signature {
+            usage,
+            arity,
+            named: None,
+            gives,
+            primitive,
+        },
+        implementation,
+    )
+}
+
+const fn fold(usage: &'static str, arity: RangeInclusive<usize>, fold: Fold) -> Row {
+    row(
+        usage,
+        arity,
+        Gives::Anything,
+        Primitive::Fold(fold),
+        functions::fold,
+    )
+}
+
+const fn ask(usage: &'static str, question: Question) -> Row {
+    row(
+        usage,
+        0..=MANY,
+        Gives::Anything,
+        Primitive::Ask(question),
+        |_, _| unreachable!("a question's arguments are piles, so `Evaluator::call` takes it"),
+    )
+}
+
+const fn naming(name: &'static str, mut row: Row) -> Row {
+    row.0.named = Some(name);
+    row
+}
+
+#[rustfmt::skip]
+static ROWS: &[Row] = {
+    use {Gives::*, Primitive::*};
+    use crate::ir::Fold::*;
+    &[
+        row("abs(x)", 1..=1, Anything, Abs, functions::abs),
+        row("floor(x)", 1..=1, Anything, Floor, |_, call| call.values[0].floor().map(Value::Int)),
+        row("ceil(x)", 1..=1, Anything, Ceil, |_, call| call.values[0].ceil().map(Value::Int)),
+        row("sqrt(x)", 1..=1, Anything, Sqrt, functions::sqrt),
+        row("gcd(a, b)", 1..=MANY, Natural, Gcd, functions::gcd),
+        row("lcm(a, b)", 1..=MANY, Natural, Opaque, functions::lcm),
+        row("isqrt(n)", 1..=1, Natural, Isqrt, |_, call| fitting(call.natural(0)?.isqrt())),
+        row("ilog2(n)", 1..=1, Natural, Ilog2, |_, call| fitting(call.at_least(1, 0)?.ilog2())),
+        row("popcount(n)", 1..=1, Natural, Popcount, functions::popcount),
+        row("bitand(a, b)", 2..=2, Anything, Bitand, |_, call| fitting(call.int(0)? & call.int(1)?)),
+        row("bitor(a, b)", 2..=2, Anything, Bitor, |_, call| fitting(call.int(0)? | call.int(1)?)),
+        row("fib(n)", 1..=1, Natural, Fib, functions::fib),
+        row("nimmul(a, b)", 2..=2, Natural, Opaque, functions::nimmul),
+        row("divisors(n)", 1..=1, Anything, Divisors, functions::divisors),
+        naming("base", row("digits(n, base)", 1..=2, Anything, Digits, functions::digits)),
+        row("powers(base)", 1..=1, Anything, Opaque, functions::powers),
+        row("len(xs)", 1..=1, Natural, Len, lists::len),
+        row("sorted(xs)", 1..=1, Anything, Sorted, lists::sorted),
+        row("reversed(xs)", 1..=1, Anything, Reversed, lists::reversed),
+        row("replace(xs, i, v)", 3..=3, Anything, Replace, lists::replace),
+        row("remove(xs, v)", 2..=2, Anything, Remove, lists::remove),
+        row("zip(xs, ys)", 2..=MANY, Anything, Opaque, lists::zip),
+        row("tuples(A, B)", 1..=MANY, Anything, Tuples, lists::tuples),
+        row("subsets(xs, k)", 1..=2, Anything, Opaque, lists::subsets),
+        row("partitions(n)", 1..=1, Anything, Opaque, lists::partitions),
+        row("mex(0, 1, 3)", 0..=MANY, Natural, Opaque, functions::mex),
+        row("parts(p)", 1..=1, Anything, Opaque, functions::parts),
+        row("vertices(G)", 1..=1, Anything, Opaque, functions::vertices),
+        row("misere(p)", 1..=1, Anything, Misere, |_, call| call.values[0].misere()),
+        row("period(G)", 1..=1, Anything, Periodicity, functions::period),
+        row("preperiod(G)", 1..=1, Anything, Periodicity, functions::preperiod),
+        row("saltus(G)", 1..=1, Anything, Periodicity, functions::saltus),
+        fold("sum(xs)", 1..=MANY, Sum),
+        fold("count(xs)", 1..=1, Count),
+        fold("all(c for k in S)", 1..=1, All),
+        fold("any(c for k in S)", 1..=1, Any),
+        naming("default", fold("min(a, b)", 1..=MANY, Min)),
+        naming("default", fold("max(a, b)", 1..=MANY, Max)),
+        fold("nimsum(a, b)", 0..=MANY, Nimsum),
+        ask("g(p)", Question::Grundy),
+        ask("outcome(p)", Question::Outcome),
+        ask("options(p)", Question::Options),
+        ask("winning(p)", Question::Winning),
+        ask("positions(p)", Question::Positions),
+        ask("remoteness(p)", Question::Remoteness),
+    ]
+};
+
+const OTHER_SPELLINGS: [(&str, &str); 2] = [("misère", "misere"), ("grundy", "g")];
+
+pub fn fitting(number: impl TryInto<i64>) -> Result<Value> {
+    number
+        .try_into()
+        .map(Value::Int)
+        .map_err(|_| Error::overflow())
+}
+
+impl Call<'_> {
+    pub fn int(&self, place: usize) -> Result<i64> {
+        self.values[place].int()
+    }
+
+    pub fn natural(&self, place: usize) -> Result<i64> {
+        self.at_least(0, place)
+    }
+
+    /// An argument that was given by name stands for the second.
+    pub fn at_least(&self, least: i64, place: usize) -> Result<i64> {
+        match self
+            .named
+            .as_ref()
+            .filter(|_| place > 0)
+            .unwrap_or_else(|| &self.values[place])
+            .int()?
+        {
+            number if number >= least => Ok(number),
+            number => Err(Error::input(format!(
+                "`{}` needs a number that is at least {least}, but was given {number}",
+                self.builtin.name()
+            ))
+            .help("guard it with an `if`")),
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    /// Calls a built-in function whose arguments have been counted already.
+    pub fn apply(
+        &mut self,
+        builtin: Builtin,
+        values: &[Value],
+        named: Option<Value>,
+    ) -> Result<Value> {
+        ROWS[builtin.row].1(
+            self,
+            &Call {
+                builtin,
+                values,
+                named,
+            },
+        )
+    }
+}
+
+impl Builtin {
+    fn all() -> impl Iterator<Item = Builtin> {
+        ROWS.iter()
+            .enumerate()
+            .map(|(row, Row(signature, _))| Builtin { row, signature })
+    }
+
+    pub fn named(name: &str) -> Option<Builtin> {
+        let spelling = OTHER_SPELLINGS.iter().find(|(other, _)| *other == name);
+        Builtin::all().find(|builtin| builtin.name() == spelling.map_or(name, |(_, usual)| usual))
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Builtin::all()
+            .map(Builtin::name)
+            .chain(OTHER_SPELLINGS.map(|(other, _)| other))
+    }
+
+    pub fn check_arguments<'n>(
+        self,
+        positional: usize,
+        mut named: impl Iterator<Item = &'n str>,
+    ) -> Result<()> {
+        let signature = self.signature;
+        let usage = || format!("it is written `{}`", signature.usage);
+        let name = self.name();
+        if matches!(self.primitive(), Primitive::Ask(_)) {
+            return Ok(());
+        }
+        if let Some(label) = named.find(|label| {
+            !signature
+                .named
+                .is_some_and(|known| known.eq_ignore_ascii_case(label))
+        }) {
+            return Err(
+                Error::input(format!("`{name}` has no argument named `{label}`")).help(usage()),
+            );
+        }
+        if !signature.arity.contains(&positional) {
+            let given = counted(positional, "argument");
+            return Err(Error::input(format!("`{name}` cannot take {given}")).help(usage()));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,90 @@
+//! The built-in functions that have a linear form.
+
+use super::symbol::{Env, Sym, not_linear};
+use super::term::Binary;
+use super::{Cond, Lowering, Term};
+use crate::error::Result;
+use crate::ir::{Arguments, Builtin, Primitive, Value};
+
+impl Lowering<'_> {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        arguments: &Arguments,
+        env: &mut Env,
+    ) -> Result<Sym> {
+        let values = self.lower_all(&arguments.positional, env)?;
+        let named = arguments
+            .named
+            .first()
+            .map(|(_, value)| self.lower(value, env))
+            .transpose()?;
+        if let Some(known) = Sym::all_known(&values) {
+            let named = named.map(|named| named.known().cloned()).transpose()?;
+            return self.evaluator.apply(builtin, &known, named).map(Sym::Known);
+        }
+        let list = || values[0].as_list().ok_or_else(not_linear);
+        Ok(match builtin.primitive() {
+            Primitive::Floor => values[0].real()?.floor().into(),
+            Primitive::Ceil => values[0].real()?.ceil().into(),
+            Primitive::Abs => super::members::extreme(
+                Binary::Max,
+                &values[0],
+                &values[0].real()?.negated().into(),
+            )?,
+            Primitive::Bitand => Term::binary(
+                Binary::BitAnd,
+                self.whole(&values[0])?,
+                self.whole(&values[1])?,
+            )
+            .into(),
+            Primitive::Bitor => Term::binary(
+                Binary::BitOr,
+                self.whole(&values[0])?,
+                self.whole(&values[1])?,
+            )
+            .into(),
+            Primitive::Len => Sym::Known(Value::Int(list()?.len() as i64)),
+            Primitive::Reversed => Sym::list(list()?.into_iter().rev().collect()),
+            Primitive::Sorted => super::members::sorted(&list()?)?,
+            Primitive::Replace => {
+                let mut items = list()?;
+                let index = crate::eval::list_index(values[1].known()?.int()?, items.len())?;
+                items[index] = values[2].clone();
+                Sym::list(items)
+            }
+            Primitive::Tuples => Sym::Tuples(if let [_] = &values[..] {
+                list()?
+            } else {
+                values.clone()
+            }),
+            Primitive::Misere => {
+                Sym::Position(values[0].as_position().ok_or_else(not_linear)?.0, true)
+            }
+            Primitive::Fold(fold) => {
+                let items = if let [only] = &values[..] {
+                    only.as_list()
+                } else {
+                    Some(values.clone())
+                };
+                let items = items
+                    .ok_or_else(not_linear)?
+                    .into_iter()
+                    .map(|item| (Cond::Const(true), item));
+                self.fold(fold, items.collect())?
+            }
+            Primitive::Sqrt
+            | Primitive::Gcd
+            | Primitive::Isqrt
+            | Primitive::Ilog2
+            | Primitive::Popcount
+            | Primitive::Fib
+            | Primitive::Divisors
+            | Primitive::Digits
+            | Primitive::Remove
+            | Primitive::Ask(_)
+            | Primitive::Periodicity
+            | Primitive::Opaque => return Err(not_linear()),
+        })
+    }
+}
