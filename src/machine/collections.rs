@@ -1,5 +1,6 @@
 //! Loops, membership and comprehensions as code.
 
+use crate::ir::Range;
 use std::rc::Rc;
 
 use super::builder::Builder;
@@ -147,10 +148,19 @@ impl<'b> Builder<'b> {
             .iter()
             .try_fold(Item::Row(Vec::new()), |list, element| {
                 let item = self.expr(&element.value, env)?;
-                let more = if element.spreads {
-                    Item::List(self.listed(&item)?)
-                } else {
-                    Item::Row(vec![item])
+                let more = match item {
+                    _ if !element.spreads => Item::Row(vec![item]),
+                    // A loop over known numbers can be unrolled, and they can then pick from a row.
+                    Item::Range {
+                        low,
+                        high: Some(high),
+                        step,
+                    } if let Some((low, high)) = self.known(low).zip(self.known(high))
+                        && high.abs_diff(low) < self.unrolling as u64 =>
+                    {
+                        Item::Known(Value::ints(Range::new(low, Some(high), step).iter()))
+                    }
+                    _ => Item::List(self.listed(&item)?),
                 };
                 self.join(&list, &more)
             })
