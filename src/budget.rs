@@ -1,16 +1,20 @@
 //! What a computation may spend. Every long loop reports here, and so can be stopped.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 
 use crate::assumptions::Assumptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gauge::Gauge;
+use crate::{Diagnostic, Progress, limits};
+
 pub use crate::gauge::Task;
-use crate::limits;
 
 const STEPS_BETWEEN_CHECKS: u64 = 2048;
+const STEPS_BETWEEN_REPORTS: u64 = 1 << 18;
+
 const RUNNING: u8 = 0;
 const INTERRUPTED: u8 = 1;
 const TIMED_OUT: u8 = 2;
@@ -42,54 +46,42 @@ impl Stopper {
                 .compare_exchange(RUNNING, TIMED_OUT, Ordering::Relaxed, Ordering::Relaxed);
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn gauge(&self) -> &Gauge {
-        &self.0.gauge
+    /// How far the computation has got.
+    pub fn progress(&self) -> Progress {
+        self.0.gauge.read()
     }
 
-    #[cfg(feature = "cli")]
-    pub(crate) fn is_interrupted(&self) -> bool {
-        self.0.state.load(Ordering::Relaxed) == INTERRUPTED
+    /// Why the computation must stop, if it has been told to.
+    pub fn reason(&self) -> Option<Diagnostic> {
+        self.error().map(Diagnostic::from)
     }
 
-    /// Why the computation must stop, if it has been told to and cannot notice.
-    #[cfg(feature = "cli")]
-    pub(crate) fn unheard(&self) -> Option<Error> {
-        self.reason()
-            .filter(|_| self.0.is_unwatched.load(Ordering::SeqCst))
-    }
-
-    fn reason(&self) -> Option<Error> {
+    fn error(&self) -> Option<Error> {
         match self.0.state.load(Ordering::Relaxed) {
-            INTERRUPTED => Some(Error::new(ErrorKind::Interrupted, "interrupted")),
+            INTERRUPTED => Some(interrupted()),
             TIMED_OUT => {
-                let advice = "allow more with `--timeout SECONDS`, or ask a smaller question";
                 let error = Error::new(ErrorKind::Timeout, "the time limit was reached");
-                Some(match self.0.gauge.size_reached() {
-                    Some(size) => error.help(format!("it had got to {size}; {advice}")),
-                    None => error.help(advice),
+                Some(match self.progress().size_reached() {
+                    Some(size) => error.help(format!("it had got to {size}")),
+                    None => error,
                 })
             }
             _ => None,
         }
     }
 
-    /// Runs work that cannot be stopped part of the way, such as parsing or sorting. The command line
-    /// ends the process if it is told to stop meanwhile.
-    pub(crate) fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        let was_unwatched = self.0.is_unwatched.swap(true, Ordering::SeqCst);
-        let result = self.reason().map_or_else(|| Ok(work()), Err);
-        self.0.is_unwatched.store(was_unwatched, Ordering::SeqCst);
-        result
+    /// Whether the computation is in work that cannot notice a stop, such as parsing or sorting.
+    /// A program that must stop on time can then only end itself.
+    pub fn is_unwatched(&self) -> bool {
+        self.0.is_unwatched.load(Ordering::SeqCst)
     }
 
-    /// Like `reset`, but an interrupt stands.
-    #[cfg(feature = "cli")]
-    pub(crate) fn clear_time_out(&self) {
-        let _ =
-            self.0
-                .state
-                .compare_exchange(TIMED_OUT, RUNNING, Ordering::Relaxed, Ordering::Relaxed);
+    /// Runs such work, unless it is time to stop already.
+    pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let was_unwatched = self.0.is_unwatched.swap(true, Ordering::SeqCst);
+        let result = self.error().is_none().then(work);
+        self.0.is_unwatched.store(was_unwatched, Ordering::SeqCst);
+        result
     }
 
     /// Lets the session compute again.
@@ -98,7 +90,15 @@ impl Stopper {
     }
 }
 
+/// Hears how far a computation has got, about once a millisecond and on the same thread.
+/// `Break` interrupts the present call of the session.
+pub type Observer = Box<dyn FnMut(Progress) -> ControlFlow<()>>;
+
 pub struct Budget {
+    pub observer: RefCell<Option<Observer>>,
+    next_report: Cell<u64>,
+    /// The observer has asked for a stop.
+    is_called_off: Cell<bool>,
     /// The loops that were cut short on trust.
     pub assumptions: Assumptions,
     stopper: Stopper,
@@ -117,8 +117,16 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// A fresh budget with the same limits and the same stopper.
+    pub fn sibling(&self) -> Budget {
+        Budget::new(self.stopper.clone(), self.memory_limit, self.meter)
+    }
+
     pub fn new(stopper: Stopper, memory_limit: usize, meter: fn() -> usize) -> Budget {
         Budget {
+            observer: RefCell::default(),
+            next_report: Cell::new(0),
+            is_called_off: Cell::new(false),
             assumptions: Assumptions::default(),
             stopper,
             memory_limit,
@@ -155,13 +163,21 @@ impl Budget {
         self.stopper.0.gauge.count_position();
     }
 
+    /// Forgets that the observer stopped an earlier call.
+    pub fn begin_call(&self) {
+        self.is_called_off.set(false);
+    }
+
     /// Starts the counts of progress afresh.
     pub fn begin_statement(&self) {
         self.stopper.0.gauge.clear();
+        self.next_report.set(0);
     }
 
     pub fn unwatched<T>(&self, work: impl FnOnce() -> T) -> Result<T> {
-        self.stopper.unwatched(work)
+        self.stopper
+            .unwatched(work)
+            .ok_or_else(|| self.stopper.error().unwrap_or_else(interrupted))
     }
 
     pub fn steps(&self) -> u64 {
@@ -183,7 +199,19 @@ impl Budget {
 
     #[cold]
     pub fn check(&self) -> Result<()> {
-        self.stopper.reason().map_or(Ok(()), Err)?;
+        if self.steps.get() >= self.next_report.get()
+            && !self.is_called_off.get()
+            && let Some(observer) = &mut *self.observer.borrow_mut()
+        {
+            self.next_report
+                .set(self.steps.get() + STEPS_BETWEEN_REPORTS);
+            self.is_called_off
+                .set(observer(self.stopper.progress()).is_break());
+        }
+        self.stopper
+            .error()
+            .or_else(|| self.is_called_off.get().then(interrupted))
+            .map_or(Ok(()), Err)?;
         self.foresee(0)?;
         self.next_check.set(self.steps.get() + STEPS_BETWEEN_CHECKS);
         self.reserve(0)
@@ -220,8 +248,7 @@ impl Budget {
             "this needs more than the memory limit of {} MB",
             self.memory_limit >> 20
         );
-        Err(Error::new(ErrorKind::Memory, message)
-            .help("allow more with `--memory SIZE`, or ask a smaller question"))
+        Err(Error::new(ErrorKind::Memory, message))
     }
 
     /// Makes room for `extra` more items, if the limit allows it.
@@ -254,4 +281,8 @@ impl Budget {
 
 fn out_of_effort() -> Error {
     Error::new(ErrorKind::Effort, "this takes too much work")
+}
+
+fn interrupted() -> Error {
+    Error::new(ErrorKind::Interrupted, "interrupted")
 }

@@ -79,3 +79,8 @@ pub const READING_A_FORM: u64 = 1 << 18;
 pub const LOOKING_AHEAD: u64 = 1 << 21;
 /// Looking for a move at a blank part, before it is taken to have one.
 pub const BLANK_PART: u64 = 1 << 22;
+
+// Analysing a text
+
+/// Each expression. An editor does this at every key.
+pub const ANALYSIS: u64 = 1 << 18;

@@ -2,9 +2,11 @@
 
 use std::ops::Deref;
 
+use crate::Diagnostic;
+use crate::answer::{Cause, Label};
 use crate::source::Span;
 
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ErrorKind {
@@ -132,6 +134,36 @@ impl Error {
             self.kind,
             ErrorKind::Timeout | ErrorKind::Interrupted | ErrorKind::Effort
         )
+    }
+}
+
+impl From<Error> for Diagnostic {
+    fn from(error: Error) -> Diagnostic {
+        let cause = match error.kind {
+            _ if error.is_fault() => Cause::Input,
+            ErrorKind::Memory => Cause::Memory,
+            ErrorKind::Timeout => Cause::Timeout,
+            ErrorKind::Interrupted => Cause::Interrupted,
+            _ => Cause::Limit,
+        };
+        let Details {
+            message,
+            span,
+            label,
+            help,
+            position,
+            ..
+        } = *error.0;
+        let labels = Vec::from_iter(span.map(|span| Label {
+            place: span.as_given(),
+            text: label,
+        }));
+        Diagnostic {
+            labels,
+            help,
+            position,
+            ..Diagnostic::error(cause, message)
+        }
     }
 }
 

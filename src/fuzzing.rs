@@ -3,48 +3,51 @@
 
 use std::ops::ControlFlow;
 
-use crate::report::{Format, Style};
-use crate::{Session, Settings, syntax};
+use crate::report::Format;
+use crate::{Session, Settings};
 
-const STEPS: u64 = 300_000;
+const MOST_REPORTS: u32 = 12;
 const MEMORY: usize = 32 << 20;
 
-fn text(bytes: &[u8]) -> String {
-    crate::cli::decode(bytes).unwrap_or_default()
-}
-
 pub fn parse(bytes: &[u8]) {
-    let text = text(bytes);
-    syntax::is_unfinished(&text);
-    run_within(&text, 0);
+    let text = String::from_utf8_lossy(bytes);
+    crate::Completeness::of(&text);
+    Session::default()
+        .analyse("fuzz.game", &text)
+        .vocabulary
+        .tokens(&text);
 }
 
 pub fn run(bytes: &[u8]) {
-    run_within(&text(bytes), STEPS);
-}
-
-fn run_within(text: &str, steps: u64) {
+    let text = String::from_utf8_lossy(bytes);
+    let (mut moves, mut reports): (Vec<String>, u32) =
+        (text.lines().rev().take(4).map(String::from).collect(), 0);
+    let observer = move |_| {
+        reports += 1;
+        if reports < MOST_REPORTS {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    };
     let mut session = Session::new(Settings {
         memory_limit: MEMORY,
+        console: Some(Box::new(move || moves.pop())),
+        observer: Some(Box::new(observer)),
         ..Settings::default()
     });
-    let mut moves: Vec<String> = text.lines().rev().take(4).map(String::from).collect();
-    session.console = Some(Box::new(move || moves.pop()));
-    let listener = |answer: crate::Answer| {
-        answer.to_json();
-        for format in [Format::Text, Format::Md, Format::Latex, Format::Csv] {
-            answer.text(Style {
-                format,
-                ..Style::default()
-            });
+    session.run("fuzz.game", &text, |answer| {
+        for format in [
+            Format::Text,
+            Format::Json,
+            Format::Markdown,
+            Format::Latex,
+            Format::Csv,
+        ] {
+            answer.render(format.into());
         }
         ControlFlow::Continue(())
-    };
-    let _ = session
-        .engine
-        .budget
-        .clone()
-        .attempt(steps, || Ok(session.run("fuzz.game", text, listener)));
+    });
 }
 
 /// The bytes stand for a saved table's cells, under a right header and checksum, and then for a whole file.

@@ -76,15 +76,32 @@ impl Gauge {
         self.searched.store(0, Relaxed);
     }
 
-    /// How much of the present task is done, and its size.
-    #[cfg(feature = "cli")]
-    pub fn progress(&self) -> Option<(u64, u64)> {
-        let [done, total] = [&self.done, &self.total].map(|count| count.load(Relaxed));
-        (total > 0).then_some((done, total))
+    pub fn read(&self) -> Progress {
+        let [done, total, tabled, searched] =
+            [&self.done, &self.total, &self.tabled, &self.searched]
+                .map(|count| count.load(Relaxed));
+        Progress {
+            task: (total > 0).then_some((done, total)),
+            tabled,
+            searched,
+        }
     }
+}
 
+/// How far a statement has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How much of the present loop is done, and its size, if that is known.
+    pub task: Option<(u64, u64)>,
+    tabled: u64,
+    searched: u64,
+}
+
+impl Progress {
+    /// A phrase such as "5000 values in a table".
     pub fn size_reached(&self) -> Option<String> {
-        match (self.tabled.load(Relaxed), self.searched.load(Relaxed)) {
+        match (self.tabled, self.searched) {
             (0, 0) => None,
             (tabled, searched) if tabled >= searched => Some(format!("{tabled} values in a table")),
             (_, searched) => Some(format!("{searched} positions by search")),

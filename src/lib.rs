@@ -14,12 +14,21 @@
 //! assert_eq!(summary.status, grundy::Status::Success);
 //! assert_eq!(answers, ["2"]);
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read results as data | [`answer`] |
+//! | Ask about positions with no text | [`Session::game`], [`Session::position_of`], [`Session::value`] |
+//! | Play move by move | [`Match`] |
+//! | Write answers in any format | [`Answer::render`], [`Writer`] |
+//! | Show progress, and stop | [`Settings::observer`], [`Stopper`] |
+//! | Mark errors and complete words in an editor | [`Session::analyse`] |
 
+#![warn(missing_docs)]
+
+pub mod answer;
 mod assumptions;
 mod budget;
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub mod cli;
 mod compile;
 mod effort;
 mod engine;
@@ -44,5 +53,13 @@ mod syntax;
 mod testing;
 mod theory;
 
-pub use budget::Stopper;
-pub use interpret::{Answer, Import, Loader, Session, Settings, Status, Summary};
+pub use answer::{Answer, Diagnostic, Status, Summary};
+pub use budget::{Observer, Stopper};
+pub use gauge::Progress;
+pub use interpret::{
+    Analysis, Completions, Console, GameHandle, Import, Loader, Match, MoveHandle, PositionHandle,
+    Reading, Seat, Session, Settings, Token, Vocabulary,
+};
+pub use report::{Controls, Format, Style, Writer};
+pub use solve::Store;
+pub use syntax::{Completeness, Request};

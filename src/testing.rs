@@ -8,8 +8,8 @@ use crate::compile::{Catalogue, Compiler, Header, Scope, Siblings};
 use crate::error::Result;
 use crate::eval::{Evaluator, GO_ON};
 use crate::ir::{Family, Instance, Part};
+use crate::syntax;
 use crate::syntax::ast::StatementKind;
-use crate::syntax::{self};
 
 /// From a `game` statement or a code.
 pub fn try_game(text: &str) -> Result<Rc<Instance>> {

@@ -1,8 +1,11 @@
 //! The notions of the theory that every layer shares, from the rules to the answers.
 
 use itertools::Itertools;
+use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Who wins with best play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[non_exhaustive]
 pub enum Outcome {
     /// The previous player wins.
     P,
@@ -13,7 +16,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub fn from_name(name: &str) -> Option<Outcome> {
+    pub(crate) fn from_name(name: &str) -> Option<Outcome> {
         match name {
             "P" => Some(Outcome::P),
             "N" => Some(Outcome::N),
@@ -30,14 +33,22 @@ impl std::fmt::Display for Outcome {
 }
 
 /// A Sprague-Grundy value, generalised to games in which play can go on for ever.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
 pub enum Grundy {
+    /// The mex of the options' values.
     Finite(i64),
     /// The finite values of the options, rising.
+    #[serde(serialize_with = "in_text")]
     Infinite(Vec<i64>),
 }
 
+fn in_text<S: Serializer>(options: &[i64], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&Grundy::Infinite(options.to_vec()))
+}
+
 impl Grundy {
+    /// Who wins a position of this value.
     pub fn outcome(&self) -> Outcome {
         match self {
             Grundy::Finite(0) => Outcome::P,
@@ -62,10 +73,13 @@ impl Grundy {
 }
 
 /// `g(n + period) == g(n) + saltus` for every `n >= preperiod`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Periodicity {
+    /// How often the values repeat.
     pub period: i64,
+    /// The pile from which they do.
     pub preperiod: i64,
+    /// How much they rise each time.
     pub saltus: i64,
 }
 

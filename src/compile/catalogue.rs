@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::ir::{Family, Value};
 use crate::source::Span;
+use crate::syntax;
 use crate::syntax::ast::StatementKind;
-use crate::syntax::{self};
 
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 

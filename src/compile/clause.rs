@@ -6,9 +6,7 @@ use crate::error::{Error, Result, closest};
 use crate::ir::{Expr, ExprKind, Rules, Value, joined};
 use crate::operators::Arithmetic;
 use crate::source::Span;
-use crate::syntax::ast::{
-    ExprKind as Syntax, {self},
-};
+use crate::syntax::ast::{self, ExprKind as Syntax};
 
 impl Compiler<'_> {
     pub(super) fn action(

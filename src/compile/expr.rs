@@ -11,9 +11,7 @@ use crate::ir::{
 };
 use crate::operators::{Arithmetic, Property, Relation};
 use crate::source::Span;
-use crate::syntax::ast::{
-    Bracket, ExprKind as Syntax, {self},
-};
+use crate::syntax::ast::{self, Bracket, ExprKind as Syntax};
 use crate::theory::Outcome;
 
 impl Compiler<'_> {

@@ -9,9 +9,7 @@ use super::{Compiler, GameContext, Local, Scope};
 use crate::error::{Error, Result};
 use crate::eval::question_in_rule;
 use crate::ir::{Declared, Expr, Family, Layout, Rules, Step};
-use crate::syntax::ast::{
-    ClauseKind, {self},
-};
+use crate::syntax::ast::{self, ClauseKind};
 
 /// All of a game's definition but its clauses.
 #[derive(Default)]

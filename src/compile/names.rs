@@ -144,6 +144,10 @@ impl Compiler<'_> {
             }
         }
         let value = &definition?.value;
+        // An analysis knows some names without their values.
+        if matches!(value, Value::Unset) {
+            return Some(ExprKind::Local(self.fresh_slot()));
+        }
         if matches!(value, Value::Function(function) if function.asks()) {
             self.asked.get_or_insert_with(|| span.clone());
         }

@@ -52,7 +52,6 @@ impl Scope {
         );
     }
 
-    #[cfg(feature = "cli")]
     pub fn forget(&mut self, name: &str) {
         self.names.shift_remove(name);
     }
@@ -119,7 +118,6 @@ impl Scope {
     }
 
     /// Every name that the user has defined.
-    #[cfg(feature = "cli")]
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.names.keys().chain(&self.vertices).map(String::as_str)
     }

@@ -41,57 +41,55 @@ impl Host for Supposing<'_> {
     }
 }
 
-impl Engine {
-    /// A line for each claim that would settle the position, and has not been refuted.
-    pub(super) fn claimed_answers(&self, part: &Part, want: Want) -> Vec<String> {
-        let claims = part.game.rules.claims.iter().enumerate();
-        let standing = claims.filter(|(index, _)| !self.refuted.contains(&(part.game.id, *index)));
-        let line = |(_, claim): (usize, &Expr)| {
-            let answer = self
-                .budget
-                .attempt(effort::CLAIMED_ANSWER, || {
-                    self.claimed_answer(part, claim, want)
-                })
-                .ok()??;
-            Some(format!(
-                "the claim `{}` would give {answer}, but it is not proved",
-                claim.span.one_line()
-            ))
-        };
-        standing.filter_map(line).collect()
-    }
+/// A line for each claim that would settle the position, and has not been refuted.
+pub fn claimed_answers(engine: &Engine, part: &Part, want: Want) -> Vec<String> {
+    let claims = part.game.rules.claims.iter().enumerate();
+    let standing = claims.filter(|(index, _)| !engine.refuted.contains(&(part.game.id, *index)));
+    let line = |(_, claim): (usize, &Expr)| {
+        let answer = engine
+            .budget
+            .attempt(effort::CLAIMED_ANSWER, || {
+                claimed_answer(engine, part, claim, want)
+            })
+            .ok()??;
+        Some(format!(
+            "the claim `{}` would give {answer}, but it is not proved",
+            claim.span.one_line()
+        ))
+    };
+    standing.filter_map(line).collect()
+}
 
-    fn claimed_answer(&self, part: &Part, claim: &Expr, want: Want) -> Result<String> {
-        let position = Position::single(part.clone(), part.game.rules.misere);
-        let value_if = |expr: &Expr, outcome: Outcome| {
-            let mut frame = part.frame();
-            frame[POSITION_SLOT] = position.clone().into();
-            Evaluator::new(&self.budget, Some(&mut Supposing(&position, outcome)))
-                .eval(expr, &mut frame)
-        };
-        let is_own_value = |side: &Expr| match &side.kind {
-            ExprKind::Ask(Question::Grundy, arguments, _) => match &arguments.positional[..] {
-                [only] => matches!(only.kind, ExprKind::Local(POSITION_SLOT)),
-                _ => false,
-            },
+fn claimed_answer(engine: &Engine, part: &Part, claim: &Expr, want: Want) -> Result<String> {
+    let position = Position::single(part.clone(), part.game.rules.misere);
+    let value_if = |expr: &Expr, outcome: Outcome| {
+        let mut frame = part.frame();
+        frame[POSITION_SLOT] = position.clone().into();
+        Evaluator::new(&engine.budget, Some(&mut Supposing(&position, outcome)))
+            .eval(expr, &mut frame)
+    };
+    let is_own_value = |side: &Expr| match &side.kind {
+        ExprKind::Ask(Question::Grundy, arguments, _) => match &arguments.positional[..] {
+            [only] => matches!(only.kind, ExprKind::Local(POSITION_SLOT)),
             _ => false,
-        };
-        if let ExprKind::Compare(left, rest, _) = &claim.kind
-            && let [(Relation::Equal, right)] = &rest[..]
-            && (is_own_value(left) || is_own_value(right))
-        {
-            return Ok(format!(
-                "g = {}",
-                value_if(if is_own_value(left) { right } else { left }, Outcome::D)?
-            ));
-        }
-        match (
-            value_if(claim, Outcome::P)?.truth()?,
-            value_if(claim, Outcome::N)?.truth()?,
-        ) {
-            (true, false) => Ok("P".to_string()),
-            (false, true) if want == Want::Outcome => Ok("N".to_string()),
-            _ => unknown(),
-        }
+        },
+        _ => false,
+    };
+    if let ExprKind::Compare(left, rest, _) = &claim.kind
+        && let [(Relation::Equal, right)] = &rest[..]
+        && (is_own_value(left) || is_own_value(right))
+    {
+        return Ok(format!(
+            "g = {}",
+            value_if(if is_own_value(left) { right } else { left }, Outcome::D)?
+        ));
+    }
+    match (
+        value_if(claim, Outcome::P)?.truth()?,
+        value_if(claim, Outcome::N)?.truth()?,
+    ) {
+        (true, false) => Ok("P".to_string()),
+        (false, true) if want == Want::Outcome => Ok("N".to_string()),
+        _ => unknown(),
     }
 }

@@ -3,22 +3,53 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Engine, Sides};
+use super::shown::{assignment, named};
+use super::statement::Sides;
+use super::{Analyst, Concern, Engine};
+use crate::answer::FailedCheck;
 use crate::effort;
 use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Expr, ExprKind, Fold, Position, Question, Step, Value};
 use crate::operators::{Connective, Relation};
+use crate::source::Span;
 use crate::theory::Outcome;
 
 const MOST_LISTED: usize = 10;
 
-#[derive(Default)]
-pub struct Evidence {
-    /// The variables of `all(…)`, in the first case that fails.
-    pub case: Vec<(String, Value)>,
-    pub sides: Sides,
-    pub remarks: Vec<String>,
+/// Looks into a false condition.
+struct Examiner<'e> {
+    engine: &'e mut Engine,
+}
+
+impl Concern for Examiner<'_> {
+    fn engine(&mut self) -> &mut Engine {
+        self.engine
+    }
+}
+
+/// `written` is the condition as the statement has it.
+pub fn failed_check(
+    engine: &mut Engine,
+    written: &Span,
+    condition: &Expr,
+    frame: &mut Frame,
+) -> Result<FailedCheck> {
+    let (mut case, mut sides, mut remarks) = (Sides::new(), Sides::new(), Vec::new());
+    Examiner { engine }.if_in_reach(effort::EVIDENCE, |examiner| {
+        let culprit = examiner.culprit(condition, frame, &mut case)?;
+        sides = super::statement::sides(examiner.engine, culprit, frame)?;
+        remarks = examiner.remarks(culprit, &sides, frame)?;
+        Ok(())
+    })?;
+    Ok(FailedCheck {
+        check: written.one_line(),
+        at: written.place(),
+        case: assignment(&case),
+        sides: named(&sides),
+        remarks,
+        passed: false,
+    })
 }
 
 /// The position whose moves an expression lists, and whether it lists only the winning ones.
@@ -37,55 +68,46 @@ fn listed(values: &[&Value]) -> String {
         .join(", ")
 }
 
-impl Engine {
-    pub fn evidence(&mut self, condition: &Expr, frame: &mut Frame) -> Result<Evidence> {
-        let mut evidence = Evidence::default();
-        self.if_in_reach(effort::EVIDENCE, |engine| {
-            let culprit = engine.culprit(condition, frame, &mut evidence.case)?;
-            evidence.sides = engine.sides(culprit, frame)?;
-            if let ExprKind::Compare(left, rest, current) = &culprit.kind
-                && let ([(relation, right)], [(_, a), (_, b)]) = (&rest[..], &evidence.sides[..])
-            {
-                let (left_moves, right_moves) = (
-                    engine.move_list(left, frame)?,
-                    engine.move_list(right, frame)?,
-                );
-                // A list of moves may be empty, and still shows that the other side means positions.
-                let pattern = |side: &Value, moves: &Option<MoveList>| {
-                    moves.as_ref().map_or(side.clone(), |(from, _)| {
-                        vec![Value::from(from.clone())].into()
-                    })
-                };
-                let [a, b] = &match current {
-                    None => [a.clone(), b.clone()],
-                    Some(current) => engine.evaluate(|evaluator| {
-                        let current = evaluator.eval(current, frame)?;
-                        let [a, _] = evaluator.with_positions(
-                            *relation,
-                            [a, &pattern(b, &right_moves)],
-                            &current,
-                        )?;
-                        let [_, b] = evaluator.with_positions(
-                            *relation,
-                            [&pattern(&a, &left_moves), b],
-                            &current,
-                        )?;
-                        Ok([a, b])
-                    })?,
-                };
-                evidence.remarks = match (relation, left_moves, right_moves) {
-                    (Relation::In, _, Some(moves)) => {
-                        engine.why_not(a, &moves)?.into_iter().collect()
-                    }
-                    (Relation::Equal, Some(moves), None) => engine.compare_moves(a, b, &moves)?,
-                    (Relation::Equal, None, Some(moves)) => engine.compare_moves(b, a, &moves)?,
-                    (Relation::Equal, ..) => engine.compare(a, b)?,
-                    _ => Vec::new(),
-                };
-            }
-            Ok(())
-        })?;
-        Ok(evidence)
+impl Examiner<'_> {
+    fn remarks(&mut self, culprit: &Expr, sides: &Sides, frame: &mut Frame) -> Result<Vec<String>> {
+        let ExprKind::Compare(left, rest, current) = &culprit.kind else {
+            return Ok(Vec::new());
+        };
+        let ([(relation, right)], [(_, a), (_, b)]) = (&rest[..], &sides[..]) else {
+            return Ok(Vec::new());
+        };
+        let (left_moves, right_moves) =
+            (self.move_list(left, frame)?, self.move_list(right, frame)?);
+        // A list of moves may be empty, and still shows that the other side means positions.
+        let pattern = |side: &Value, moves: &Option<MoveList>| {
+            moves.as_ref().map_or(side.clone(), |(from, _)| {
+                vec![Value::from(from.clone())].into()
+            })
+        };
+        let [a, b] = &match current {
+            None => [a.clone(), b.clone()],
+            Some(current) => self.engine.evaluate(|evaluator| {
+                let current = evaluator.eval(current, frame)?;
+                let [a, _] = evaluator.with_positions(
+                    *relation,
+                    [a, &pattern(b, &right_moves)],
+                    &current,
+                )?;
+                let [_, b] = evaluator.with_positions(
+                    *relation,
+                    [&pattern(&a, &left_moves), b],
+                    &current,
+                )?;
+                Ok([a, b])
+            })?,
+        };
+        match (relation, left_moves, right_moves) {
+            (Relation::In, _, Some(moves)) => self.why_not(a, &moves).map(Vec::from_iter),
+            (Relation::Equal, Some(moves), None) => self.compare_moves(a, b, &moves),
+            (Relation::Equal, None, Some(moves)) => self.compare_moves(b, a, &moves),
+            (Relation::Equal, ..) => self.compare(a, b),
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// The innermost part of a false condition that makes it false.
@@ -97,7 +119,10 @@ impl Engine {
     ) -> Result<&'e Expr> {
         let inner = match &condition.kind {
             ExprKind::Logic(Connective::And, left, right) => {
-                if self.evaluate(|evaluator| evaluator.holds(left, frame))? {
+                if self
+                    .engine
+                    .evaluate(|evaluator| evaluator.holds(left, frame))?
+                {
                     right
                 } else {
                     left
@@ -105,7 +130,9 @@ impl Engine {
             }
             ExprKind::Logic(Connective::Implies, _, conclusion) => conclusion,
             ExprKind::Fold(Fold::All, code)
-                if self.evaluate(|evaluator| evaluator.first_failure(code, frame))? =>
+                if self
+                    .engine
+                    .evaluate(|evaluator| evaluator.first_failure(code, frame))? =>
             {
                 let variables = code
                     .steps
@@ -128,14 +155,17 @@ impl Engine {
         else {
             return Ok(None);
         };
-        let position =
-            self.evaluate(|evaluator| evaluator.asked_about(arguments, current.as_deref(), frame))?;
+        let position = self
+            .engine
+            .evaluate(|evaluator| evaluator.asked_about(arguments, current.as_deref(), frame))?;
         Ok(Some((position, *question == Question::Winning)))
     }
 
     /// The members of each collection that the other lacks.
     fn differences(&mut self, a: &Value, b: &Value) -> Result<[Vec<Value>; 2]> {
-        let (a, b) = self.evaluate(|evaluator| Ok((evaluator.items(a)?, evaluator.items(b)?)))?;
+        let (a, b) = self
+            .engine
+            .evaluate(|evaluator| Ok((evaluator.items(a)?, evaluator.items(b)?)))?;
         Ok([(&a, &b), (&b, &a)].map(|(own, other)| {
             let other: FxHashSet<&Value> = other.iter().collect();
             own.iter()
@@ -214,16 +244,19 @@ impl Engine {
         let Value::Position(to) = item else {
             return Ok(None);
         };
-        if let Err(error) = self.check_legal(to) {
+        if let Err(error) = self.engine.check_legal(to) {
             return Ok(Some(format!("{}.", error.message)));
         }
-        let (moves, is_complete) = self.moves(from, 1 << 16)?;
+        let (moves, is_complete) = super::moves(from, 1 << 16, &self.engine.budget)?;
         if !only_winning || is_complete && moves.iter().all(|played| played.to != **to) {
             return Ok(Some(format!("{to} is not one move away from {from}.")));
         }
         let reason = match (
-            self.outcome(to)?,
-            self.winning_moves(to, Some(1))?.shown.first(),
+            self.engine.outcome(to)?,
+            Analyst::new(self.engine)
+                .winning_moves(to, Some(1))?
+                .shown
+                .first(),
         ) {
             (Outcome::P, _) => return Ok(Some(format!("{to} is not one move away from {from}."))),
             (Outcome::D, _) => "it is a draw".to_string(),

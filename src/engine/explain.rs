@@ -5,14 +5,13 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::{Axis, Basis, Engine, Grid, Played, Report};
+use super::{Analyst, Concern, Engine, Played, Tabulator, moves};
+use crate::answer::{Axis, Basis, Consequence, Explanation, Grid, Mex, Reason, Working};
 use crate::effort;
 use crate::error::Result;
 use crate::eval::Evaluator;
-use crate::ir::{Game, Part, Position};
-use crate::prove::{
-    Column, Description, Subject, {self},
-};
+use crate::ir::{Game, Instance, Layout, Part, Position};
+use crate::prove::{Description, Subject};
 use crate::solve::Want;
 use crate::theory::{Grundy, Outcome};
 
@@ -41,54 +40,6 @@ const FULL: Room = Room {
     effort: effort::WORKING << 7,
 };
 
-pub struct Explanation {
-    pub report: Report,
-    /// One for each part; in misère play, one for the whole.
-    pub workings: Vec<Working>,
-    /// Moves with where they lead, and for a P-position the reply to each. Left out where the
-    /// values say all.
-    pub moves: Shortlist<(Played, Outcome, Option<Played>)>,
-    pub can_repeat: bool,
-    pub is_full: bool,
-}
-
-pub struct Shortlist<T> {
-    pub items: Vec<T>,
-    pub is_cut: bool,
-}
-
-/// How one value comes about.
-pub struct Working {
-    pub position: Position,
-    pub mex: Option<Mex>,
-    /// The same for all that lies below it, in the order in which it is worked out.
-    pub ladder: Vec<Mex>,
-    /// In place of a ladder that would be too long.
-    pub table: Option<Grid>,
-    pub reason: Option<Reason>,
-    pub method: String,
-}
-
-pub struct Mex {
-    pub position: Position,
-    pub value: Grundy,
-    pub options: Shortlist<(Position, Grundy)>,
-    pub count: usize,
-    /// The finite values of all its options, rising.
-    pub seen: Vec<i64>,
-}
-
-/// What is proved about a game, where the answer rests on that.
-pub enum Reason {
-    /// With the smaller pile that has the same place in the period, and its value.
-    Period {
-        column: Column,
-        has_values: bool,
-        like: i64,
-    },
-    Formula(String),
-}
-
 /// The positions whose values make up this one's.
 fn units(position: &Position) -> Vec<Position> {
     match position.misere {
@@ -101,105 +52,230 @@ fn units(position: &Position) -> Vec<Position> {
     }
 }
 
-impl Engine {
-    pub fn explain(&mut self, position: &Position, is_full: bool) -> Result<Explanation> {
-        let (report, room) = (self.report(position)?, if is_full { FULL } else { SHORT });
-        let (units, can_repeat) = (units(position), self.can_repeat(position)?);
-        let mut workings = Vec::new();
-        for unit in units.iter().unique().take(room.rows) {
-            let mut working = self.working(unit, report.basis, room)?;
-            if (units.len() == 1 || is_full) && working.mex.is_some() && !can_repeat {
-                self.add_lead_up(&mut working, room)?;
-            }
-            workings.push(working);
-        }
-        let values_say_all = report.grundy.is_some() && !position.misere && !can_repeat;
-        let moves = match report.outcome == Outcome::N
-            && (values_say_all || report.basis != Basis::Search)
-        {
+pub fn explain(engine: &mut Engine, position: &Position, is_full: bool) -> Result<Explanation> {
+    let (report, room) = (
+        Analyst::new(engine).report(position)?,
+        if is_full { FULL } else { SHORT },
+    );
+    let (units, can_repeat) = (units(position), engine.can_repeat(position)?);
+    let (mut explainer, mut workings) = (Explainer { engine, room }, Vec::new());
+    let wants_lead_up = (units.len() == 1 || is_full) && !can_repeat;
+    for unit in units.iter().unique().take(room.rows) {
+        workings.push(explainer.working(unit, report.basis, wants_lead_up)?);
+    }
+    let values_say_all = report.grundy.is_some() && !position.misere && !can_repeat;
+    let consequences =
+        match report.outcome == Outcome::N && (values_say_all || report.basis != Basis::Search) {
             true => None,
-            false => self.if_in_reach(room.effort << 6, |engine| {
-                engine.consequences(&report, can_repeat, room)
+            false => explainer.if_in_reach(room.effort << 6, |explainer| {
+                explainer.consequences(position, report.outcome, can_repeat)
             })?,
         };
-        let moves = moves.unwrap_or(Shortlist {
-            items: Vec::new(),
-            is_cut: false,
-        });
-        Ok(Explanation {
-            report,
-            workings,
-            moves,
-            can_repeat,
-            is_full,
-        })
-    }
+    let (consequences, has_more_moves) = consequences.unwrap_or_default();
+    Ok(Explanation {
+        has_more_parts: !report.parts.is_empty()
+            && workings.len() < position.parts.iter().unique().count(),
+        is_sum: position.parts.len() > 1,
+        is_spent: position.parts.iter().all(|part| part.is_spent),
+        report,
+        workings,
+        consequences,
+        has_more_moves,
+        can_repeat,
+        is_full,
+    })
+}
 
-    fn working(&mut self, position: &Position, basis: Basis, room: Room) -> Result<Working> {
+struct Explainer<'e> {
+    engine: &'e mut Engine,
+    room: Room,
+}
+
+impl Concern for Explainer<'_> {
+    fn engine(&mut self) -> &mut Engine {
+        self.engine
+    }
+}
+
+/// A mex, with what decides how it is best shown.
+struct Rung {
+    mex: Mex,
+    options: usize,
+    is_like_nim: bool,
+}
+
+/// A fault at a position that the question cannot reach only costs this part of the working.
+fn unless_faulty<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    result.or_else(|error| {
+        if error.is_fault() {
+            Ok(None)
+        } else {
+            Err(error)
+        }
+    })
+}
+
+/// The axes of the table that ends at a position of one or two numbers, or of its last stretch.
+fn nearby(position: &Position, room: Room) -> Option<Vec<Axis>> {
+    let [part] = &position.parts[..] else {
+        return None;
+    };
+    let side = match (part.fields.len(), &part.game.rules.layout) {
+        (1, Layout::Piles) => room.cells as i64 / 2,
+        (2, Layout::Piles) => room.cells.isqrt() as i64,
+        _ => return None,
+    };
+    let axis = |(name, &end): (String, &i64)| {
+        let size = if end < side { end + 1 } else { side.min(30) };
+        Axis::stepping(&name, (end - (size - 1), 1), size as u64)
+    };
+    let names = part.game.rules.field_names(part.fields.len());
+    Some(names.into_iter().zip(&part.fields).map(axis).collect())
+}
+
+impl Explainer<'_> {
+    fn working(
+        &mut self,
+        position: &Position,
+        basis: Basis,
+        wants_lead_up: bool,
+    ) -> Result<Working> {
+        let (room, game) = (self.room, position.parts.first().map(|part| &*part.game));
+        let top = self.if_in_reach(room.effort, |explainer| explainer.rung(position, game))?;
+        let reason = if basis == Basis::Search {
+            None
+        } else {
+            self.reason(position)
+        };
+        let method = self.engine.solver.method(&position.parts, position.misere);
+        let (mut ladder, mut table) = (Vec::new(), None);
+        if wants_lead_up && top.is_some() {
+            ladder = unless_faulty(
+                self.if_in_reach(room.effort, |explainer| explainer.ladder(position, game)),
+            )?
+            .unwrap_or_default();
+            if let Some(axes) = nearby(position, room) {
+                // Long lists of options are easier to read off a grid.
+                if room.moves == SHORT.moves
+                    && axes.len() == 2
+                    && ladder.iter().any(|rung| rung.options > LONGEST_ROW)
+                {
+                    ladder.clear();
+                }
+                if ladder.is_empty() && reason.is_none() {
+                    table =
+                        unless_faulty(self.if_in_reach(room.effort, |explainer| {
+                            explainer.table(position, axes)
+                        }))?;
+                }
+            }
+        }
         Ok(Working {
-            position: position.clone(),
-            mex: self.if_in_reach(room.effort, |engine| engine.mex(position, room))?,
-            ladder: Vec::new(),
-            table: None,
-            reason: self.reason(position).filter(|_| basis != Basis::Search),
-            method: self.solver.method(&position.parts, position.misere),
+            position: position.to_string(),
+            is_like_nim: top.as_ref().is_some_and(|top| top.is_like_nim),
+            mex: top.map(|top| top.mex),
+            ladder: ladder.into_iter().map(|rung| rung.mex).collect(),
+            table,
+            reason,
+            method,
         })
     }
 
-    fn mex(&mut self, position: &Position, room: Room) -> Result<Mex> {
-        let value = self.grundy(position)?;
-        let (mut options, mut seen) = (Vec::new(), Vec::new());
-        let all = self.options(position)?;
+    fn table(&mut self, position: &Position, axes: Vec<Axis>) -> Result<Grid> {
+        let game = Rc::new(Game {
+            misere: position.misere,
+            ..Game::of(position.parts[0].game.clone())
+        });
+        let mut tabulator = Tabulator {
+            engine: self.engine,
+            game,
+            varies_last: false,
+        };
+        tabulator.fill(tabulator.empty_grid(axes))
+    }
+
+    /// Positions of `game` are labelled by their numbers alone.
+    fn rung(&mut self, position: &Position, game: Option<&Instance>) -> Result<Rung> {
+        let (value, most) = (self.engine.grundy(position)?, self.room.moves);
+        let (all, mut options, mut seen) = (
+            moves::options(position, &self.engine.budget)?,
+            Vec::new(),
+            Vec::new(),
+        );
         for option in all.iter().unique() {
-            let value = self.value(&option.parts, option.misere, Want::Value)?;
+            let (value, _) = self
+                .engine
+                .value(&option.parts, option.misere, Want::Value)?;
             if let Grundy::Finite(value) = value {
                 seen.push(value);
             }
-            options.extend((options.len() <= room.moves).then(|| (option.clone(), value)));
+            options.extend((options.len() <= most).then_some((option, value)));
         }
-        let is_cut = options.len() > room.moves;
-        options.truncate(if is_cut { room.moves / 3 } else { room.moves });
-        Ok(Mex {
-            position: position.clone(),
+        let is_cut = options.len() > most;
+        options.truncate(if is_cut { most / 3 } else { most });
+        let is_own_size = |position: &Position, value: &Grundy| matches!(&position.parts[..], [part] if part.game.rules.layout.is_numeric() && matches!(part.fields[..], [size] if *value == Grundy::Finite(size)));
+        let is_like_nim = is_own_size(position, &value)
+            && Grundy::Finite(all.len() as i64) == value
+            && options
+                .iter()
+                .all(|(option, value)| is_own_size(option, value));
+        let label = |position: &Position| {
+            game.map_or_else(|| position.to_string(), |game| position.label(game))
+        };
+        let labels = |option: &Position| match option.parts.len() {
+            0 => vec![label(option)],
+            _ => units(option).iter().map(label).collect(),
+        };
+        let mex = Mex {
+            position: label(position),
             value,
-            options: Shortlist {
-                items: options,
-                is_cut,
-            },
-            count: all.len(),
+            options: options
+                .into_iter()
+                .map(|(option, value)| (labels(option), value))
+                .collect(),
+            is_cut,
             seen: seen.into_iter().sorted().dedup().collect(),
+        };
+        Ok(Rung {
+            mex,
+            options: all.len(),
+            is_like_nim,
         })
     }
 
-    /// A fault at a position that the question cannot reach only costs this part of the working.
-    fn add_lead_up(&mut self, working: &mut Working, room: Room) -> Result<()> {
-        let position = &working.position;
-        let harmless =
-            |error: crate::error::Error| if error.is_fault() { Ok(()) } else { Err(error) };
-        let ladder = self.if_in_reach(room.effort, |engine| engine.ladder(position, room));
-        working.ladder = ladder
-            .or_else(|error| harmless(error).map(|()| None))?
-            .unwrap_or_default();
-        // Long lists of options are easier to read off a grid.
-        if room.moves == SHORT.moves
-            && position.parts.len() == 1
-            && position.parts[0].fields.len() == 2
-            && nearby(position, room).is_some()
-            && working.ladder.iter().any(|mex| mex.count > LONGEST_ROW)
-        {
-            working.ladder.clear();
-        }
-        if let Some(grid) =
-            nearby(position, room).filter(|_| working.ladder.is_empty() && working.reason.is_none())
-        {
-            let table = self.if_in_reach(room.effort, |engine| engine.fill(grid));
-            working.table = table.or_else(|error| harmless(error).map(|()| None))?;
-        }
-        Ok(())
+    fn reason(&self, position: &Position) -> Option<Reason> {
+        let (subject, part) = (
+            Subject::of_parts(&position.parts, position.misere),
+            position.parts.last()?,
+        );
+        let known = |values| {
+            self.engine.prover.known(
+                &subject,
+                values,
+                part.fields.last().map(|&last| last.into()),
+            )
+        };
+        let fact = known(true).or_else(|| known(false))?;
+        let Description::Periodic(periodic) = &fact.description else {
+            return Some(Reason::Lemma(fact.lemma()));
+        };
+        let (pile, column) = (
+            part.fields[0],
+            &periodic.columns[part.last().unwrap_or(0) as usize],
+        );
+        let turns = (pile - column.shape.preperiod).max(0) / column.shape.period;
+        Some(Reason::Period {
+            game: part.game.to_string(),
+            pile,
+            like: pile - turns * column.shape.period,
+            value: column.at(pile).filter(|_| periodic.has_values),
+            pattern: column.shown(&subject.names()[0]),
+        })
     }
 
     /// Empty if it would have too many rows.
-    fn ladder(&mut self, top: &Position, room: Room) -> Result<Vec<Mex>> {
+    fn ladder(&mut self, top: &Position, game: Option<&Instance>) -> Result<Vec<Rung>> {
+        let (room, budget) = (self.room, self.engine.budget.clone());
         let mut pending = vec![(top.clone(), false)];
         // For one pile, a marker expects every smaller pile, whether or not play can reach it.
         if let [part] = &top.parts[..]
@@ -207,27 +283,26 @@ impl Engine {
         {
             let smaller = (0..(*pile).min(room.rows as i64 + 1)).rev();
             let smaller: Vec<Part> = smaller
-                .map(|pile| Evaluator::for_rules(&self.budget).part(&part.game, &[pile]))
+                .map(|pile| Evaluator::for_rules(&budget).part(&part.game, &[pile]))
                 .try_collect()?;
             let smaller = smaller
                 .into_iter()
                 .map(|pile| Position::single(pile, top.misere));
             pending.extend(
                 smaller
-                    .filter(|pile| self.check_legal(pile).is_ok())
+                    .filter(|pile| self.engine.check_legal(pile).is_ok())
                     .map(|pile| (pile, false)),
             );
         }
         let (mut met, mut ladder) = (IndexSet::<Position>::new(), Vec::new());
         while let Some((position, is_ready)) = pending.pop() {
             if is_ready {
-                ladder.push(self.mex(&position, room)?);
+                ladder.push(self.rung(&position, game)?);
             } else if met.insert(position.clone()) {
                 if met.len() > room.rows {
                     return Ok(Vec::new());
                 }
-                let below = self
-                    .options(&position)?
+                let below = moves::options(&position, &budget)?
                     .iter()
                     .flat_map(units)
                     .collect_vec();
@@ -238,40 +313,19 @@ impl Engine {
         Ok(ladder)
     }
 
-    fn reason(&self, position: &Position) -> Option<Reason> {
-        let subject = Subject::of_parts(&position.parts, position.misere);
-        let numbers = &position.parts.last()?.fields;
-        let known = |values| {
-            self.prover
-                .known(&subject, values, numbers.last().map(|&last| last.into()))
-        };
-        let fact = known(true).or_else(|| known(false))?;
-        let Description::Periodic(periodic) = &fact.description else {
-            return Some(Reason::Formula(format!(
-                "for {subject}, {}",
-                prove::summary(&fact)
-            )));
-        };
-        let column = periodic.columns[numbers.get(1).map_or(0, |&last| last as usize)].clone();
-        let turns = (numbers[0] - column.shape.preperiod).max(0) / column.shape.period;
-        Some(Reason::Period {
-            like: numbers[0] - turns * column.shape.period,
-            has_values: periodic.has_values,
-            column,
-        })
-    }
-
+    /// With whether there are more.
     fn consequences(
         &mut self,
-        report: &Report,
+        from: &Position,
+        outcome: Outcome,
         can_repeat: bool,
-        room: Room,
-    ) -> Result<Shortlist<(Played, Outcome, Option<Played>)>> {
-        let (mut moves, is_complete) = self.moves(&report.position, room.moves)?;
+    ) -> Result<(Vec<Consequence>, bool)> {
+        let room = self.room;
+        let (mut moves, is_complete) = moves::moves(from, room.moves, &self.engine.budget)?;
         let is_cut = !is_complete || moves.len() > 2 * room.moves;
         if is_cut {
             // A few moves from each part say more than all the moves of the first.
-            let share = (room.moves / report.position.parts.len()).max(1);
+            let share = (room.moves / from.parts.len()).max(1);
             let parts = moves.chunk_by(|a, b| a.part == b.part);
             moves = parts
                 .flat_map(|own| own.iter().take(share))
@@ -280,48 +334,21 @@ impl Engine {
                 .collect();
         }
         let consequence = |played: Played| {
-            let reply = match report.outcome {
-                Outcome::P if can_repeat => self.best_move(&played.to)?,
-                Outcome::P => self.winning_moves(&played.to, Some(1))?.shown.pop(),
+            let mut analyst = Analyst::new(self.engine);
+            let reply = match outcome {
+                Outcome::P if can_repeat => analyst.best_move(&played.to)?,
+                Outcome::P => analyst.winning_moves(&played.to, Some(1))?.shown.pop(),
                 _ => None,
             };
-            let outcome = self.outcome(&played.to)?;
-            Ok((played, outcome, reply))
+            Ok(Consequence {
+                played: played.shown(from),
+                outcome: analyst.outcome(&played.to)?,
+                reply: reply.map(|reply| reply.shown(&played.to)),
+            })
         };
-        Ok(Shortlist {
-            items: moves.into_iter().map(consequence).collect::<Result<_>>()?,
+        Ok((
+            moves.into_iter().map(consequence).collect::<Result<_>>()?,
             is_cut,
-        })
+        ))
     }
-}
-
-/// The table that ends at a position of one or two numbers, or its last stretch.
-fn nearby(position: &Position, room: Room) -> Option<Grid> {
-    let [part] = &position.parts[..] else {
-        return None;
-    };
-    let rules = &part.game.rules;
-    let side = match part.fields.len() {
-        _ if !rules.layout.is_numeric() || rules.has_last() => return None,
-        1 => room.cells as i64 / 2,
-        2 => room.cells.isqrt() as i64,
-        _ => return None,
-    };
-    let axes = rules
-        .field_names(part.fields.len())
-        .into_iter()
-        .zip(&part.fields);
-    let axes = axes.map(|(name, &end)| {
-        let start = if end < side {
-            0
-        } else {
-            end - side.min(30) + 1
-        };
-        Axis::over(&name, crate::ir::Range::new(start, Some(end), 1))
-    });
-    let game = Game {
-        misere: position.misere,
-        ..Game::of(part.game.clone())
-    };
-    Some(Grid::new(&Rc::new(game), axes.collect(), false))
 }

@@ -1,140 +1,149 @@
 //! The `formula` statement: what it is asked about, and what was found.
 
+use itertools::Itertools;
+
 use super::Engine;
+use crate::answer::{Formula, FormulaFinding};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Game, Proposition};
-use crate::linear::{
-    Cond, Lowered, Piece, Term, {self},
-};
+use crate::linear::{self, Cond, Lowered, Piece, Term};
 use crate::prove::{Findings, Goal};
 
-pub struct FormulaReport {
-    /// The game, or the position as it was written.
-    pub subject: String,
-    pub names: Vec<String>,
-    /// For `prove` lines, the position. Otherwise the lines are claims.
-    pub position: Option<String>,
-    /// The formulas are about opening positions only.
-    pub is_opening: bool,
-    pub findings: Findings,
-    /// What ended the search early.
-    pub stop: Option<Error>,
+pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Formula> {
+    let instance = game
+        .single()
+        .filter(|only| !only.rules.has_list() && only.rules.layout.is_numeric())
+        .ok_or_else(|| match game.vertices() {
+            Some(_) => Error::input(format!("`{game}` is a graph, so it has no formula"))
+                .help("`table` gives the value of each vertex"),
+            None => Error::input(format!(
+                "say which positions of `{game}` the formula is for"
+            ))
+            .help(
+                "give each pile a name, as in `formula staircase(a, b, c)` or `formula nim(a) \
+                     + kayles(b)`",
+            ),
+        })?;
+    let (rules, declared) = (&instance.rules, instance.rules.fields.len());
+    let opening = |var: u32| (var as usize == declared && rules.has_last()).then(Term::default);
+    let arity = declared + rules.layout.hidden();
+    let legal = engine
+        .solver
+        .form(instance, arity, &engine.budget)?
+        .legal
+        .as_ref()
+        .map(|legal| legal.substitute(&opening));
+    let names: Vec<String> = rules
+        .fields
+        .iter()
+        .map(|field| field.name.clone())
+        .collect();
+    let goal = Goal {
+        names,
+        pieces: vec![Piece::generic(instance, arity).substitute(&opening)],
+        misere: game.misere,
+        legal,
+    };
+    // A claim inside the game would be about its own kind of play.
+    let position =
+        (game.misere != rules.misere).then(|| format!("{game}({})", goal.names.join(", ")));
+    formula(engine, goal, game.to_string(), position, rules.has_last())
 }
 
-impl Engine {
-    pub fn formula_for_game(&mut self, game: &Game) -> Result<FormulaReport> {
-        let instance = game
-            .single()
-            .filter(|only| !only.rules.has_list() && only.rules.layout.is_numeric())
-            .ok_or_else(|| match game.vertices() {
-                Some(_) => Error::input(format!("`{game}` is a graph, so it has no formula"))
-                    .help("`table` gives the value of each vertex"),
-                None => Error::input(format!(
-                    "say which positions of `{game}` the formula is for"
-                ))
-                .help(
-                    "give each pile a name, as in `formula staircase(a, b, c)` or `formula nim(a) \
-                     + kayles(b)`",
-                ),
-            })?;
-        let (rules, declared) = (&instance.rules, instance.rules.fields.len());
-        let opening = |var: u32| (var as usize == declared && rules.has_last()).then(Term::default);
-        let arity = declared + rules.layout.hidden();
-        let legal = self
-            .solver
-            .form(instance, arity, &self.budget)?
-            .legal
-            .as_ref()
-            .map(|legal| legal.substitute(&opening));
-        let names: Vec<String> = rules
-            .fields
-            .iter()
-            .map(|field| field.name.clone())
-            .collect();
-        let goal = Goal {
-            names,
-            pieces: vec![Piece::generic(instance, arity).substitute(&opening)],
-            misere: game.misere,
-            legal,
-        };
-        // A claim inside the game would be about its own kind of play.
-        let position =
-            (game.misere != rules.misere).then(|| format!("{game}({})", goal.names.join(", ")));
-        self.formula(goal, game.to_string(), position, rules.has_last())
-    }
-
-    /// `position` is an expression for a position, in which some names range.
-    pub fn formula_for_position(&mut self, position: &Proposition) -> Result<FormulaReport> {
-        let (budget, span) = (self.budget.clone(), &position.condition.span);
-        let lowered = linear::linear(&budget, || {
-            Lowered::position(Evaluator::new(&budget, Some(self)), position)
-        })?;
-        let Some(Lowered {
-            content: (pieces, misere),
-            illegal,
-            ..
-        }) = lowered
-            .ok()
-            .filter(|lowered| lowered.fault == Cond::Const(false))
-        else {
-            // Trying one case gives the better message, if the position is simply miswritten.
-            let mut frame =
-                super::Statement::Prove(position).frame(&vec![0; position.unknowns.len()]);
-            let tried = self.evaluate(|evaluator| evaluator.eval(&position.condition, &mut frame));
-            return Err(tried
-                .err()
-                .filter(|error| error.kind != ErrorKind::Illegal)
-                .unwrap_or_else(|| {
-                    Error::input(
-                        "`formula` needs a game, or a position whose piles are sums of whole \
+/// `position` is an expression for a position, in which some names range.
+pub fn formula_for_position(engine: &mut Engine, position: &Proposition) -> Result<Formula> {
+    let (budget, span) = (engine.budget.clone(), &position.condition.span);
+    let lowered = linear::linear(&budget, || {
+        Lowered::position(Evaluator::new(&budget, Some(engine)), position)
+    })?;
+    let Some(Lowered {
+        content: (pieces, misere),
+        illegal,
+        ..
+    }) = lowered
+        .ok()
+        .filter(|lowered| lowered.fault == Cond::Const(false))
+    else {
+        // Trying one case gives the better message, if the position is simply miswritten.
+        let mut frame = super::Statement::Prove(position).frame(&vec![0; position.unknowns.len()]);
+        let tried = engine.evaluate(|evaluator| evaluator.eval(&position.condition, &mut frame));
+        return Err(tried
+            .err()
+            .filter(|error| error.kind != ErrorKind::Illegal)
+            .unwrap_or_else(|| {
+                Error::input(
+                    "`formula` needs a game, or a position whose piles are sums of whole \
                          multiples of names",
-                    )
-                    .at(span)
-                    .help("write `formula nim(a, b, c)` or `formula wythoff(x, 2*x + 1)`")
-                }));
-        };
-        let names = position
-            .unknowns
-            .iter()
-            .map(|(name, _)| name.clone())
-            .collect();
-        self.formula(
-            Goal {
-                names,
-                pieces,
-                misere,
-                legal: Some(!illegal),
-            },
-            span.one_line(),
-            Some(span.one_line()),
-            false,
-        )
-    }
+                )
+                .at(span)
+                .help("write `formula nim(a, b, c)` or `formula wythoff(x, 2*x + 1)`")
+            }));
+    };
+    let names = position
+        .unknowns
+        .iter()
+        .map(|(name, _)| name.clone())
+        .collect();
+    formula(
+        engine,
+        Goal {
+            names,
+            pieces,
+            misere,
+            legal: Some(!illegal),
+        },
+        span.one_line(),
+        Some(span.one_line()),
+        false,
+    )
+}
 
-    fn formula(
-        &mut self,
-        goal: Goal,
-        subject: String,
-        position: Option<String>,
-        is_opening: bool,
-    ) -> Result<FormulaReport> {
-        let mut findings = Findings::default();
-        let stop = match self.inquire(effort::FORMULA, |inquiry| {
-            inquiry.find_formulas(&goal, &mut findings)
-        }) {
-            Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
-            Ok(None) => Some(Error::limit("the search used up its budget")),
-            other => other.err(),
-        };
-        Ok(FormulaReport {
-            subject,
-            names: goal.names,
-            position,
-            is_opening,
-            findings,
-            stop,
-        })
-    }
+fn formula(
+    engine: &mut Engine,
+    goal: Goal,
+    subject: String,
+    position: Option<String>,
+    is_opening: bool,
+) -> Result<Formula> {
+    let mut findings = Findings::default();
+    let stop = match engine.inquire(effort::FORMULA, |inquiry| {
+        inquiry.find_formulas(&goal, &mut findings)
+    }) {
+        Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
+        Ok(None) => Some(Error::limit("the search used up its budget")),
+        other => other.err(),
+    };
+    let first_p_positions = findings.p.is_none().then_some(findings.first_p_positions);
+    let reasons = findings
+        .obstacle
+        .iter()
+        .chain(stop.as_ref().map(|stop| &stop.message))
+        .join("; ");
+    let finding = match (findings.p, findings.automaton) {
+        (None, None) => FormulaFinding::Tested {
+            guess: findings.guess,
+            reason: if reasons.is_empty() {
+                "nothing fits".to_string()
+            } else {
+                reasons
+            },
+            looked_below: findings.looked_below,
+        },
+        (p, automaton) => FormulaFinding::Proved {
+            p,
+            automaton: automaton.unwrap_or_default(),
+        },
+    };
+    Ok(Formula {
+        game: subject,
+        names: goal.names,
+        finding,
+        g: findings.g,
+        first_p_positions,
+        position,
+        is_opening,
+        was_interrupted: stop.is_some_and(|stop| stop.kind == ErrorKind::Interrupted),
+    })
 }

@@ -1,22 +1,12 @@
 //! Ways in which a refuted statement may not say what its writer meant.
 
 use super::Statement;
+use crate::answer::Misreading;
 use crate::ir::{Expr, ExprKind, Slot};
 use crate::operators::{Arithmetic, Connective, Relation};
 
 /// Names that a reader takes for constants, though here they range like any other.
 const CONSTANTS: [&str; 2] = ["pi", "π"];
-
-pub enum Misreading {
-    /// `a ^ b`, where the nim-sum may have been meant.
-    Power(String),
-    /// A name that meant every number, with the wording for some number.
-    Every {
-        name: String,
-        some: String,
-        is_constant: bool,
-    },
-}
 
 fn descendants(expr: &Expr) -> Vec<&Expr> {
     let (mut found, mut next) = (vec![expr], 0);

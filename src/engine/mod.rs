@@ -1,5 +1,7 @@
-//! Answers questions about positions. It owns what is known, and chooses the method.
+//! Answers questions about positions. `Engine` owns what is known, and chooses the method for a value.
+//! Each kind of answer is built on it by a type or function of its own.
 
+mod analyst;
 mod claims;
 mod evidence;
 mod explain;
@@ -8,41 +10,41 @@ mod grid;
 mod misreadings;
 mod moves;
 mod period;
-mod play;
 mod reach;
-mod report;
+mod shown;
 mod statement;
 mod strategy;
 mod stretch;
 mod testing;
 mod verdict;
+mod winning;
+mod words;
 
 use std::rc::Rc;
 
-pub use evidence::Evidence;
-pub use explain::{Explanation, Mex, Reason, Working};
-pub use formula::FormulaReport;
-pub use grid::{Axis, Grid};
-pub use misreadings::Misreading;
-pub use moves::{Moves, Played};
-pub use period::{PeriodFinding, PeriodReport};
-pub use reach::{Node, Reach};
-pub use report::{Basis, Report};
 use rustc_hash::{FxHashMap, FxHashSet};
-pub use statement::{Sides, Statement};
-pub use verdict::{Finding, Verdict};
 
+use crate::answer::{Basis, Lemma};
 use crate::budget::{Budget, Task};
-use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
-use crate::linear::{
-    Lowered, {self},
-};
+use crate::linear::{self, Lowered};
 use crate::prove::{Prover, Subject};
 use crate::solve::{Solver, Want};
 use crate::theory::{Grundy, Outcome, Periodicity};
+use crate::{Store, effort};
+
+pub use analyst::Analyst;
+pub use evidence::failed_check;
+pub use explain::explain;
+pub use formula::{formula_for_game, formula_for_position};
+pub use grid::Tabulator;
+pub use moves::{Played, moves, options_meant, positions};
+pub use period::period;
+pub use reach::reach;
+pub use shown::evaluated;
+pub use statement::{Judge, Statement};
 
 pub struct Engine {
     pub budget: Rc<Budget>,
@@ -52,40 +54,24 @@ pub struct Engine {
     accounts: FxHashMap<(Subject, bool), strategy::Account>,
     /// The claims that are known to be false, by instance and index.
     refuted: FxHashSet<(u64, usize)>,
-    /// What the answers have rested on since this was last reset.
-    basis: Basis,
+
     /// The largest pile that `period` looks at, in place of its own budget.
-    pub max_heap: Option<usize>,
+    max_heap: Option<usize>,
 }
 
-impl Engine {
-    pub fn new(budget: Budget) -> Engine {
-        Engine {
-            budget: Rc::new(budget),
-            solver: Solver::default(),
-            prover: Prover::default(),
-            accounts: FxHashMap::default(),
-            refuted: FxHashSet::default(),
-            basis: Basis::Search,
-            max_heap: None,
-        }
-    }
-
-    /// Runs the evaluator with this engine to answer its questions.
-    pub fn evaluate<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
-        let budget = self.budget.clone();
-        work(&mut Evaluator::new(&budget, Some(self)))
-    }
+/// One kind of work on an engine.
+trait Concern: Sized {
+    fn engine(&mut self) -> &mut Engine;
 
     /// The result of work that an answer can do without, unless it takes more than `steps`.
     fn if_in_reach<T>(
         &mut self,
         steps: u64,
-        work: impl FnOnce(&mut Engine) -> Result<T>,
+        work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<Option<T>> {
-        match self.budget.clone().attempt(steps, || work(self)) {
+        match self.engine().budget.clone().attempt(steps, || work(self)) {
             Err(error) if error.kind == ErrorKind::Memory => {
-                self.forget();
+                self.engine().forget();
                 Ok(None)
             }
             Err(error)
@@ -97,57 +83,88 @@ impl Engine {
             other => other,
         }
     }
+}
+
+impl Engine {
+    pub fn new(budget: Budget, store: Option<Rc<dyn Store>>, max_heap: Option<usize>) -> Engine {
+        let mut solver = Solver::default();
+        solver.store = store;
+        Engine {
+            budget: Rc::new(budget),
+            solver,
+            prover: Prover::default(),
+            accounts: FxHashMap::default(),
+            refuted: FxHashSet::default(),
+
+            max_heap,
+        }
+    }
+
+    /// Runs the evaluator with this engine to answer its questions.
+    pub fn evaluate<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
+        let budget = self.budget.clone();
+        work(&mut Evaluator::new(&budget, Some(self)))
+    }
 
     /// Gives back the memory that tables hold.
     pub fn forget(&mut self) {
         self.solver.forget();
     }
 
-    #[cfg(feature = "cli")]
-    pub fn keep_tables_in(&mut self, store: Rc<dyn crate::solve::Store>) {
-        self.solver.store = Some(store);
-    }
-
     pub fn save_tables(&mut self) {
         self.solver.save();
     }
 
-    /// A line for each table, search and proof so far.
-    #[cfg(feature = "cli")]
-    pub fn methods(&self) -> Vec<String> {
-        self.solver.methods().chain(self.prover.methods()).collect()
+    /// A line for each table and search so far.
+    pub fn methods(&self) -> impl Iterator<Item = String> {
+        self.solver.methods()
+    }
+
+    pub fn lemmas(&self) -> impl Iterator<Item = Lemma> {
+        self.prover.lemmas()
     }
 
     pub fn check_legal(&self, position: &Position) -> Result<()> {
-        let mut evaluator = Evaluator::for_rules(&self.budget);
-        position
-            .parts
-            .iter()
-            .try_for_each(|part| evaluator.check_legal(part))
+        moves::check_legal(position, &self.budget)
     }
 
-    /// The value of a legal position. With `Want::Outcome` only its outcome is right.
-    fn value(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<Grundy> {
+    /// The value of a legal position, and what it rests on. With `Want::Outcome` only its outcome is right.
+    fn value(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<(Grundy, Basis)> {
         self.budget.spend(8)?;
         if misere || parts.len() == 1 {
             return self.solve(parts, misere, want);
         }
-        let mut values = parts
+        parts
             .chunks(1)
-            .map(|part| self.value(part, false, Want::Value));
-        values.try_fold(Grundy::Finite(0), |sum, value| Ok(sum.plus(&value?)))
+            .try_fold((Grundy::Finite(0), Basis::Search), |(sum, basis), part| {
+                let (value, own) = self.value(part, false, Want::Value)?;
+                Ok((sum.plus(&value), basis.max(own)))
+            })
     }
 
     pub fn grundy(&mut self, position: &Position) -> Result<Grundy> {
-        self.check_legal(position)?;
-        self.value(&position.parts, position.misere, Want::Value)
+        Analyst::new(self).ask(position, Want::Value)
     }
 
     pub fn outcome(&mut self, position: &Position) -> Result<Outcome> {
-        self.check_legal(position)?;
-        Ok(self
-            .value(&position.parts, position.misere, Want::Outcome)?
-            .outcome())
+        Ok(Analyst::new(self).ask(position, Want::Outcome)?.outcome())
+    }
+
+    fn can_repeat(&mut self, position: &Position) -> Result<bool> {
+        let group = if position.misere {
+            position.parts.len().max(1)
+        } else {
+            1
+        };
+        for parts in position.parts.chunks(group) {
+            if self
+                .solver
+                .can_repeat(parts, position.misere, &self.budget)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn remoteness(&mut self, position: &Position) -> Result<u32> {
@@ -180,17 +197,17 @@ impl Host for Engine {
             Question::Outcome => Value::Outcome(self.outcome(position)?),
             Question::Is(outcome) => Value::Bool(self.outcome(position)? == outcome),
             Question::Remoteness => Value::Int(self.remoteness(position)?.into()),
-            Question::Options => listed(self.options(position)?),
-            Question::Positions => listed(self.positions(position, usize::MAX)?),
+            Question::Options => listed(moves::options(position, &self.budget)?),
+            Question::Positions => listed(positions(position, usize::MAX, &self.budget)?),
             Question::Winning => {
-                let moves = self.winning_moves(position, None)?;
+                let moves = Analyst::new(self).winning_moves(position, None)?;
                 listed(moves.shown.into_iter().map(|played| played.to).collect())
             }
         })
     }
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity> {
-        self.period(game)?.periodicity()
+        period::periodicity(self, game)
     }
 
     fn hasten(
@@ -200,7 +217,7 @@ impl Host for Engine {
         frame: &Frame,
         task: &Task,
     ) -> Result<Option<Value>> {
-        self.fold_by_machine(fold, code, frame, task)
+        stretch::fold_by_machine(self, fold, code, frame, task)
     }
 
     fn shortcut(

@@ -1,23 +1,26 @@
 //! The period of a one-pile game: proved, or else how far the search came.
 
+use std::rc::Rc;
+
 use super::Engine;
+use crate::answer::{Period, PeriodFinding, Proof, ProofStep};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Game, ILLEGAL, Instance};
-use crate::prove::{Column, Description, Progress, Subject};
+use crate::prove::{Column, Description, Fact, PeriodSearch, Subject};
 use crate::theory::Periodicity;
 
-pub struct PeriodReport {
-    pub game: String,
-    /// The name of the pile.
-    pub pile: String,
-    pub finding: PeriodFinding,
+enum Search {
+    Proved(Rc<Fact>, ProofStep),
+    /// With the error that says what was seen.
+    Open(PeriodSearch, Error),
 }
 
-pub enum PeriodFinding {
-    Proved(Column, Vec<String>),
-    /// With what ended the search, if that was not simply its own budget.
-    Open(Progress, Option<Error>),
+fn column(fact: &Fact) -> &Column {
+    match &fact.description {
+        Description::Periodic(periodic) => &periodic.columns[0],
+        _ => unreachable!("this is a period"),
+    }
 }
 
 fn opening(game: &Game) -> Subject {
@@ -28,124 +31,139 @@ fn opening(game: &Game) -> Subject {
     }
 }
 
-impl Engine {
-    /// The period, if a moment's work proves one.
-    pub(super) fn quick_period(&mut self, game: &Game) -> Result<Option<Periodicity>> {
-        let subject = opening(game);
-        match self.inquire(effort::TABLE_PERIOD, |inquiry| {
-            inquiry.prove_period(&subject, true, &mut Progress::default())
-        }) {
-            Err(error) if error.is_stop() => Err(error),
-            found => Ok(found
-                .ok()
-                .flatten()
-                .and_then(|fact| match &fact.description {
-                    Description::Periodic(periodic) => Some(periodic.columns[0].shape),
-                    _ => None,
-                })),
-        }
-    }
-
-    pub fn period(&mut self, game: &Game) -> Result<PeriodReport> {
-        let subject = opening(game);
-        if subject.one_pile().is_none() {
-            return Err(Error::input(format!(
-                "`{game}` is not a game with one pile, so it has no period"
-            ))
-            .help("for several piles, state the pattern with `prove`"));
-        }
-        let mut progress = Progress {
-            max_heap: self.max_heap,
-            ..Progress::default()
-        };
-        let names = subject.names();
-        let proved = self.inquire(
-            if self.max_heap.is_some() {
-                u64::MAX
-            } else {
-                effort::PERIOD
-            },
-            |inquiry| {
-                let fact = inquiry.prove_period(&subject, true, &mut progress)?;
-                let Description::Periodic(periodic) = &fact.description else {
-                    unreachable!("this is a period")
-                };
-                Ok((
-                    periodic.columns[0].clone(),
-                    inquiry.argument(&fact, &names, effort::PERIOD_DETAILS)?,
-                ))
-            },
-        );
-        let finding = match proved {
-            Ok(Some((column, _)))
-                if column.values[column.shape.preperiod as usize..]
-                    .iter()
-                    .all(|&value| value == ILLEGAL) =>
-            {
-                return Err(Error::input(format!(
-                    "`{game}` has no legal pile from {} on, so it has no period",
-                    column.shape.preperiod
-                ))
-                .help("`table` shows all of its values"));
-            }
-            Ok(Some((column, argument))) => PeriodFinding::Proved(column, argument),
-            Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
-            Err(error) if !error.is_beyond() => PeriodFinding::Open(progress, Some(error)),
-            other => {
-                progress.obstacle = progress
-                    .obstacle
-                    .take()
-                    .or(other.err().filter(|_| progress.looked == 0));
-                // The guess stands without the place where it breaks.
-                let _ = self.inquire(effort::PERIOD_DETAILS, |inquiry| {
-                    inquiry.explain_guess(&subject, &mut progress)
-                });
-                PeriodFinding::Open(progress, None)
-            }
-        };
-        Ok(PeriodReport {
-            game: game.to_string(),
-            pile: names[0].clone(),
-            finding,
-        })
+/// The period, if a moment's work proves one.
+pub fn quick_period(engine: &mut Engine, game: &Game) -> Result<Option<Periodicity>> {
+    let subject = opening(game);
+    match engine.inquire(effort::TABLE_PERIOD, |inquiry| {
+        inquiry.prove_period(&subject, true, &mut PeriodSearch::default())
+    }) {
+        Err(error) if error.is_stop() => Err(error),
+        found => Ok(found.ok().flatten().map(|fact| column(&fact).shape)),
     }
 }
 
-impl PeriodReport {
-    /// The period if it is proved, and otherwise an error that says what was seen.
-    pub fn periodicity(&self) -> Result<Periodicity> {
-        let (progress, cause) = match &self.finding {
-            PeriodFinding::Proved(column, _) => return Ok(column.shape),
-            PeriodFinding::Open(progress, cause) => (progress, cause),
-        };
-        let kind = cause.as_ref().map_or(ErrorKind::Limit, |cause| cause.kind);
-        let stopped = cause
-            .as_ref()
-            .map(|cause| format!(" ({})", cause.message))
-            .unwrap_or_default();
-        let message = format!(
-            "no period of {} is proved; the search looked at piles below {}{stopped}",
-            self.game, progress.looked
-        );
-        let seen = match &progress.guess {
-            None if progress.looked == 0 => "no values could be compared".to_string(),
-            None => "no pattern fills the last two thirds of their values".to_string(),
-            Some(guess) => {
-                let Periodicity {
-                    period,
-                    preperiod,
-                    saltus,
-                } = guess.shape;
-                format!(
-                    "a guess, not proved: period {period}, preperiod {preperiod}, saltus {saltus}"
-                )
-            }
-        };
-        let obstacle = progress
-            .obstacle
-            .as_ref()
-            .map(|reason| format!("\n{}", reason.message))
-            .unwrap_or_default();
-        Err(Error::new(kind, message).help(seen + &obstacle))
+pub fn periodicity(engine: &mut Engine, game: &Game) -> Result<Periodicity> {
+    match search(engine, game)? {
+        Search::Proved(fact, _) => Ok(column(&fact).shape),
+        Search::Open(_, why) => Err(why),
     }
+}
+
+pub fn period(engine: &mut Engine, game: &Game) -> Result<Period> {
+    let (search, pile) = (search(engine, game)?, opening(game).names().remove(0));
+    let (shape, finding) = match search {
+        Search::Proved(fact, step) => (
+            Some(column(&fact).shape),
+            PeriodFinding::Proved {
+                pattern: column(&fact).shown(&pile),
+                proof: Proof { steps: vec![step] },
+            },
+        ),
+        Search::Open(progress, why) => (
+            None,
+            PeriodFinding::Open {
+                looked_below: progress.looked,
+                guess: progress.guess.map(|guess| guess.shown(&pile)),
+                why: why.into(),
+            },
+        ),
+    };
+    Ok(Period {
+        game: game.to_string(),
+        proved: shape.is_some(),
+        period: shape.map(|shape| shape.period),
+        preperiod: shape.map(|shape| shape.preperiod),
+        saltus: shape.map(|shape| shape.saltus),
+        finding,
+    })
+}
+
+fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
+    let subject = opening(game);
+    if subject.one_pile().is_none() {
+        return Err(Error::input(format!(
+            "`{game}` is not a game with one pile, so it has no period"
+        ))
+        .help("for several piles, state the pattern with `prove`"));
+    }
+    let mut progress = PeriodSearch {
+        max_heap: engine.max_heap,
+        ..PeriodSearch::default()
+    };
+    let names = subject.names();
+    let proved = engine.inquire(
+        if engine.max_heap.is_some() {
+            u64::MAX
+        } else {
+            effort::PERIOD
+        },
+        |inquiry| {
+            let fact = inquiry.prove_period(&subject, true, &mut progress)?;
+            Ok((
+                inquiry.argument(&fact, &names, effort::PERIOD_DETAILS)?,
+                fact,
+            ))
+        },
+    );
+    let stop = match proved {
+        Ok(Some((_, ref fact)))
+            if let column = column(fact)
+                && column.values[column.shape.preperiod as usize..]
+                    .iter()
+                    .all(|&value| value == ILLEGAL) =>
+        {
+            return Err(Error::input(format!(
+                "`{game}` has no legal pile from {} on, so it has no period",
+                column.shape.preperiod
+            ))
+            .help("`table` shows all of its values"));
+        }
+        Ok(Some((step, fact))) => return Ok(Search::Proved(fact, step)),
+        Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
+        Err(error) if !error.is_beyond() => Some(error),
+        other => {
+            progress.obstacle = progress
+                .obstacle
+                .take()
+                .or(other.err().filter(|_| progress.looked == 0));
+            // The guess stands without the place where it breaks.
+            let _ = engine.inquire(effort::PERIOD_DETAILS, |inquiry| {
+                inquiry.explain_guess(&subject, &mut progress)
+            });
+            None
+        }
+    };
+    let why = not_proved(game, &progress, stop);
+    Ok(Search::Open(progress, why))
+}
+
+/// `cause` is what ended the search, if that was not simply its own budget.
+fn not_proved(game: &Game, progress: &PeriodSearch, cause: Option<Error>) -> Error {
+    let kind = cause.as_ref().map_or(ErrorKind::Limit, |cause| cause.kind);
+    let stopped = cause
+        .as_ref()
+        .map(|cause| format!(" ({})", cause.message))
+        .unwrap_or_default();
+    let message = format!(
+        "no period of {game} is proved; the search looked at piles below {}{stopped}",
+        progress.looked
+    );
+    let seen = match &progress.guess {
+        None if progress.looked == 0 => "no values could be compared".to_string(),
+        None => "no pattern fills the last two thirds of their values".to_string(),
+        Some(guess) => {
+            let Periodicity {
+                period,
+                preperiod,
+                saltus,
+            } = guess.shape;
+            format!("a guess, not proved: period {period}, preperiod {preperiod}, saltus {saltus}")
+        }
+    };
+    let obstacle = progress
+        .obstacle
+        .as_ref()
+        .map(|reason| format!("\n{}", reason.message))
+        .unwrap_or_default();
+    Error::new(kind, message).help(seen + &obstacle)
 }

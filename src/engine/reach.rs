@@ -5,25 +5,9 @@ use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use super::Engine;
+use crate::answer::{Node, Reach};
 use crate::error::Result;
 use crate::ir::{Part, Position};
-use crate::theory::Grundy;
-
-pub struct Reach {
-    pub title: String,
-    pub nodes: Vec<Node>,
-    /// Some label lists parts whose order does not matter, and so lists them sorted.
-    pub is_sorted: bool,
-}
-
-pub struct Node {
-    pub position: Position,
-    /// Its numbers or its vertex, where that says all.
-    pub label: String,
-    pub value: Grundy,
-    /// Places in `Reach::nodes`. A terminal position has none.
-    pub options: Vec<usize>,
-}
 
 /// The parts of each game in rising order, in the places that the game has in the sum.
 fn sorted(position: &Position) -> Position {
@@ -39,39 +23,37 @@ fn sorted(position: &Position) -> Position {
     }
 }
 
-impl Engine {
-    /// `positions` must hold every option of each.
-    pub fn reach(&mut self, title: String, positions: Vec<Position>) -> Result<Reach> {
-        let positions = IndexSet::<Position, FxBuildHasher>::from_iter(positions);
-        let game = positions
-            .iter()
-            .find_map(|position| position.parts.first())
-            .map(|part| &part.game);
-        let (budget, mut nodes) = (self.budget.clone(), Vec::new());
-        let task = budget.task(positions.len() as u64);
-        for position in &positions {
-            task.reach(nodes.len() as u64);
-            let options = self.options(position)?;
-            let shown = sorted(position);
-            let node = Node {
-                position: position.clone(),
-                label: game.map_or_else(|| shown.to_string(), |game| shown.label(game)),
-                value: self.grundy(position)?,
-                options: options
-                    .iter()
-                    .filter_map(|option| positions.get_index_of(option))
-                    .unique()
-                    .collect(),
-            };
-            budget.push(&mut nodes, node)?;
-        }
-        let is_sorted = positions
-            .iter()
-            .any(|position| !position.parts.iter().map(|part| part.game.id).all_unique());
-        Ok(Reach {
-            title,
-            nodes,
-            is_sorted,
-        })
+/// `positions` must hold every option of each.
+pub fn reach(engine: &mut Engine, title: String, positions: Vec<Position>) -> Result<Reach> {
+    let positions = IndexSet::<Position, FxBuildHasher>::from_iter(positions);
+    let game = positions
+        .iter()
+        .find_map(|position| position.parts.first())
+        .map(|part| &part.game);
+    let (budget, mut nodes) = (engine.budget.clone(), Vec::new());
+    let task = budget.task(positions.len() as u64);
+    for position in &positions {
+        task.reach(nodes.len() as u64);
+        let options = super::moves::options(position, &budget)?;
+        let shown = sorted(position);
+        let node = Node {
+            position: position.to_string(),
+            label: game.map_or_else(|| shown.to_string(), |game| shown.label(game)),
+            value: engine.grundy(position)?,
+            options: options
+                .iter()
+                .filter_map(|option| positions.get_index_of(option))
+                .unique()
+                .collect(),
+        };
+        budget.push(&mut nodes, node)?;
     }
+    let is_sorted = positions
+        .iter()
+        .any(|position| !position.parts.iter().map(|part| part.game.id).all_unique());
+    Ok(Reach {
+        title,
+        nodes,
+        is_sorted,
+    })
 }

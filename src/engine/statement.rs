@@ -116,72 +116,81 @@ impl<'s> Statement<'s> {
     }
 }
 
-impl Engine {
-    pub(super) fn truth(&mut self, statement: Statement, numbers: &[i64]) -> Result<bool> {
+/// Decides one statement.
+pub struct Judge<'j> {
+    pub engine: &'j mut Engine,
+    pub statement: Statement<'j>,
+}
+
+impl Judge<'_> {
+    pub(super) fn truth(&mut self, numbers: &[i64]) -> Result<bool> {
+        let statement = self.statement;
         if let Some(position) = statement.position(numbers) {
-            self.check_legal(&position)?;
+            self.engine.check_legal(&position)?;
         }
         let mut frame = statement.frame(numbers);
-        self.evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))
+        self.engine
+            .evaluate(|evaluator| evaluator.holds(statement.condition(), &mut frame))
     }
 
     /// `None` if the case involves an illegal position, and so is not meant.
-    pub(super) fn case(&mut self, statement: Statement, numbers: &[i64]) -> Result<Option<bool>> {
-        self.budget.spend(32)?;
-        match self.truth(statement, numbers) {
+    pub(super) fn case(&mut self, numbers: &[i64]) -> Result<Option<bool>> {
+        let statement = self.statement;
+        self.engine.budget.spend(32)?;
+        match self.truth(numbers) {
             // Wording the error is the costly part.
             Err(error) if error.kind == ErrorKind::Illegal && !statement.names().is_empty() => {
-                self.budget.spend(256).map(|()| None)
+                self.engine.budget.spend(256).map(|()| None)
             }
             other => other.map(Some),
         }
     }
+}
 
-    /// The values that make a false condition false.
-    pub fn sides(&mut self, condition: &Expr, frame: &mut Frame) -> Result<Sides> {
-        let operands: Vec<&Expr> = match &condition.kind {
-            ExprKind::Logic(Connective::And, left, right) => {
-                let left_holds = self.evaluate(|evaluator| evaluator.holds(left, frame))?;
-                return self.sides(if left_holds { right } else { left }, frame);
-            }
-            ExprKind::Logic(Connective::Implies, _, conclusion) => {
-                return self.sides(conclusion, frame);
-            }
-            ExprKind::Logic(_, left, right) => vec![left, right],
-            ExprKind::Compare(first, rest, _) => [&**first]
-                .into_iter()
-                .chain(rest.iter().map(|(_, side)| side))
-                .collect(),
-            ExprKind::Not(inner)
-                if matches!(
-                    inner.kind,
-                    ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Ask(..)
-                ) =>
-            {
-                return self.sides(inner, frame);
-            }
-            ExprKind::Is(subject, _) => vec![subject],
-            ExprKind::Ask(Question::Is(_), arguments, current) => {
-                let outcome = self.evaluate(|evaluator| {
-                    evaluator.ask(Question::Outcome, arguments, current.as_deref(), frame)
-                })?;
-                let subject = &arguments.positional[0];
-                return Ok(vec![match subject.kind {
-                    ExprKind::Local(POSITION_SLOT) => ("the outcome".to_string(), outcome),
-                    _ => (format!("outcome({})", subject.span.one_line()), outcome),
-                }]);
-            }
-            _ => Vec::new(),
-        };
-        let mut sides = Sides::new();
-        for operand in operands {
-            // A later link of a chain may never have been evaluated, and may fail.
-            match self.evaluate(|evaluator| evaluator.eval(operand, frame)) {
-                Ok(value) => sides.push((operand.span.one_line(), value)),
-                Err(error) if error.is_stop() => return Err(error),
-                Err(_) => break,
-            }
+/// The values that make a false condition false.
+pub fn sides(engine: &mut Engine, condition: &Expr, frame: &mut Frame) -> Result<Sides> {
+    let operands: Vec<&Expr> = match &condition.kind {
+        ExprKind::Logic(Connective::And, left, right) => {
+            let left_holds = engine.evaluate(|evaluator| evaluator.holds(left, frame))?;
+            return sides(engine, if left_holds { right } else { left }, frame);
         }
-        Ok(sides)
+        ExprKind::Logic(Connective::Implies, _, conclusion) => {
+            return sides(engine, conclusion, frame);
+        }
+        ExprKind::Logic(_, left, right) => vec![left, right],
+        ExprKind::Compare(first, rest, _) => [&**first]
+            .into_iter()
+            .chain(rest.iter().map(|(_, side)| side))
+            .collect(),
+        ExprKind::Not(inner)
+            if matches!(
+                inner.kind,
+                ExprKind::Compare(..) | ExprKind::Is(..) | ExprKind::Ask(..)
+            ) =>
+        {
+            return sides(engine, inner, frame);
+        }
+        ExprKind::Is(subject, _) => vec![subject],
+        ExprKind::Ask(Question::Is(_), arguments, current) => {
+            let outcome = engine.evaluate(|evaluator| {
+                evaluator.ask(Question::Outcome, arguments, current.as_deref(), frame)
+            })?;
+            let subject = &arguments.positional[0];
+            return Ok(vec![match subject.kind {
+                ExprKind::Local(POSITION_SLOT) => ("the outcome".to_string(), outcome),
+                _ => (format!("outcome({})", subject.span.one_line()), outcome),
+            }]);
+        }
+        _ => Vec::new(),
+    };
+    let mut sides = Sides::new();
+    for operand in operands {
+        // A later link of a chain may never have been evaluated, and may fail.
+        match engine.evaluate(|evaluator| evaluator.eval(operand, frame)) {
+            Ok(value) => sides.push((operand.span.one_line(), value)),
+            Err(error) if error.is_stop() => return Err(error),
+            Err(_) => break,
+        }
     }
+    Ok(sides)
 }

@@ -3,7 +3,8 @@
 
 use std::rc::Rc;
 
-use super::{Basis, Engine};
+use super::Engine;
+use crate::answer::Basis;
 use crate::assumptions::doubt;
 use crate::budget::Budget;
 use crate::effort;
@@ -12,7 +13,7 @@ use crate::eval::Evaluator;
 use crate::ir::{Instance, Part, Position, Reliance};
 use crate::linear::Form;
 use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond};
-use crate::solve::{Solver, VAST_PILE, Want, out_of_reach};
+use crate::solve::{Attempt, Solver, VAST_PILE, Want, out_of_reach};
 use crate::theory::Grundy;
 
 /// From a pile of this size, a search that does not end at once is likely to be long.
@@ -117,7 +118,12 @@ impl Engine {
     }
 
     /// The value of one part, or of a misère sum.
-    pub(super) fn solve(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<Grundy> {
+    pub(super) fn solve(
+        &mut self,
+        parts: &[Part],
+        misere: bool,
+        want: Want,
+    ) -> Result<(Grundy, Basis)> {
         let key = (Subject::of_parts(parts, misere), want == Want::Value);
         let last = parts
             .last()
@@ -143,18 +149,19 @@ impl Engine {
             } else {
                 allowed
             };
-            let found = self.budget.attempt(allowed, || {
-                self.solver.solve(parts, misere, want, &self.budget)
-            });
+            let found = self
+                .solver
+                .attempt(allowed, parts, (misere, want), &self.budget);
+            let is_tabling = matches!(found, Ok(Attempt::Unfinished { is_tabling: true }));
             let refusal = match found {
-                Ok(Some(value)) => {
+                Ok(Attempt::Solved(value)) => {
                     if self.budget.steps() > before {
                         account.spent += self.budget.steps() - before;
                         self.accounts.insert(key, account);
                     }
-                    return Ok(value);
+                    return Ok((value, Basis::Search));
                 }
-                Ok(None) => (allowed == effort::VAST_SEARCH && is_vast)
+                Ok(Attempt::Unfinished { .. }) => (allowed == effort::VAST_SEARCH && is_vast)
                     .then(|| out_of_reach(Position::of(parts, misere))),
                 Err(error) if matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory) => {
                     Some(error)
@@ -174,9 +181,7 @@ impl Engine {
             // A table is sure to end, and its steps are quick ones, so the prover gets less beside it.
             let effort = match refusal {
                 Some(_) => effort::UNASKED_PROOF,
-                None if self.solver.is_tabling => {
-                    (account.allowance / 32).min(effort::UNASKED_PROOF)
-                }
+                None if is_tabling => (account.allowance / 32).min(effort::UNASKED_PROOF),
                 None => (account.allowance / 8).clamp(least_effort, effort::UNASKED_PROOF),
             };
             let mut obstacle = None;
@@ -249,7 +254,7 @@ impl Engine {
         Ok(())
     }
 
-    fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<Grundy> {
+    fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<(Grundy, Basis)> {
         let numbers: smallvec::SmallVec<[i64; 8]> = parts
             .iter()
             .flat_map(|part| part.fields.iter().copied())
@@ -259,10 +264,10 @@ impl Engine {
         } else {
             Basis::Proof
         };
-        self.basis = self.basis.max(basis);
+
         self.budget.spend(32)?;
         fact.value(&numbers, want == Want::Value, &self.budget)
-            .map(Grundy::Finite)
+            .map(|value| (Grundy::Finite(value), basis))
     }
 
     /// Adds what would help, and what an unproved claim would give.
@@ -281,7 +286,7 @@ impl Engine {
         if let [part] = parts
             && misere == part.game.rules.misere
         {
-            help.extend(self.claimed_answers(part, want));
+            help.extend(super::claims::claimed_answers(self, part, want));
             if part.game.rules.claims.is_empty() && error.kind == ErrorKind::Limit {
                 let period = if part.game.rules.is_one_pile() {
                     "`period` looks further, and "

@@ -7,9 +7,7 @@ use crate::budget::Task;
 use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Comprehension, Fields, Fold, ILLEGAL, Instance, Part, Value};
-use crate::machine::{
-    Client, Lanes, Query, any_bits, each_lane, {self},
-};
+use crate::machine::{self, Client, Lanes, Query, any_bits, each_lane};
 use crate::solve::Want;
 use crate::theory::Grundy;
 
@@ -91,7 +89,8 @@ impl Stretch {
             self.values.push(ILLEGAL);
             return Ok(Some(ILLEGAL));
         }
-        let Grundy::Finite(value) = engine.value(std::slice::from_ref(&part), misere, want)? else {
+        let (Grundy::Finite(value), _) = engine.value(std::slice::from_ref(&part), misere, want)?
+        else {
             return Ok(None);
         };
         if most > 1 {
@@ -152,29 +151,27 @@ impl Client for Asker<'_> {
     }
 }
 
-impl Engine {
-    /// `None` if the evaluator must do it, which it also must to word a fault.
-    pub(super) fn fold_by_machine(
-        &mut self,
-        fold: Option<Fold>,
-        code: &Comprehension,
-        frame: &Frame,
-        task: &Task,
-    ) -> Result<Option<Value>> {
-        let budget = self.budget.clone();
-        match machine::fold(
-            fold,
-            code,
-            frame,
-            &mut Asker {
-                engine: self,
-                stretches: Vec::new(),
-                task,
-            },
-            &budget,
-        ) {
-            Err(error) if error.is_fault() || error.is_beyond() => Ok(None),
-            other => other,
-        }
+/// `None` if the evaluator must do it, which it also must to word a fault.
+pub fn fold_by_machine(
+    engine: &mut Engine,
+    fold: Option<Fold>,
+    code: &Comprehension,
+    frame: &Frame,
+    task: &Task,
+) -> Result<Option<Value>> {
+    let budget = engine.budget.clone();
+    match machine::fold(
+        fold,
+        code,
+        frame,
+        &mut Asker {
+            engine,
+            stretches: Vec::new(),
+            task,
+        },
+        &budget,
+    ) {
+        Err(error) if error.is_fault() || error.is_beyond() => Ok(None),
+        other => other,
     }
 }

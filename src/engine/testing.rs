@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Engine, Statement};
+use super::{Judge, Statement};
 use crate::error::{Error, Result};
 use crate::ir::joined;
 
@@ -33,15 +33,15 @@ pub fn shell(count: usize, largest: i64) -> impl Iterator<Item = Vec<i64>> {
         .chain((0..count).rev().flat_map(with_first_largest_at))
 }
 
-impl Engine {
+impl Judge<'_> {
     /// Goes on with the trials for about `steps` steps. Gives the first case that is false.
     pub(super) fn try_cases(
         &mut self,
-        statement: Statement,
         trials: &mut Trials,
         steps: u64,
     ) -> Result<Option<Vec<i64>>> {
-        let found = self.budget.clone().attempt(steps, || {
+        let statement = self.statement;
+        let found = self.engine.budget.clone().attempt(steps, || {
             loop {
                 let mut cases = 0;
                 for numbers in statement
@@ -49,7 +49,7 @@ impl Engine {
                     .flat_map(|arity| shell(arity, trials.below))
                 {
                     match self
-                        .case(statement, &numbers)
+                        .case(&numbers)
                         .map_err(|error| in_case(error, statement, &numbers))?
                     {
                         Some(false) => return Ok(numbers),

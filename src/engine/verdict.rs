@@ -2,72 +2,40 @@
 
 use itertools::Itertools;
 
-use super::misreadings::{Misreading, misreadings};
+use super::misreadings::misreadings;
+use super::shown::{assignment, named};
 use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
-use super::{Engine, Sides, Statement};
+use super::{Judge, Statement};
+use crate::answer::{Finding, Proof, ProofStep, Verdict};
 use crate::assumptions::doubt;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Value, joined};
-use crate::linear::{
-    Cond, Lowered, {self},
-};
+use crate::linear::{self, Cond, Lowered};
 use crate::prove::{Coverage, Decision, Inquiry};
 
-pub struct Verdict {
-    pub text: String,
-    /// For a claim, its game.
-    pub game: Option<String>,
-    pub ranged: Vec<String>,
-    pub fixed: Vec<(String, Value)>,
-    /// For a claim about a list, the longest that it was taken for.
-    pub longest_list: Option<usize>,
-    pub finding: Finding,
-    /// Empty unless it is refuted.
-    pub misreadings: Vec<Misreading>,
-}
-
-pub enum Finding {
-    Proved {
-        /// A paragraph at a time.
-        argument: Vec<String>,
-        /// The least case of a `prove` that meets an illegal position, and so is not meant.
-        left_out: Option<Vec<(String, Value)>>,
-    },
-    Refuted {
-        counterexample: Vec<(String, Value)>,
-        is_smallest: bool,
-        sides: Sides,
-    },
-    /// True in `cases` cases, which are all those with numbers below `below`.
-    Tested {
-        below: i64,
-        cases: u64,
-        reason: String,
-    },
-}
-
 /// What the prover made of a statement.
-enum Attempt {
+enum Ruling {
     Decided(Finding),
     /// With the reason, and whether more steps might help.
     Open(String, bool),
 }
 
-impl Engine {
-    pub fn decide(&mut self, statement: Statement) -> Result<Verdict> {
-        let mut finding = self.finding(statement)?;
+impl Judge<'_> {
+    pub fn decide(&mut self) -> Result<Verdict> {
+        let statement = self.statement;
+        let mut finding = self.finding()?;
         if matches!(finding, Finding::Proved { .. })
-            && let Some(source) = statement.assumption(&self.budget.assumptions)
+            && let Some(source) = statement.assumption(&self.engine.budget.assumptions)
         {
             let mut trials = Trials::default();
             if !statement.names().is_empty() {
-                self.try_cases(statement, &mut trials, effort::VERDICT_ROUNDS[0].0)?;
+                self.try_cases(&mut trials, effort::VERDICT_ROUNDS[0].0)?;
             }
             finding = Finding::Tested {
-                below: trials.below.max(1),
+                up_to: (trials.below - 1).max(0),
                 cases: trials.cases.max(statement.names().is_empty().into()),
                 reason: doubt(&source),
             };
@@ -75,7 +43,8 @@ impl Engine {
         let (game, fixed, longest_list) = match statement {
             Statement::Prove(proposition) => (None, proposition.fixed.clone(), None),
             Statement::Claim(game, index) => {
-                self.refuted
+                self.engine
+                    .refuted
                     .extend(matches!(finding, Finding::Refuted { .. }).then_some((game.id, index)));
                 (
                     Some(game.to_string()),
@@ -84,12 +53,11 @@ impl Engine {
                 )
             }
         };
-        let text = statement.condition().span.one_line();
         Ok(Verdict {
-            text,
+            statement: statement.condition().span.one_line(),
             game,
             ranged: statement.names(),
-            fixed,
+            fixed: assignment(&fixed),
             longest_list,
             misreadings: match finding {
                 Finding::Refuted { .. } => misreadings(statement),
@@ -99,26 +67,29 @@ impl Engine {
         })
     }
 
-    fn finding(&mut self, statement: Statement) -> Result<Finding> {
+    fn finding(&mut self) -> Result<Finding> {
+        let statement = self.statement;
         if statement.names().is_empty() {
-            return match self.case(statement, &[])? {
+            return match self.case(&[])? {
                 Some(true) => Ok(Finding::Proved {
-                    argument: vec!["No name ranges here, so it was simply worked out.".to_string()],
+                    proof: Proof {
+                        steps: vec![ProofStep::Calculation],
+                    },
                     left_out: None,
                 }),
-                _ => self.refutation(statement, &[], true),
+                _ => self.refutation(&[], true),
             };
         }
         let (mut trials, mut reason, mut may_succeed) = (Trials::default(), String::new(), true);
         for (testing_effort, proof_effort) in effort::VERDICT_ROUNDS {
             let round = self
-                .try_cases(statement, &mut trials, testing_effort)
+                .try_cases(&mut trials, testing_effort)
                 .and_then(|found| match found {
-                    Some(numbers) => self.refutation(statement, &numbers, true).map(Some),
+                    Some(numbers) => self.refutation(&numbers, true).map(Some),
                     None if !may_succeed => Ok(None),
-                    None => match self.attempt(statement, proof_effort)? {
-                        Attempt::Decided(finding) => Ok(Some(finding)),
-                        Attempt::Open(why, worth_more) => {
+                    None => match self.attempt(proof_effort)? {
+                        Ruling::Decided(finding) => Ok(Some(finding)),
+                        Ruling::Open(why, worth_more) => {
                             (reason, may_succeed) = (why, worth_more);
                             Ok(None)
                         }
@@ -141,20 +112,17 @@ impl Engine {
             reason += &format!("; the trials ended because {}", obstacle.message);
         }
         Ok(Finding::Tested {
-            below: trials.below,
+            up_to: trials.below - 1,
             cases: trials.cases,
             reason,
         })
     }
 
-    fn lowered(
-        &mut self,
-        statement: Statement,
-        arity: usize,
-    ) -> Result<std::result::Result<Lowered<Cond>, String>> {
-        let budget = self.budget.clone();
+    fn lowered(&mut self, arity: usize) -> Result<std::result::Result<Lowered<Cond>, String>> {
+        let statement = self.statement;
+        let budget = self.engine.budget.clone();
         let lowered = linear::linear(&budget, || {
-            let evaluator = Evaluator::new(&budget, Some(self));
+            let evaluator = Evaluator::new(&budget, Some(self.engine));
             match statement {
                 Statement::Prove(proposition) => Lowered::proposition(evaluator, proposition),
                 Statement::Claim(game, index) => Lowered::claim(evaluator, game, arity, index),
@@ -169,24 +137,25 @@ impl Engine {
         }))
     }
 
-    fn attempt(&mut self, statement: Statement, effort: u64) -> Result<Attempt> {
-        let (text, mut argument, mut failures) = (
+    fn attempt(&mut self, effort: u64) -> Result<Ruling> {
+        let statement = self.statement;
+        let (text, mut proof, mut failures) = (
             statement.condition().span.one_line(),
-            Vec::new(),
+            Proof::default(),
             Vec::new(),
         );
         let (mut open, mut left_out, mut has_legal_case) = (None, None, false);
         for arity in statement.arities() {
-            let lowered = match self.lowered(statement, arity)? {
+            let lowered = match self.lowered(arity)? {
                 Ok(lowered) => lowered,
-                Err(reason) => return Ok(Attempt::Open(reason, false)),
+                Err(reason) => return Ok(Ruling::Open(reason, false)),
             };
             let names = match statement {
                 Statement::Prove(_) => statement.names(),
                 Statement::Claim(game, _) => game.rules.field_names(arity),
             };
             let decide = |inquiry: &mut Inquiry| match inquiry.coverage(&lowered, arity)? {
-                Coverage::None => Ok(Decision::Proved(argument.clone())),
+                Coverage::None => Ok(Decision::Proved(proof.clone())),
                 coverage => {
                     has_legal_case = true;
                     if let Coverage::Some(least) = coverage {
@@ -195,18 +164,18 @@ impl Engine {
                     inquiry.decide(&lowered, &names, &text)
                 }
             };
-            match self.inquire(effort, decide) {
-                Ok(Some(Decision::Proved(steps))) => argument = steps,
+            match self.engine.inquire(effort, decide) {
+                Ok(Some(Decision::Proved(found))) => proof = found,
                 Ok(Some(Decision::Refuted(numbers))) => failures.push((numbers, true)),
                 Ok(Some(Decision::Suspect(numbers))) => failures.push((numbers, false)),
                 Ok(None) => {
-                    open = Some(Attempt::Open(
+                    open = Some(Ruling::Open(
                         "no proof was found within the prover's budget".to_string(),
                         true,
                     ))
                 }
                 Err(error) if error.is_beyond() || !error.is_stop() => {
-                    open = Some(Attempt::Open(error.message.clone(), false))
+                    open = Some(Ruling::Open(error.message.clone(), false))
                 }
                 Err(error) => return Err(error),
             }
@@ -219,13 +188,13 @@ impl Engine {
             .into_iter()
             .min_by_key(|(numbers, _)| numbers.iter().copied().max())
         {
-            Some((numbers, is_sure)) => self.confirm(statement, &numbers, is_sure, all_sure),
+            Some((numbers, is_sure)) => self.confirm(&numbers, is_sure, all_sure),
             None if let Some(open) = open => Ok(open),
-            None if !has_legal_case && statement.arities().count() > 1 => Ok(Attempt::Open(
+            None if !has_legal_case && statement.arities().count() > 1 => Ok(Ruling::Open(
                 format!("no list of up to {LONGEST_LIST} piles is legal"),
                 false,
             )),
-            None if !has_legal_case => Err(self.never_legal(statement)),
+            None if !has_legal_case => Err(self.never_legal()),
             None => {
                 let left_out = left_out
                     .filter(|_| matches!(statement, Statement::Prove(_)))
@@ -233,21 +202,23 @@ impl Engine {
                         let numbers = numbers
                             .iter()
                             .map(|&number| i64::try_from(number).map(Value::Int));
-                        statement
-                            .names()
-                            .into_iter()
-                            .zip(numbers.map_while(|number| number.ok()))
-                            .collect()
+                        let names = statement.names().into_iter();
+                        assignment(
+                            &names
+                                .zip(numbers.map_while(|number| number.ok()))
+                                .collect_vec(),
+                        )
                     });
-                Ok(Attempt::Decided(Finding::Proved { argument, left_out }))
+                Ok(Ruling::Decided(Finding::Proved { proof, left_out }))
             }
         }
     }
 
     /// A statement with no legal case would be true whatever it said.
-    fn never_legal(&mut self, statement: Statement) -> Error {
+    fn never_legal(&mut self) -> Error {
+        let statement = self.statement;
         let numbers = vec![0; *statement.arities().start()];
-        let example = match self.truth(statement, &numbers) {
+        let example = match self.truth(&numbers) {
             Err(error) if error.kind == ErrorKind::Illegal => {
                 format!("; for one, {}", error.message)
             }
@@ -261,20 +232,15 @@ impl Engine {
     }
 
     /// Works out the case that the prover points at, if it is within reach.
-    fn confirm(
-        &mut self,
-        statement: Statement,
-        numbers: &[i128],
-        is_sure: bool,
-        is_smallest: bool,
-    ) -> Result<Attempt> {
+    fn confirm(&mut self, numbers: &[i128], is_sure: bool, is_smallest: bool) -> Result<Ruling> {
+        let statement = self.statement;
         let place = joined(numbers, ", ");
         let Ok(numbers) = numbers
             .iter()
             .map(|&number| i64::try_from(number))
             .try_collect::<_, Vec<_>, _>()
         else {
-            return Ok(Attempt::Open(
+            return Ok(Ruling::Open(
                 format!(
                     "it seems to fail at ({place}), beyond the 64 bits in which a case can be \
                      worked out"
@@ -282,15 +248,17 @@ impl Engine {
                 false,
             ));
         };
-        let worked_out = self.budget.clone().attempt(effort::COUNTEREXAMPLE, || {
-            match self.case(statement, &numbers)? {
-                Some(false) => self.refutation(statement, &numbers, is_smallest).map(Some),
+        let worked_out = self
+            .engine
+            .budget
+            .clone()
+            .attempt(effort::COUNTEREXAMPLE, || match self.case(&numbers)? {
+                Some(false) => self.refutation(&numbers, is_smallest).map(Some),
                 _ => Ok(None),
-            }
-        });
+            });
         Ok(match worked_out {
-            Ok(Some(Some(finding))) => Attempt::Decided(finding),
-            Ok(Some(None)) => Attempt::Open(
+            Ok(Some(Some(finding))) => Ruling::Decided(finding),
+            Ok(Some(None)) => Ruling::Open(
                 format!(
                     "the argument breaks down at ({place}), although the statement holds there"
                 ),
@@ -299,29 +267,29 @@ impl Engine {
             Err(error) if error.is_stop() || error.is_fault() && !error.is_overflow() => {
                 return Err(in_case(error, statement, &numbers));
             }
-            _ if is_sure => Attempt::Decided(Finding::Refuted {
-                counterexample: statement.assignment(&numbers),
+            _ if is_sure => Ruling::Decided(Finding::Refuted {
+                counterexample: assignment(&statement.assignment(&numbers)),
                 is_smallest,
-                sides: Sides::new(),
+                sides: Vec::new(),
             }),
-            _ => Attempt::Open(
+            _ => Ruling::Open(
                 format!("the argument breaks down at ({place}), which is too large to work out"),
                 false,
             ),
         })
     }
 
-    fn refutation(
-        &mut self,
-        statement: Statement,
-        numbers: &[i64],
-        is_smallest: bool,
-    ) -> Result<Finding> {
-        let sides = self.sides(statement.condition(), &mut statement.frame(numbers))?;
+    fn refutation(&mut self, numbers: &[i64], is_smallest: bool) -> Result<Finding> {
+        let statement = self.statement;
+        let sides = super::statement::sides(
+            self.engine,
+            statement.condition(),
+            &mut statement.frame(numbers),
+        )?;
         Ok(Finding::Refuted {
-            counterexample: statement.assignment(numbers),
+            counterexample: assignment(&statement.assignment(numbers)),
             is_smallest,
-            sides,
+            sides: named(&sides),
         })
     }
 }

@@ -5,15 +5,14 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Body, Mode, Pass, Session, joins};
+use super::{Mode, Pass, Session, joins};
+use crate::answer::Body;
 use crate::compile::{Compiler, Header, Scope, Siblings, compile_graph};
-use crate::engine::Statement;
+use crate::engine::{Judge, Statement};
 use crate::error::{Error, Result};
 use crate::ir::{Family, Reliance, Value, joined};
 use crate::source::Span;
-use crate::syntax::ast::{
-    ClauseKind, StatementKind, {self},
-};
+use crate::syntax::ast::{self, ClauseKind, StatementKind};
 
 /// A parsed text. Its games exist from the start, so that they can name each other.
 pub(super) struct Text<'t> {
@@ -36,7 +35,6 @@ pub(super) struct Headerless {
 
 /// A statement that defined something.
 #[derive(Clone)]
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(super) enum Made {
     /// With its name, and its `##` lines.
     Game(String, Span, Vec<String>),
@@ -148,9 +146,7 @@ impl Session {
 
     pub(super) fn define_name(&mut self, definition: &ast::Definition, text: &Text) -> Result<()> {
         let code = Compiler::new(&self.state.scope, &text.siblings).definition(definition)?;
-        let value = self
-            .engine
-            .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))?;
+        let value = self.run_code(&code)?;
         let assumptions = &self.engine.budget.assumptions;
         if let Some(source) = Reliance::of_expr(&code, assumptions) {
             assumptions.add_name(&definition.name.text, source);
@@ -163,6 +159,10 @@ impl Session {
 
     pub(super) fn use_game(&mut self, game: &ast::Expr, text: &Text) -> Result<()> {
         let value = self.value_of(game, text)?;
+        if let (Value::Unset, Some(dry_run)) = (&value, &mut self.dry_run) {
+            dry_run.may_lack_current_game = true;
+            return Ok(());
+        }
         value.game().map_err(|error| error.at(&game.span))?;
         self.scope_mut().current = Some(value);
         Ok(())
@@ -285,9 +285,12 @@ impl Session {
         } = compiler;
         warnings.into_iter().for_each(|warning| pass.warn(warning));
         if pass.is_typed && pass.mode == Mode::Everything {
-            notice
-                .into_iter()
-                .for_each(|notice| pass.say(Body::Rules(open.name.clone(), notice)));
+            notice.into_iter().for_each(|notice| {
+                pass.say(Body::Rules {
+                    game: open.name.clone(),
+                    rules: notice,
+                })
+            });
         } else {
             joins::warning(&rest[..count])
                 .into_iter()
@@ -344,7 +347,11 @@ impl Session {
             rules.claims.len()
         };
         for index in 0..tried {
-            let verdict = self.engine.decide(Statement::Claim(instance, index))?;
+            let verdict = Judge {
+                engine: &mut self.engine,
+                statement: Statement::Claim(instance, index),
+            }
+            .decide()?;
             pass.say(Body::Verdict(verdict));
         }
         Ok(())

@@ -1,15 +1,16 @@
 //! The `help` statement. Its topics are the sections of `help.txt`.
 
+use super::Session;
 use super::definitions::Text;
 use super::questions::{families, rules_of};
-use super::{Body, Session};
+use crate::answer::Body;
 use crate::compile::builtin_names;
 use crate::error::{Error, Result, closest};
 use crate::ir::Value;
 use crate::syntax::ast;
 
 /// Each section's words, and its text. The first is the summary.
-fn sections() -> impl Iterator<Item = (std::str::SplitWhitespace<'static>, &'static str)> {
+pub fn sections() -> impl Iterator<Item = (std::str::SplitWhitespace<'static>, &'static str)> {
     let sections = include_str!("help.txt")
         .split("\n== ")
         .filter_map(|section| section.split_once('\n'));
@@ -23,13 +24,10 @@ pub fn topics() -> impl Iterator<Item = &'static str> {
 impl Session {
     pub(super) fn help(&mut self, topic: Option<&ast::Name>, text: &Text) -> Result<Body> {
         let Some(topic) = topic else {
-            return Ok(Body::Help(
-                sections()
-                    .map(|(_, text)| text)
-                    .next()
-                    .unwrap_or_default()
-                    .to_string(),
-            ));
+            let summary = sections().next().map(|(_, text)| text);
+            return Ok(Body::Help {
+                help: summary.unwrap_or_default().to_string(),
+            });
         };
         let name = topic
             .text
@@ -46,7 +44,9 @@ impl Session {
             .filter(|value| matches!(value, Value::Game(_) | Value::Family(..)))
             .cloned();
         if let Some((_, text)) = section.filter(|_| users.is_none()) {
-            return Ok(Body::Help(text.to_string()));
+            return Ok(Body::Help {
+                help: text.to_string(),
+            });
         }
         let game = match users {
             None if name.contains('.') => self.state.scope.catalogue.code(&topic.span).ok(),
@@ -65,13 +65,12 @@ impl Session {
                     "`help` alone gives a summary, and `games` lists the games".to_string(),
                 )));
         };
-        let (header, Body::Rules(_, source)) = (families(&game)?[0].header(), rules_of(&game)?)
-        else {
-            unreachable!("a game has rules")
-        };
-        Ok(Body::Help(format!(
-            "{source}\nA position is written {header}. Write one alone, or after `explain` or \
+        let (header, source) = (families(&game)?[0].header(), rules_of(&game)?);
+        Ok(Body::Help {
+            help: format!(
+                "{source}\nA position is written {header}. Write one alone, or after `explain` or \
              `play`; try `table` and `plot` too."
-        )))
+            ),
+        })
     }
 }

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Answer, Body, Mode, Pass, Session, State, Summary, stop};
+use super::{Mode, Pass, Session, State};
 use crate::compile::Scope;
 use crate::error::{Error, Result};
-use crate::limits;
+use crate::{Answer, limits};
 
 /// A file that `import` has read.
 pub struct Import {
@@ -17,14 +17,16 @@ pub struct Import {
     pub name: String,
     /// The same for every path to one file.
     pub identity: String,
+    /// Its content.
     pub text: String,
 }
 
 /// Given the importing file's name and the path written there, reads the file or says why not.
 pub type Loader = Box<dyn Fn(&str, &str) -> std::result::Result<Import, String>>;
 
+#[derive(Clone)]
 pub(super) struct Imports {
-    loader: Option<Loader>,
+    loader: Option<Rc<Loader>>,
     /// The files being imported now, outermost first.
     chain: Vec<String>,
     /// A file that is imported twice gives the same games both times.
@@ -34,10 +36,14 @@ pub(super) struct Imports {
 impl Imports {
     pub fn new(loader: Option<Loader>) -> Imports {
         Imports {
-            loader,
+            loader: loader.map(Rc::new),
             chain: Vec::new(),
             done: FxHashMap::default(),
         }
+    }
+
+    pub fn is_importing(&self) -> bool {
+        !self.chain.is_empty()
     }
 
     pub fn forget(&mut self) {
@@ -52,13 +58,7 @@ pub(super) fn stem(path: &str) -> String {
 }
 
 impl Session {
-    /// Gives the file's own definitions too.
-    pub(super) fn import(
-        &mut self,
-        importer: &str,
-        path: &str,
-        pass: &mut Pass,
-    ) -> Result<Rc<Scope>> {
+    pub(super) fn import(&mut self, importer: &str, path: &str, pass: &mut Pass) -> Result<()> {
         let Some(loader) = &self.imports.loader else {
             return Err(
                 Error::input("files cannot be imported here").help("paste the definitions in")
@@ -88,44 +88,24 @@ impl Session {
         Rc::make_mut(&mut self.state.made_by).push(super::Made::Import(file.identity.clone()));
         self.imports.done.insert(file.identity, imported.clone());
         Rc::make_mut(&mut self.state.scope).absorb(&imported);
-        Ok(imported)
+        Ok(())
     }
 
     fn definitions_of(&mut self, file: &Import, pass: &mut Pass) -> Result<Rc<Scope>> {
-        let fresh = State {
-            scope: Rc::new(Scope::new(self.state.scope.catalogue.clone())),
-            open: None,
-            made_by: Rc::default(),
-        };
+        let fresh = State::new(Scope::new(self.state.scope.catalogue.clone()));
         let outer = std::mem::replace(&mut self.state, fresh);
-        let mut failure = None;
         let mut listener = |answer: Answer| {
-            match answer.body {
-                Body::Problem(problem) if problem.is_warning => pass.warn(problem.error),
-                Body::Problem(problem) => failure = Some(problem.error),
-                _ => {}
-            }
+            pass.say(answer.body);
             ControlFlow::Continue(())
         };
-        let mut inner = Pass::new(Mode::Definitions, &mut listener);
         self.imports.chain.push(file.identity.clone());
-        let _ = self.run_text(&file.name, &file.text, &mut inner);
+        let result = self.run_text(
+            &file.name,
+            &file.text,
+            &mut Pass::new(Mode::Definitions, &mut listener),
+        );
         self.imports.chain.pop();
         let imported = std::mem::replace(&mut self.state, outer).scope;
-        failure.map_or(Ok(imported), Err)
-    }
-
-    /// Imports a file, as `import` does.
-    pub fn load(
-        &mut self,
-        path: &str,
-        mut listener: impl FnMut(Answer) -> ControlFlow<()>,
-    ) -> Summary {
-        self.transact(Mode::Definitions, &mut listener, |session, pass| {
-            session
-                .import("", path, pass)
-                .map(drop)
-                .map_err(|error| stop(pass, error, None))
-        })
+        result.map(|()| imported).map_err(|failure| failure.error)
     }
 }

@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use crate::error::Error;
-use crate::syntax::ast::{
-    ClauseKind, StatementKind, {self},
-};
+use crate::syntax::ast::{self, ClauseKind, StatementKind};
 
 const AFRESH: &str = "To start afresh, name the new rule: `game NAME { … }`. A rule after a \
                       question also starts a new game.";

@@ -1,47 +1,26 @@
 //! The `play` statement: a match against the solver.
 
-use super::typed_move::{
-    Reading, {self},
-};
-use super::{Body, Pass, Session};
-use crate::compile::{Compiler, Siblings};
-use crate::engine::Played;
+use super::{Match, Pass, PositionHandle, Session};
+use crate::answer::{Body, Event, NumberedMove, Side};
+use crate::engine::Analyst;
 use crate::error::{Error, Result};
-use crate::ir::{Position, Value};
-use crate::syntax::ast::StatementKind;
-use crate::syntax::{self};
-use crate::theory::Outcome;
+use crate::ir::Position;
+use crate::{MoveHandle, Reading, Seat};
 
-/// Of more moves than this in one part, the rest are checked when they are typed.
-const MOST_LISTED: usize = 5000;
 const MOST_SHOWN: usize = 30;
 
-/// Gives the player's next line, or `None` when there are no more.
-pub type Console = Box<dyn FnMut() -> Option<String>>;
-
-pub enum Event {
-    Began(Position),
-    /// The player is to move. With the positions that they can move to.
-    Turn(Position, Vec<Position>),
-    Moved {
-        by_solver: bool,
-        from: Position,
-        played: Played,
-    },
-    /// Moves with their numbers, and whether there are more.
-    Choices(Position, Vec<(usize, Played)>, bool),
-    Hint(Position, Outcome, Played),
-    Refused(String),
-    Help,
-    Over {
-        last: Position,
-        solver_won: bool,
-    },
-    Left,
-}
+const HELP: &str = "\
+Type a move in any of these ways:
+  3                     an amount
+  take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> \
+                    B`
+  1 4 5                 the new position; also `nim(1, 4, 5)`
+  #2                    a number from the list that `moves` shows
+`hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends \
+                    the match.";
 
 enum Choice {
-    Move(Box<Played>),
+    Move(Box<MoveHandle>),
     Undo,
     GoSecond,
     Quit,
@@ -51,12 +30,20 @@ fn tell(pass: &mut Pass, event: Event) {
     pass.say(Body::Match(event));
 }
 
+fn refuse(pass: &mut Pass, reason: impl Into<String>) {
+    tell(
+        pass,
+        Event::Refused {
+            reason: reason.into(),
+        },
+    );
+}
+
 impl Session {
     pub(super) fn play(
         &mut self,
-        mut position: Position,
-        mut solver_moves: bool,
-
+        position: Position,
+        solver_starts: bool,
         pass: &mut Pass,
     ) -> Result<()> {
         if self.console.is_none() {
@@ -65,101 +52,107 @@ impl Session {
         }
         // A position that is out of reach is refused before anyone has moved.
         self.engine.outcome(&position)?;
-        tell(pass, Event::Began(position.clone()));
-        // Where the player has moved from, for `undo`.
-        let (mut history, mut has_begun) = (Vec::new(), false);
+        let misere = position.misere;
+        tell(
+            pass,
+            Event::Start {
+                position: position.to_string(),
+                misere,
+            },
+        );
+        let mut game = Match::starting(PositionHandle(position), self)?;
+        let (mut solver, mut has_begun) = (
+            if solver_starts {
+                Seat::First
+            } else {
+                Seat::Second
+            },
+            false,
+        );
         while !pass.is_over {
             self.engine.budget.check()?;
-            let (moves, is_complete) = self
-                .engine
-                .moves(&position, if solver_moves { 1 } else { MOST_LISTED })?;
-            if moves.is_empty() {
-                let solver_won = solver_moves == position.misere;
+            let side = |seat: Seat| {
+                if seat == solver {
+                    Side::Solver
+                } else {
+                    Side::Player
+                }
+            };
+            if let Some(winner) = game.winner() {
                 tell(
                     pass,
-                    Event::Over {
-                        last: position,
-                        solver_won,
+                    Event::End {
+                        winner: Some(side(winner)),
+                        misere,
                     },
                 );
                 break;
             }
-            let played = if solver_moves {
-                self.engine
-                    .best_move(&position)?
-                    .expect("the position has a move")
-            } else {
-                tell(
-                    pass,
-                    Event::Turn(
-                        position.clone(),
-                        moves.iter().map(|played| played.to.clone()).collect(),
-                    ),
-                );
-                match self.ask_player(&position, &moves, is_complete, pass)? {
-                    Choice::Move(played) => {
-                        history.push(position.clone());
-                        *played
-                    }
-                    Choice::Undo => {
-                        match history.pop() {
-                            Some(earlier) => position = earlier,
-                            None => tell(
-                                pass,
-                                Event::Refused("There is no move of yours to undo.".to_string()),
-                            ),
-                        }
-                        continue;
-                    }
-                    Choice::GoSecond => {
-                        solver_moves = !has_begun;
-                        if has_begun {
-                            tell(
-                                pass,
-                                Event::Refused(
-                                    "The match has begun, and nobody may pass.".to_string(),
-                                ),
-                            );
-                        }
-                        continue;
-                    }
-                    Choice::Quit => {
-                        tell(pass, Event::Left);
-                        break;
-                    }
-                }
+            let by = side(game.turn());
+            let choice = match by {
+                Side::Solver => Choice::Move(Box::new(self.solvers_move(&game)?)),
+                Side::Player => self.ask_player(&game, pass)?,
             };
-            let from = std::mem::replace(&mut position, played.to.clone());
-            tell(
-                pass,
-                Event::Moved {
-                    by_solver: solver_moves,
-                    from,
-                    played,
-                },
-            );
-            (solver_moves, has_begun) = (!solver_moves, true);
+            match choice {
+                Choice::Move(chosen) => {
+                    tell(
+                        pass,
+                        Event::Move {
+                            by,
+                            played: chosen.described(),
+                        },
+                    );
+                    game.advance(&chosen, self)?;
+                    has_begun = true;
+                }
+                Choice::Undo if game.go_back(2, self)? => {}
+                Choice::Undo => refuse(pass, "There is no move of yours to undo."),
+                Choice::GoSecond if has_begun => {
+                    refuse(pass, "The match has begun, and nobody may pass.")
+                }
+                Choice::GoSecond => solver = Seat::First,
+                Choice::Quit => {
+                    tell(
+                        pass,
+                        Event::End {
+                            winner: None,
+                            misere,
+                        },
+                    );
+                    break;
+                }
+            }
         }
         Ok(())
     }
 
-    fn ask_player(
-        &mut self,
-        position: &Position,
-        moves: &[Played],
-        is_complete: bool,
-        pass: &mut Pass,
-    ) -> Result<Choice> {
-        let choices = |places: &[usize], most: usize, is_complete: bool| {
-            let numbered = places
+    fn solvers_move(&mut self, game: &Match) -> Result<MoveHandle> {
+        let position = &game.position().0;
+        let best = Analyst::new(&mut self.engine).best_move(position)?;
+        Ok(MoveHandle::all(position, best)
+            .pop()
+            .expect("the position has a move"))
+    }
+
+    fn ask_player(&mut self, game: &Match, pass: &mut Pass) -> Result<Choice> {
+        tell(
+            pass,
+            Event::Turn {
+                position: game.position().to_string(),
+                drawing: game.drawing(),
+            },
+        );
+        let moves = game.moves();
+        let choices = |places: Vec<usize>, most: usize, has_more: bool| Event::Moves {
+            moves: places
                 .iter()
                 .take(most)
-                .map(|&place| (place + 1, moves[place].clone()));
-            Event::Choices(
-                position.clone(),
-                numbered.collect(),
-                !is_complete || places.len() > most,
-            )
+                .map(|&place| NumberedMove {
+                    number: place + 1,
+                    played: moves[place].described(),
+                })
+                .collect(),
+            has_more: has_more || places.len() > most,
         };
         loop {
             self.engine.save_tables();
@@ -177,72 +170,31 @@ impl Session {
                 "quit" | "exit" | "resign" => return Ok(Choice::Quit),
                 "undo" => return Ok(Choice::Undo),
                 "second" => return Ok(Choice::GoSecond),
-                "help" | "?" => Event::Help,
+                "help" | "?" => Event::Help {
+                    help: HELP.to_string(),
+                },
                 "moves" | "list" => choices(
-                    &Vec::from_iter(0..moves.len()),
+                    (0..moves.len()).collect(),
                     10 * MOST_SHOWN,
-                    is_complete,
+                    game.has_more_moves(),
                 ),
-                "hint" => {
-                    let best = self
-                        .engine
-                        .best_move(position)?
-                        .expect("the position has a move");
-                    Event::Hint(position.clone(), self.engine.outcome(position)?, best)
-                }
-                _ => {
-                    let written = self.written_position(&line)?;
-                    match typed_move::read(
-                        &line,
-                        written,
-                        position,
-                        moves,
-                        is_complete,
-                        &mut self.engine,
-                    )? {
-                        Reading::Move(played) => return Ok(Choice::Move(played)),
-                        Reading::Refused(reason) => Event::Refused(reason),
-                        Reading::Several(places) => {
-                            tell(
-                                pass,
-                                Event::Refused(
-                                    "That could be several moves; pick one by its `#` number."
-                                        .to_string(),
-                                ),
-                            );
-                            choices(&places, MOST_SHOWN, true)
-                        }
+                "hint" => Event::Hint {
+                    played: self.solvers_move(game)?.described(),
+                    outcome: self.engine.outcome(&game.position().0)?,
+                },
+                _ => match game.reading(&line, self)? {
+                    Reading::Move(chosen) => return Ok(Choice::Move(chosen)),
+                    Reading::Refused(reason) => Event::Refused { reason },
+                    Reading::Several(places) => {
+                        refuse(
+                            pass,
+                            "That could be several moves; pick one by its `#` number.",
+                        );
+                        choices(places, MOST_SHOWN, false)
                     }
-                }
+                },
             };
             tell(pass, event);
-        }
-    }
-
-    /// The position that a line is an expression for, if it is one.
-    fn written_position(&mut self, line: &str) -> Result<Option<Position>> {
-        let value =
-            syntax::parse("<move>", line, &|_| false).and_then(
-                |statements| match &statements[..] {
-                    [
-                        syntax::ast::Statement {
-                            kind: StatementKind::Value(expr),
-                            ..
-                        },
-                    ] => {
-                        let code =
-                            Compiler::new(&self.state.scope, &Siblings::default()).expr(expr)?;
-                        self.engine
-                            .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))
-                            .map(Some)
-                    }
-                    _ => Ok(None),
-                },
-            );
-        match value {
-            Ok(Some(Value::Position(position))) => Ok(Some((*position).clone())),
-            Err(error) if error.is_stop() => Err(error),
-            _ => Ok(None),
         }
     }
 }

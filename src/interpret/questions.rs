@@ -4,23 +4,30 @@ use itertools::Itertools;
 
 use super::definitions::Text;
 use super::subjects::Subject;
-use super::{Body, Listing, Mode, Pass, Session};
+use super::{Mode, Pass, Session};
+use crate::answer::{Body, Formula, Listing, NimSum};
 use crate::compile::{Catalogue, Compiler};
-use crate::engine::{FormulaReport, Statement};
+use crate::engine::{self, Analyst, Judge, Statement};
 use crate::error::{At, Error, Result};
-use crate::ir::{Family, Value};
-use crate::syntax::ast::{
-    StatementKind, {self},
-};
+use crate::ir::{Expr, Family, Value};
+use crate::syntax::ast::{self, StatementKind};
 
 impl Session {
     pub(super) fn value_of(&mut self, expr: &ast::Expr, text: &Text) -> Result<Value> {
         let code = Compiler::new(&self.state.scope, &text.siblings).expr(expr)?;
-        self.engine
-            .evaluate(|evaluator| evaluator.eval(&code, &mut Vec::new()))
+        self.run_code(&code)
     }
 
-    pub(super) fn current_game(&self) -> Result<Value> {
+    pub(super) fn run_code(&mut self, code: &Expr) -> Result<Value> {
+        match &self.dry_run {
+            Some(dry_run) => dry_run.guess(code, self),
+            None => self
+                .engine
+                .evaluate(|evaluator| evaluator.eval(code, &mut Vec::new())),
+        }
+    }
+
+    pub(super) fn game_in_use(&self) -> Result<Value> {
         self.state.scope.current_game().ok_or_else(|| {
             Error::input("no game is current").help(
                 "name one after the keyword, or first write `use nim` or a rule such as `take 1, \
@@ -31,7 +38,13 @@ impl Session {
 
     fn game_or_current(&mut self, game: Option<&ast::Expr>, text: &Text) -> Result<Value> {
         game.map_or_else(|| Ok(None), |game| self.value_of(game, text).map(Some))?
-            .map_or_else(|| self.current_game(), Ok)
+            .map_or_else(|| self.game_in_use(), Ok)
+    }
+
+    pub(super) fn warn_about_value(&self, expr: &ast::Expr, pass: &mut Pass) {
+        if let Some(warning) = super::warnings::about_value(expr).filter(|_| !self.defines("g")) {
+            pass.warn(warning);
+        }
     }
 
     pub(super) fn question(
@@ -40,12 +53,8 @@ impl Session {
         text: &Text,
         pass: &mut Pass,
     ) -> Result<()> {
-        if let StatementKind::Value(expr) = &statement.kind
-            && self.state.scope.get("g").is_none()
-        {
-            super::warnings::about_value(expr)
-                .into_iter()
-                .for_each(|warning| pass.warn(warning));
+        if let StatementKind::Value(expr) = &statement.kind {
+            self.warn_about_value(expr, pass);
         }
         let body = match &statement.kind {
             StatementKind::Check(condition) => match self.check_condition(condition, text)? {
@@ -58,7 +67,13 @@ impl Session {
             StatementKind::Prove(condition) => {
                 let proposition =
                     Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
-                Body::Verdict(self.engine.decide(Statement::Prove(&proposition))?)
+                Body::Verdict(
+                    Judge {
+                        engine: &mut self.engine,
+                        statement: Statement::Prove(&proposition),
+                    }
+                    .decide()?,
+                )
             }
             _ if pass.mode == Mode::Checks => return Ok(()),
             StatementKind::Solve(subject) => self.solve(subject, text)?,
@@ -66,11 +81,15 @@ impl Session {
                 self.solve(&subject, text)?
             }
             StatementKind::Value(expr) => match self.value_of(expr, text)? {
-                Value::Position(position) => Body::Report(Box::new(self.engine.report(&position)?)),
-                game @ (Value::Game(_) | Value::Family(..)) => rules_of(&game)?,
-                value => Body::Value(value),
+                Value::Position(position) => {
+                    Body::Report(Analyst::new(&mut self.engine).report(&position)?)
+                }
+                game @ (Value::Game(_) | Value::Family(..)) => shown_rules(&game)?,
+                value => Body::Value {
+                    value: self.engine.budget.unwatched(|| engine::evaluated(&value))?,
+                },
             },
-            StatementKind::Show(game) => rules_of(&self.game_or_current(game.as_ref(), text)?)?,
+            StatementKind::Show(game) => shown_rules(&self.game_or_current(game.as_ref(), text)?)?,
             StatementKind::Table(arguments) => {
                 return self.table(arguments, text, pass);
             }
@@ -83,14 +102,14 @@ impl Session {
                 return self.play(position, *solver_starts, pass);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
-            StatementKind::Games => Body::Games(self.listings()?),
+            StatementKind::Games => Body::Games {
+                games: self.listings()?,
+            },
             StatementKind::Period(game) => {
                 let game = self.game_or_current(game.as_ref(), text)?;
-                Body::Period(self.engine.period(game.game()?)?)
+                Body::Period(Box::new(engine::period(&mut self.engine, game.game()?)?))
             }
-            StatementKind::Formula(subject) => {
-                Body::Formula(Box::new(self.formula(subject.as_ref(), text)?))
-            }
+            StatementKind::Formula(subject) => Body::Formula(self.formula(subject.as_ref(), text)?),
             _ => unreachable!("this statement is no question"),
         };
         pass.say(body);
@@ -98,7 +117,7 @@ impl Session {
     }
 
     /// `solve 3 4` and `solve(p)` are read as calls, since the user may have a `solve` of their own.
-    fn to_solve(&self, call: &ast::Expr, text: &Text) -> Option<ast::Expr> {
+    pub(super) fn to_solve(&self, call: &ast::Expr, text: &Text) -> Option<ast::Expr> {
         let ast::ExprKind::Call(callee, items) = &call.kind else {
             return None;
         };
@@ -125,7 +144,9 @@ impl Session {
 
     fn solve(&mut self, subject: &ast::Expr, text: &Text) -> Result<Body> {
         let position = self.position_meant(Some(subject), text)?;
-        Ok(Body::Report(Box::new(self.engine.report(&position)?)))
+        Ok(Body::Report(
+            Analyst::new(&mut self.engine).report(&position)?,
+        ))
     }
 
     fn explain(
@@ -143,10 +164,12 @@ impl Session {
         }
         for subject in subjects {
             pass.say(match subject {
-                Subject::NimSum(numbers) => Body::NimSum(numbers),
-                Subject::Position(position) => {
-                    Body::Explanation(Box::new(self.engine.explain(&position, is_full)?))
-                }
+                Subject::NimSum(numbers) => Body::NimSum(NimSum { numbers }),
+                Subject::Position(position) => Body::Explanation(Box::new(engine::explain(
+                    &mut self.engine,
+                    &position,
+                    is_full,
+                )?)),
             });
             if pass.is_over {
                 break;
@@ -155,13 +178,13 @@ impl Session {
         Ok(())
     }
 
-    fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<FormulaReport> {
+    fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<Formula> {
         // A name on its own never ranges, so an unknown one is a slip.
         if let Some(position) = subject.filter(|subject| subject.as_name().is_none()) {
             let position =
                 Compiler::new(&self.state.scope, &text.siblings).proposition(position)?;
             if !position.unknowns.is_empty() {
-                return self.engine.formula_for_position(&position);
+                return engine::formula_for_position(&mut self.engine, &position);
             }
         }
         match self.game_or_current(subject, text)? {
@@ -172,7 +195,7 @@ impl Session {
                 "write names that are not defined in place of its numbers, as in `formula nim(a, \
                  b, c)`",
             )),
-            game => self.engine.formula_for_game(game.game()?),
+            game => engine::formula_for_game(&mut self.engine, game.game()?),
         }
     }
 
@@ -189,19 +212,22 @@ impl Session {
         {
             return Ok(None);
         }
-        Ok(Some(Body::FailedCheck(
-            condition.span.clone(),
-            self.engine.evidence(&code, frame)?,
-        )))
+        Ok(Some(Body::FailedCheck(engine::failed_check(
+            &mut self.engine,
+            &condition.span,
+            &code,
+            frame,
+        )?)))
     }
 
-    fn listings(&self) -> Result<Vec<Listing>> {
+    pub(super) fn listings(&self) -> Result<Vec<Listing>> {
         let mut listings = Vec::new();
         let scope = &self.state.scope;
         for (name, text) in Catalogue::files().sorted() {
             let game = scope.catalogue.game(name)?.expect("it is in the catalogue");
             let family = families(&game)?[0];
             listings.push(Listing {
+                name: name.to_string(),
                 header: family.header().replacen(&family.name, name, 1),
                 summary: text
                     .lines()
@@ -209,16 +235,17 @@ impl Session {
                     .unwrap_or_default()
                     .trim_start_matches(['#', ' '])
                     .to_string(),
-                is_built_in: true,
+                built_in: true,
             });
         }
         for (_, game) in scope.games() {
             let family = families(game)?[0];
             let summary = family.rules()?.notes.first().cloned().unwrap_or_default();
             listings.push(Listing {
+                name: family.name.clone(),
                 header: family.header(),
                 summary,
-                is_built_in: false,
+                built_in: false,
             });
         }
         Ok(listings)
@@ -239,7 +266,7 @@ pub(super) fn families(value: &Value) -> Result<Vec<&Family>> {
 }
 
 /// The source of each game that a value is made of.
-pub(super) fn rules_of(value: &Value) -> Result<Body> {
+pub(super) fn rules_of(value: &Value) -> Result<String> {
     let (name, families) = (value.to_string(), families(value)?);
     let mut blocks = Vec::new();
     if families.len() != 1 || families[0].name != name || name.contains('.') {
@@ -250,5 +277,12 @@ pub(super) fn rules_of(value: &Value) -> Result<Body> {
         blocks.extend(rules.notes.iter().map(|note| format!("## {note}")));
         blocks.push(rules.text.clone());
     }
-    Ok(Body::Rules(name, blocks.join("\n")))
+    Ok(blocks.join("\n"))
+}
+
+fn shown_rules(value: &Value) -> Result<Body> {
+    Ok(Body::Rules {
+        game: value.to_string(),
+        rules: rules_of(value)?,
+    })
 }

@@ -291,7 +291,7 @@ impl Session {
     }
 
     fn start_of_current_game(&mut self) -> Result<Position> {
-        let game = self.current_game()?;
+        let game = self.game_in_use()?;
         self.engine
             .evaluate(|evaluator| evaluator.position_of(game.game()?, Vec::new()))
     }
@@ -306,7 +306,7 @@ impl Session {
         let code = Compiler::new(&self.state.scope, &text.siblings).expr(subject)?;
         let mut finder = Finder {
             scope: &self.state.scope,
-            current: self.current_game(),
+            current: self.game_in_use(),
             is_explaining,
             is_among_answers: false,
             found: Vec::new(),

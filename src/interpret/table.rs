@@ -4,8 +4,9 @@ use std::ops::ControlFlow;
 use std::rc::Rc;
 
 use super::definitions::Text;
-use super::{Body, Pass, Session};
-use crate::engine::{Axis, Grid, Reach};
+use super::{Pass, Session};
+use crate::answer::{Axis, Body, Grid, Table};
+use crate::engine::{self, Engine, Tabulator};
 use crate::error::{At, Error, Result, counted};
 use crate::ir::{Game, Position, Set, Value};
 use crate::limits;
@@ -17,16 +18,35 @@ const PLOT_ENDS: [i64; 4] = [150, 40, 6, 3];
 /// With no range, a table goes on to show its period twice, if that is within this many piles.
 const LONGEST_DEFAULT: i64 = 300;
 
-pub enum Table {
-    Grid(Grid),
-    Reach(Reach),
-}
-
 /// What a table is of, before any value is known.
 enum Extent {
-    /// With whether the ranges were left out.
-    Grid(Grid, bool),
+    Grid(Ranges),
     Positions(String, Vec<Position>),
+}
+
+struct Ranges {
+    game: Rc<Game>,
+    axes: Vec<Axis>,
+    /// The last axis is `last`.
+    varies_last: bool,
+    /// The ranges were left out.
+    is_default: bool,
+}
+
+impl Ranges {
+    fn varying(&self) -> usize {
+        self.axes.iter().filter(|axis| axis.size() > 1).count()
+    }
+
+    fn begin(self, engine: &mut Engine) -> (Tabulator<'_>, Grid) {
+        let tabulator = Tabulator {
+            engine,
+            game: self.game,
+            varies_last: self.varies_last,
+        };
+        let grid = tabulator.empty_grid(self.axes);
+        (tabulator, grid)
+    }
 }
 
 impl Session {
@@ -39,12 +59,14 @@ impl Session {
     ) -> Result<()> {
         let table = match self.extent(arguments, TABLE_ENDS, usize::MAX, text)? {
             Extent::Positions(title, positions) => {
-                Table::Reach(self.engine.reach(title, positions)?)
+                Table::Reach(engine::reach(&mut self.engine, title, positions)?)
             }
-            Extent::Grid(mut grid, is_default) => {
-                self.add_period(&mut grid, is_default)?;
-                if self.is_printed {
-                    return self.engine.stream(grid, &mut |stretch| {
+            Extent::Grid(ranges) => {
+                let is_default = ranges.is_default;
+                let (mut tabulator, mut grid) = ranges.begin(&mut self.engine);
+                add_period(&mut tabulator, &mut grid, is_default)?;
+                if self.in_pieces {
+                    return tabulator.stream(grid, &mut |stretch| {
                         pass.say(Body::Table(Table::Grid(stretch.clone())));
                         if pass.is_over {
                             ControlFlow::Break(())
@@ -53,7 +75,7 @@ impl Session {
                         }
                     });
                 }
-                Table::Grid(self.engine.fill(grid)?)
+                Table::Grid(tabulator.fill(grid)?)
             }
         };
         pass.say(Body::Table(table));
@@ -63,17 +85,16 @@ impl Session {
     pub(super) fn plot(&mut self, arguments: &[ast::Expr], text: &Text) -> Result<Table> {
         let mut extent = self.extent(arguments, PLOT_ENDS, limits::PLOTTED_POSITIONS, text)?;
         // No picture has three axes, so `plot nim 1 2 3` can only mean the position.
-        if let Extent::Grid(grid, _) = &extent
-            && grid.varying().len() > 2
-            && let Some(piles) = literals(arguments, grid.axes.len())
+        if let Extent::Grid(ranges) = &extent
+            && ranges.varying() > 2
+            && let Some(piles) = literals(arguments, ranges.axes.len())
         {
             let position = self
                 .engine
-                .evaluate(|evaluator| evaluator.position_of(&grid.game, piles))?;
+                .evaluate(|evaluator| evaluator.position_of(&ranges.game, piles))?;
             extent = Extent::Positions(
                 position.to_string(),
-                self.engine
-                    .positions(&position, limits::PLOTTED_POSITIONS)?,
+                engine::positions(&position, limits::PLOTTED_POSITIONS, &self.engine.budget)?,
             );
         }
         match extent {
@@ -89,7 +110,7 @@ impl Session {
                 if positions.len() > limits::PLOTTED_POSITIONS {
                     return Err(too_large());
                 }
-                let reach = self.engine.reach(title.clone(), positions)?;
+                let reach = engine::reach(&mut self.engine, title.clone(), positions)?;
                 let arrows: usize = reach.nodes.iter().map(|node| node.options.len()).sum();
                 if arrows > limits::PLOTTED_ARROWS {
                     Err(too_large())
@@ -97,36 +118,17 @@ impl Session {
                     Ok(Table::Reach(reach))
                 }
             }
-            Extent::Grid(grid, _) if grid.varying().len() > 2 => {
+            Extent::Grid(ranges) if ranges.varying() > 2 => {
                 Err(Error::input("a plot can vary one or two numbers").help(
                     "give a range for each field, and fix all but two: `plot three_coins 1..1, \
                      0..30, 0..30`",
                 ))
             }
-            Extent::Grid(grid, _) => self.engine.fill(grid).map(Table::Grid),
+            Extent::Grid(ranges) => {
+                let (mut tabulator, grid) = ranges.begin(&mut self.engine);
+                tabulator.fill(grid).map(Table::Grid)
+            }
         }
-    }
-
-    fn add_period(&mut self, grid: &mut Grid, is_default: bool) -> Result<()> {
-        let [axis] = &mut grid.axes[..] else {
-            return Ok(());
-        };
-        let Some(shape) = self
-            .engine
-            .row_period(&grid.game)?
-            .filter(|_| axis.is_consecutive())
-        else {
-            return Ok(());
-        };
-        let end = (shape.preperiod + shape.period - 1) / shape.period * shape.period
-            + 3 * shape.period
-            - 1;
-        if is_default && end <= LONGEST_DEFAULT {
-            *axis = Axis::up_to(&axis.name, end.max(4 * shape.period - 1));
-        }
-        grid.period = Some(shape)
-            .filter(|_| axis.size() > shape.period as u64 && axis.end() >= shape.preperiod);
-        Ok(())
     }
 
     fn extent(
@@ -144,10 +146,10 @@ impl Session {
             Some((Value::Game(_) | Value::Family(..) | Value::Position(_), _)) => {
                 values.remove(0).0
             }
-            _ => self.current_game()?,
+            _ => self.game_in_use()?,
         };
         let positions = match &subject {
-            Value::Position(position) => self.engine.positions(position, most)?,
+            Value::Position(position) => engine::positions(position, most, &self.engine.budget)?,
             game if game.game()?.vertices().is_some() => self
                 .engine
                 .evaluate(|evaluator| evaluator.vertices(game.game()?))?,
@@ -156,10 +158,7 @@ impl Session {
                     .iter()
                     .map(|(range, expr)| self.axis(range).at(&expr.span));
                 let axes = axes.collect::<Result<_>>()?;
-                return Ok(Extent::Grid(
-                    grid(game.game()?, axes, ends)?,
-                    values.is_empty(),
-                ));
+                return Ok(Extent::Grid(ranges(game.game()?, axes, ends)?));
             }
         };
         match values.first() {
@@ -177,7 +176,12 @@ impl Session {
                 if let Set::Range(range) = **set
                     && range.high.is_some() =>
             {
-                Some(Axis::over("", range)).filter(|_| range.low >= 0)
+                Some(Axis::stepping(
+                    "",
+                    (range.low, range.step),
+                    range.len().unwrap_or(0),
+                ))
+                .filter(|_| range.low >= 0)
             }
             other => {
                 let numbers = self
@@ -208,7 +212,9 @@ fn literals(arguments: &[ast::Expr], count: usize) -> Option<Vec<Value>> {
         .collect()
 }
 
-fn grid(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Grid> {
+fn ranges(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Ranges> {
+    let is_default = axes.is_empty();
+
     // `last` varies if it has a range of its own, or if a game of one pile is given none.
     let varies_last = game.single().is_some_and(|only| {
         let rules = &only.rules;
@@ -223,7 +229,12 @@ fn grid(game: &Rc<Game>, mut axes: Vec<Axis>, ends: [i64; 4]) -> Result<Grid> {
     axes.iter_mut()
         .zip(names)
         .for_each(|(axis, name)| axis.name = name);
-    Ok(Grid::new(game, axes, varies_last))
+    Ok(Ranges {
+        game: game.clone(),
+        axes,
+        varies_last,
+        is_default,
+    })
 }
 
 /// One name for each number that the table varies, given how many ranges were written.
@@ -268,4 +279,21 @@ fn check_count(names: Vec<String>, written: usize) -> Result<Vec<String>> {
         )));
     }
     Ok(names)
+}
+
+fn add_period(tabulator: &mut Tabulator, grid: &mut Grid, is_default: bool) -> Result<()> {
+    let [axis] = &mut grid.axes[..] else {
+        return Ok(());
+    };
+    let Some(shape) = tabulator.row_period()?.filter(|_| axis.is_consecutive()) else {
+        return Ok(());
+    };
+    let end =
+        (shape.preperiod + shape.period - 1) / shape.period * shape.period + 3 * shape.period - 1;
+    if is_default && end <= LONGEST_DEFAULT {
+        *axis = Axis::up_to(&axis.name, end.max(4 * shape.period - 1));
+    }
+    grid.period =
+        Some(shape).filter(|_| axis.size() > shape.period as u64 && axis.end() >= shape.preperiod);
+    Ok(())
 }

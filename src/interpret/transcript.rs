@@ -4,7 +4,6 @@ use itertools::Itertools;
 
 use super::Session;
 use super::definitions::Made;
-use crate::ir::Value;
 use crate::syntax::is_letter;
 
 struct Entry {
@@ -18,7 +17,7 @@ struct Entry {
 fn pieces(text: &str) -> impl Iterator<Item = String> {
     let runs = text.chars().chunk_by(|&c| is_letter(c));
     runs.into_iter()
-        .map(|(_, pass)| pass.collect())
+        .map(|(_, run)| run.collect())
         .collect_vec()
         .into_iter()
 }
@@ -114,7 +113,8 @@ fn settle_replaced_games(entries: &mut Vec<Entry>) {
 }
 
 impl Session {
-    pub(crate) fn definitions_as_text(&self) -> String {
+    /// The definitions so far, as a file that gives the same meanings when it is run.
+    pub fn definitions_as_text(&self) -> String {
         let mut entries = entries(&self.state.made_by);
         settle_replaced_games(&mut entries);
         // In a file, a rule would take a built-in game's name for the later game of that name.
@@ -164,27 +164,5 @@ impl Session {
             made_by
                 .retain(|made| definition(made).is_none_or(|(_, span)| span.source.name != file));
         }
-    }
-
-    /// The user's names.
-    pub(crate) fn names(&self) -> Vec<String> {
-        self.state.scope.names().map(String::from).collect()
-    }
-
-    /// The header of each game, the user's first.
-    pub(crate) fn headers(&self) -> Vec<String> {
-        let header = |(name, game): (&str, Value)| {
-            let family = super::questions::families(&game).ok()?[0];
-            Some(family.header().replacen(&family.name, name, 1))
-        };
-        let scope = &self.state.scope;
-        let built_in = crate::compile::Catalogue::files()
-            .filter_map(|(name, _)| Some((name, scope.catalogue.game(name).ok()??)));
-        scope
-            .games()
-            .map(|(name, game)| (name, game.clone()))
-            .chain(built_in)
-            .filter_map(header)
-            .collect()
     }
 }

@@ -1,8 +1,6 @@
 //! Values as text that reads back as the same value.
 
-use std::fmt::{
-    Display, Formatter, Write, {self},
-};
+use std::fmt::{self, Display, Formatter, Write};
 
 use itertools::Itertools;
 

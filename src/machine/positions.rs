@@ -3,9 +3,7 @@
 use itertools::Itertools;
 
 use super::builder::Builder;
-use super::code::{
-    Op, Operation, Register, {self},
-};
+use super::code::{self, Op, Operation, Register};
 use super::item::{Env, Item, RegisterPart};
 use super::unsupported;
 use crate::error::Result;

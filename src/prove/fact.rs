@@ -11,6 +11,7 @@ use super::logic::automata::{Automaton, Digits, Numeration, Track};
 use super::logic::translate::Translator;
 use super::periodic::Periodic;
 use super::{Subject, beyond};
+use crate::answer::Repeat;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::Sequence;
@@ -32,8 +33,7 @@ pub enum Description {
 pub enum Grounds {
     /// Not yet known to be.
     Assumed,
-    /// A theorem about periods, in words.
-    Theorem(Vec<String>),
+    Theorem(Repeat),
     /// Induction, with the rank that falls and the size of the automata that checked it.
     Induction {
         ranks: Vec<Term>,

@@ -12,26 +12,25 @@ mod tests;
 
 use std::rc::Rc;
 
-pub use check::argument::summary;
-pub use check::decide::{Coverage, Decision};
-pub use fact::{Description, Fact};
-use guess::candidates;
-pub use guess::formula::{Findings, Goal};
-pub use guess::periods::Progress;
 use itertools::Itertools;
-pub use periodic::Column;
-pub use queries::{FoundMove, MoveRequest};
 use rustc_hash::FxHashMap;
-pub use system::Subject;
-use system::System;
 
+use crate::answer::Lemma;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Instance, Part};
-use crate::linear::{
-    Atom, Cond, Form, Lowered, Term, {self},
-};
+use crate::linear::{self, Atom, Cond, Form, Lowered, Term};
+use guess::candidates;
+use system::System;
+
+pub use check::decide::{Coverage, Decision};
+pub use fact::{Description, Fact};
+pub use guess::formula::{Findings, Goal};
+pub use guess::periods::PeriodSearch;
+pub use periodic::Column;
+pub use queries::{FoundMove, MoveRequest};
+pub use system::Subject;
 
 /// How many games may lie between one and the last that its moves lead to.
 const DEEPEST_DEPENDENCY: usize = 12;
@@ -132,13 +131,11 @@ impl Prover {
             .cloned()
     }
 
-    /// A line for each fact.
-    #[cfg(feature = "cli")]
-    pub fn methods(&self) -> impl Iterator<Item = String> {
-        let facts = self.entries.values().flat_map(|entry| &entry.facts);
-        facts
-            .map(|fact| format!("{}: proved that {}", fact.subject, summary(fact)))
-            .sorted()
+    pub fn lemmas(&self) -> impl Iterator<Item = Lemma> {
+        self.entries
+            .values()
+            .flat_map(|entry| &entry.facts)
+            .map(|fact| fact.lemma())
     }
 
     pub fn inquiry<'i>(
@@ -247,7 +244,7 @@ impl Inquiry<'_> {
             Method::Claims => self.try_claims(system, values),
             Method::Period if !self.may_prove_period(system)? => Ok(()),
             Method::Period => self
-                .prove_period(&system.subject, values, &mut Progress::default())
+                .prove_period(&system.subject, values, &mut PeriodSearch::default())
                 .map(drop),
             Method::Learning => self.learn(system, values).map(drop),
         }
@@ -258,7 +255,7 @@ impl Inquiry<'_> {
         &mut self,
         subject: &Subject,
         values: bool,
-        progress: &mut Progress,
+        progress: &mut PeriodSearch,
     ) -> Result<Rc<Fact>> {
         let is_period = |fact: &&Rc<Fact>| {
             matches!(fact.description, Description::Periodic(_)) && (fact.has_values() || !values)
@@ -274,7 +271,7 @@ impl Inquiry<'_> {
     }
 
     /// Says where a guessed period breaks, if that is why it is only a guess.
-    pub fn explain_guess(&mut self, subject: &Subject, progress: &mut Progress) -> Result<()> {
+    pub fn explain_guess(&mut self, subject: &Subject, progress: &mut PeriodSearch) -> Result<()> {
         if progress
             .obstacle
             .as_ref()

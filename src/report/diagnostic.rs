@@ -1,20 +1,26 @@
 //! Errors and warnings, with the source line, a label and a next step.
 
+use std::fmt;
+
+use itertools::Itertools;
 use miette::{
     GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteDiagnostic, MietteError,
-    NamedSource, Severity, SourceCode, SourceSpan, SpanContents,
+    MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
 use super::Style;
-use crate::error::ErrorKind;
-use crate::interpret::Problem;
-use crate::source::Span;
+use crate::Diagnostic;
+use crate::answer::{Cause, Label, Place, Severity};
+use crate::report::Controls;
 
 /// A longer line is not quoted; its place is given instead.
 const LONGEST_QUOTE: usize = 400;
 
-/// A source whose context is the span's own line, and no lines around it.
-struct Quoted(NamedSource<String>);
+/// One line of a text, which is all the context that is shown.
+struct Quoted {
+    place: Place,
+    line: String,
+}
 
 impl SourceCode for Quoted {
     fn read_span<'a>(
@@ -23,62 +29,96 @@ impl SourceCode for Quoted {
         before: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        let shown = if before == 0 {
-            *span
-        } else {
-            line_around(self.0.inner(), span.offset()).into()
+        let (shown, column) = match before {
+            0 => (
+                span.offset()..span.offset() + span.len(),
+                self.place.column - 1,
+            ),
+            _ => (0..self.line.len(), 0),
         };
-        self.0.read_span(&shown, 0, 0)
+        let (name, bytes) = (
+            self.place.file.clone(),
+            &self.line.as_bytes()[shown.clone()],
+        );
+        Ok(Box::new(MietteSpanContents::new_named(
+            name,
+            bytes,
+            shown.into(),
+            self.place.line - 1,
+            column,
+            1,
+        )))
     }
 }
 
-fn line_around(text: &str, offset: usize) -> std::ops::Range<usize> {
-    let start = text[..offset].rfind('\n').map_or(0, |at| at + 1);
-    start
-        ..text[offset..]
-            .find('\n')
-            .map_or(text.len(), |at| offset + at)
+/// Its own help, and how to lift the limit that it met.
+pub fn help(found: &Diagnostic, controls: Controls) -> Option<String> {
+    let (control, joint) = match found.cause {
+        Cause::Timeout => (controls.time, "; "),
+        Cause::Memory => (controls.memory, "\n"),
+        _ => return found.help.clone(),
+    };
+    let more = control.map(|control| format!("allow more with {control}, or "));
+    Some(
+        found
+            .help
+            .iter()
+            .cloned()
+            .chain([more.unwrap_or_default() + "ask a smaller question"])
+            .join(joint),
+    )
 }
 
-pub fn text(problem: &Problem, style: Style) -> String {
-    let error = &problem.error;
-    let prefix = match error.kind {
-        ErrorKind::Interrupted if error.help.is_none() => return "Interrupted.".to_string(),
-        _ if problem.is_warning => "warning",
-        _ if error.is_fault() => "error",
+/// As the command line prints it.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&text(self, Style::default()))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+pub fn text(found: &Diagnostic, style: Style) -> String {
+    let prefix = match found.cause {
+        Cause::Interrupted if found.help.is_none() => return "Interrupted.".to_string(),
+        _ if found.severity == Severity::Warning => "warning",
+        Cause::Input => "error",
         _ => "not decided",
     };
-    let mut message = format!("{prefix}: {}", error.message);
-    if let Some(position) = &error.position {
+    let mut message = format!("{prefix}: {}", found.message);
+    if let Some(position) = &found.position {
         message += &format!("\nat {position}");
     }
-    if let (Some(statement), Some(span)) = (&problem.statement, &error.span)
-        && !statement.contains(span)
-    {
+    if let Some(statement) = &found.statement {
         message += &format!(
-            "\nwhile running `{}` ({})",
-            shortened(&statement.one_line()),
-            statement.place()
+            "\nwhile running `{}` ({statement})",
+            shortened(&statement.code)
         );
     }
-    let quoted = error.span.as_ref().and_then(quotable);
-    if let (None, Some(span)) = (&quoted, &error.span) {
-        message += &format!("\nnear `{}` ({})", shortened(span.text()), span.place());
+    let label = found.labels.first();
+    let quoted = label.filter(|label| (1..=LONGEST_QUOTE).contains(&label.place.whole_line.len()));
+    if let (None, Some(Label { place, .. })) = (quoted, label) {
+        message += &format!("\nnear `{}` ({place})", shortened(&place.code));
     }
     let mut diagnostic = MietteDiagnostic::new(message);
-    diagnostic.severity = problem.is_warning.then_some(Severity::Warning);
-    diagnostic.help = error.help.clone();
-    let label = error.label.clone().unwrap_or_else(|| "here".to_string());
-    diagnostic.labels = quoted
-        .as_ref()
-        .map(|span| vec![LabeledSpan::at(span.range(), label)]);
-    let report = miette::Report::new(diagnostic);
+    diagnostic.severity =
+        (found.severity == Severity::Warning).then_some(miette::Severity::Warning);
+    diagnostic.help = help(found, style.controls);
     let report = match quoted {
-        Some(span) => report.with_source_code(Quoted(NamedSource::new(
-            &span.source.name,
-            printable(&span.source.text),
-        ))),
-        None => report,
+        Some(Label { place, text }) => {
+            let range = place.range.start - place.line_start
+                ..place
+                    .whole_line
+                    .len()
+                    .min(place.range.end - place.line_start);
+            let labelled =
+                diagnostic.with_label(LabeledSpan::at(range, text.as_deref().unwrap_or("here")));
+            miette::Report::new(labelled).with_source_code(Quoted {
+                place: place.clone(),
+                line: printable(&place.whole_line),
+            })
+        }
+        None => miette::Report::new(diagnostic),
     };
     let theme = if style.colour {
         GraphicalTheme::unicode()
@@ -94,17 +134,6 @@ pub fn text(problem: &Problem, style: Style) -> String {
         Ok(()) => text.trim_end().to_string(),
         Err(_) => report.to_string(),
     }
-}
-
-/// The span's first line, if that line is short enough to show.
-fn quotable(span: &Span) -> Option<Span> {
-    let (line, range) = (
-        line_around(&span.source.text, span.range().start),
-        span.range(),
-    );
-    (1..=LONGEST_QUOTE)
-        .contains(&line.len())
-        .then(|| Span::new(&span.source, range.start..range.end.min(line.end)))
 }
 
 fn shortened(text: &str) -> String {

@@ -3,7 +3,9 @@
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Style, wrapped};
+use super::Style;
+use super::outline::wrapped;
+use crate::report::outline::Line;
 
 /// A bold orange, which colour-blind readers can tell from plain text.
 pub const HIGHLIGHT: &str = "\x1b[1;38;5;208m";
@@ -14,8 +16,7 @@ pub enum Block {
     Heading(Vec<String>),
     /// A paragraph, in which backticks mark code.
     Text(String),
-    /// The same, but each line is a paragraph already, and its indent is its depth in a list.
-    Outline(String),
+    Outline(Vec<Line>),
     Verbatim(String),
     Table(Cells),
     /// A link to a saved picture. Plain text has none.
@@ -37,6 +38,12 @@ pub struct Cells {
     pub has_total: bool,
     /// In plain text, one space between columns is enough.
     pub is_tight: bool,
+}
+
+impl Block {
+    pub fn line(text: impl Into<String>) -> Block {
+        Block::Outline(vec![Line::whole(0, text)])
+    }
 }
 
 impl Cells {
@@ -106,24 +113,6 @@ impl Cells {
     }
 }
 
-/// A line of an outline: its depth, its number if it has one, and its text.
-pub fn outline_items(outline: &str) -> Vec<(usize, Option<&str>, &str)> {
-    let mut indents: Vec<usize> = Vec::new();
-    let item = |line| {
-        let text = str::trim_start(line);
-        let indent = line.len() - text.len();
-        indents.retain(|&outer| outer < indent);
-        indents.extend((indent > 0).then_some(indent));
-        let numbered = text
-            .split_once(". ")
-            .filter(|(number, _)| indent > 0 && number.parse::<u8>().is_ok());
-        numbered.map_or((indents.len(), None, text), |(number, rest)| {
-            (indents.len(), Some(number), rest)
-        })
-    };
-    outline.lines().map(item).collect()
-}
-
 /// The stretches of a paragraph, each with whether it is code.
 pub fn spans(text: &str) -> Vec<(&str, bool)> {
     match text.matches('`').count().is_multiple_of(2) && !text.contains("``") {
@@ -153,7 +142,8 @@ pub fn text(blocks: &[Block], style: Style) -> String {
         text += &match block {
             Block::Heading(lines) => lines.join("\n"),
             Block::Text(paragraph) => wrapped(paragraph, "", style.width).replace('\u{a0}', " "),
-            Block::Outline(lines) | Block::Verbatim(lines) => lines.clone(),
+            Block::Outline(lines) => super::outline::plain(lines, style.width).join("\n"),
+            Block::Verbatim(text) => text.clone(),
             Block::Table(cells) => cells.text(style.colour),
             Block::Picture { .. } => return text.trim_end().to_string(),
         };

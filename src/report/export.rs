@@ -2,37 +2,34 @@
 
 use std::fmt::Write;
 
-use crate::engine::{Grid, Node};
-use crate::interpret::Table;
-use crate::ir::Fields;
-use crate::theory::Grundy;
+use crate::Diagnostic;
+use crate::answer::{Cause, Grid, Grundy, Node, Table};
+use crate::report::Controls;
 
 pub const REACH_COLUMNS: [&str; 4] = ["position", "g", "outcome", "terminal"];
-
-pub fn rows(grid: &Grid) -> impl Iterator<Item = (Fields, Grundy)> {
-    grid.places()
-        .filter_map(|place| Some((grid.numbers(place), grid.value(place)?)))
-}
 
 pub fn columns(grid: &Grid) -> impl Iterator<Item = &str> {
     grid.axes.iter().map(|axis| axis.name.as_str()).chain(["g"])
 }
 
 /// Refuses what a b-file cannot hold. `last_index` carries over from one stretch of a table to the next.
-#[cfg(feature = "cli")]
-pub fn check_bfile(table: &Table, last_index: &mut Option<i64>) -> crate::error::Result<()> {
-    use crate::error::Error;
+pub fn check_bfile(
+    table: &Table,
+    last_index: &mut Option<i64>,
+    controls: Controls,
+) -> Result<(), Diagnostic> {
+    let csv = controls.csv();
 
     let grid = match table {
    Table::Grid(grid) if grid.varying().len() == 1 => grid,
-   _ => return Err(Error::input("a b-file lists the values along one number, and this table has more").help(
-      "vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use `--format csv`")),
+   _ => return Err(Diagnostic::error(Cause::Input, "a b-file lists the values along one number, and this table has more").with_help(format!("vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use {csv}"))),
  };
     let refuse = |fault: String| {
-        Err(Error::input(format!(
-            "a b-file needs whole numbers at consecutive indices, but {fault}"
-        ))
-        .help("use `--format csv`, which holds any table"))
+        Err(Diagnostic::error(
+            Cause::Input,
+            format!("a b-file needs whole numbers at consecutive indices, but {fault}"),
+        )
+        .with_help(format!("use {csv}, which holds any table")))
     };
     last_index.take_if(|_| grid.start == 0);
     for (index, value) in indexed(grid) {
@@ -56,7 +53,8 @@ fn indexed(grid: &Grid) -> impl Iterator<Item = (i64, Grundy)> {
         .iter()
         .position(|axis| axis.size() > 1)
         .unwrap_or(0);
-    rows(grid).map(move |(numbers, value)| (numbers[along], value))
+    grid.rows()
+        .map(move |(numbers, value)| (numbers.as_ref()[along], value))
 }
 
 fn is_formula(cell: &str) -> bool {
@@ -140,9 +138,10 @@ pub fn csv(table: &Table) -> String {
             // Numbers need no quoting, and there may be millions of them.
             let mut text =
                 csv_text((grid.start == 0).then(|| columns(grid).map(text_cell).collect()));
-            for (numbers, value) in rows(grid) {
+            for (numbers, value) in grid.rows() {
                 text.extend((!text.is_empty()).then_some('\n'));
                 numbers
+                    .as_ref()
                     .iter()
                     .for_each(|number| text.extend([itoa::Buffer::new().format(*number), ","]));
                 match value {
@@ -155,7 +154,7 @@ pub fn csv(table: &Table) -> String {
         Table::Reach(reach) => {
             let record = |node: &Node| {
                 vec![
-                    text_cell(&node.position.to_string()),
+                    text_cell(&node.position),
                     node.value.to_string(),
                     node.value.outcome().to_string(),
                     node.options.is_empty().to_string(),

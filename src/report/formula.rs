@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use crate::engine::FormulaReport;
+use super::outline::wrapped;
+use crate::answer::{Formula, FormulaFinding};
 
 /// What is true of a position if the formula for P, or with `values` for g, is.
-fn line(report: &FormulaReport, formula: &str, values: bool) -> String {
+fn line(report: &Formula, formula: &str, values: bool) -> String {
     match (&report.position, values) {
         (Some(position), false) => format!("prove {position} is P iff {formula}"),
         (Some(position), true) => format!("prove g({position}) == {formula}"),
@@ -16,49 +17,34 @@ fn line(report: &FormulaReport, formula: &str, values: bool) -> String {
     }
 }
 
-pub fn why_open(report: &FormulaReport) -> String {
-    let reasons = report
-        .findings
-        .obstacle
-        .iter()
-        .chain(report.stop.as_ref().map(|stop| &stop.message))
-        .join("; ");
-    if reasons.is_empty() {
-        "nothing fits".to_string()
-    } else {
-        reasons
-    }
-}
-
-pub fn text(report: &FormulaReport, width: usize) -> String {
-    let (findings, names) = (&report.findings, report.names.join(", "));
-    let comment = |text: String| super::wrapped(&text, "# ", width);
+pub fn text(report: &Formula, width: usize) -> String {
+    let names = report.names.join(", ");
+    let comment = |text: String| wrapped(&text, "# ", width);
     let proved = |formula: &String, values| {
         format!(
             "{}        # proved for all {names}",
             line(report, formula, values)
         )
     };
-    let mut lines = findings
-        .p
-        .iter()
-        .map(|formula| proved(formula, false))
-        .collect_vec();
-    match (&findings.p, &findings.automaton, &findings.guess) {
-        (Some(_), ..) => {}
-        (_, Some(automaton), _) => lines.push(comment(format!(
-            "No short formula was found, but this is proved: {automaton}."
+    let mut lines = Vec::new();
+    match &report.finding {
+        FormulaFinding::Proved {
+            p: Some(formula), ..
+        } => lines.push(proved(formula, false)),
+        FormulaFinding::Proved { automaton, .. } => lines.push(comment(format!(
+            "No short formula was found, but this is proved: {}.",
+            automaton.iter().format("; ")
         ))),
-        (.., guess) => {
+        FormulaFinding::Tested {
+            guess,
+            reason,
+            looked_below,
+        } => {
             lines.push(comment(format!(
-                "Not decided: no formula for {} is proved ({}).",
-                report.subject,
-                why_open(report)
+                "Not decided: no formula for {} is proved ({reason}).",
+                report.game
             )));
-            lines.push(comment(format!(
-                "It tried periods, short formulas and automata against {names} below {}.",
-                findings.looked_below
-            )));
+            lines.push(comment(format!("It tried periods, short formulas and automata against {names} below {looked_below}.")));
             lines.extend(guess.iter().map(|guess| {
                 format!(
                     "{}        # a guess: tested only",
@@ -67,24 +53,14 @@ pub fn text(report: &FormulaReport, width: usize) -> String {
             }));
         }
     }
-    if findings.p.is_none() {
-        let tuple = |numbers: &Vec<i64>| {
-            if numbers.len() == 1 {
-                numbers[0].to_string()
-            } else {
-                format!("({})", numbers.iter().format(",\u{a0}"))
-            }
+    if let Some(first) = &report.first_p_positions {
+        let list = if first.is_empty() {
+            "none was found".to_string()
+        } else {
+            super::table::tuples(first)
         };
-        let first = Some(findings.first_p_positions.iter().map(tuple).join(", "))
-            .filter(|list| !list.is_empty());
-        lines.push(
-            comment(format!(
-                "The first P-positions: {}",
-                first.as_deref().unwrap_or("none was found")
-            ))
-            .replace('\u{a0}', " "),
-        );
+        lines.push(comment(format!("The first P-positions: {list}")).replace('\u{a0}', " "));
     }
-    lines.extend(findings.g.iter().map(|formula| proved(formula, true)));
+    lines.extend(report.g.iter().map(|formula| proved(formula, true)));
     lines.join("\n")
 }

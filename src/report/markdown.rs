@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::document::{Block, Cells, outline_items, spans};
+use super::document::{Block, Cells, spans};
+use crate::report::outline::Line;
 
 fn escaped(text: &str) -> String {
     let mut result = String::new();
@@ -48,10 +49,16 @@ fn paragraph(text: &str) -> String {
     guarded(spans(text).into_iter().map(span).join(""))
 }
 
-fn outline(text: &str) -> String {
+fn outline(items: &[Line]) -> String {
     let mut lines = Vec::new();
     let mut previous = None;
-    for (depth, number, text) in outline_items(text) {
+    for &Line {
+        depth,
+        number,
+        ref text,
+        ..
+    } in items
+    {
         lines.extend(
             previous
                 .filter(|&previous| previous == 0 || depth == 0)
@@ -118,7 +125,7 @@ pub fn text(blocks: &[Block]) -> String {
             headings.format("\n\n").to_string()
         }
         Block::Text(text) => paragraph(text),
-        Block::Outline(text) => outline(text),
+        Block::Outline(lines) => outline(lines),
         Block::Verbatim(text) => {
             let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
             let fence = "`".repeat(longest.max(2) + 1);

@@ -2,25 +2,20 @@
 
 use itertools::Itertools;
 
-use super::wrapped;
-use crate::engine::PeriodReport;
-use crate::ir::ILLEGAL;
-use crate::prove::Column;
+use super::{diagnostic, proof};
+use crate::answer::{Pattern, Period, PeriodFinding, Proof};
+use crate::report::Style;
+use crate::report::outline::Line;
 use crate::theory::Periodicity;
 
 const MOST_VALUES: usize = 120;
 
-pub fn values(values: &[i64]) -> String {
+/// An illegal pile is a dot.
+pub fn values(values: &[Option<u32>]) -> String {
     let shown = values
         .iter()
         .take(MOST_VALUES)
-        .map(|&value| {
-            if value == ILLEGAL {
-                "·".to_string()
-            } else {
-                value.to_string()
-            }
-        })
+        .map(|value| value.map_or("·".to_string(), |value| value.to_string()))
         .join(" ");
     if values.len() > MOST_VALUES {
         format!("{shown} … (`table` shows more)")
@@ -29,7 +24,32 @@ pub fn values(values: &[i64]) -> String {
     }
 }
 
-pub fn text(report: &PeriodReport, column: &Column, argument: &[String], width: usize) -> String {
+pub fn lines(found: &Period, style: Style) -> Vec<Line> {
+    match &found.finding {
+        PeriodFinding::Proved { pattern, proof } => proved(&found.game, pattern, proof),
+        PeriodFinding::Open { guess, why, .. } => {
+            let mut lines = vec![Line::whole(0, format!("Not decided: {}.", why.message))];
+            lines.extend(
+                diagnostic::help(why, style.controls)
+                    .unwrap_or_default()
+                    .lines()
+                    .map(|line| Line::prose(1, line)),
+            );
+            lines.extend(guess.iter().map(|guess| {
+                Line::prose(
+                    1,
+                    format!(
+                        "if it held, the P-positions would be: {}",
+                        guess.p_positions
+                    ),
+                )
+            }));
+            lines
+        }
+    }
+}
+
+fn proved(game: &str, pattern: &Pattern, proof: &Proof) -> Vec<Line> {
     let (
         Periodicity {
             period,
@@ -37,51 +57,35 @@ pub fn text(report: &PeriodReport, column: &Column, argument: &[String], width: 
             saltus,
         },
         n,
-    ) = (column.shape, &report.pile);
+    ) = (pattern.periodicity, &pattern.p_positions.pile);
     let (rise, with_saltus) = if saltus > 0 {
         (format!(" + {saltus}"), format!(", saltus {saltus}"))
     } else {
         Default::default()
     };
-    let (before, repeating) = column.values.split_at(preperiod as usize);
-    let mut lines = vec![format!(
-        "g({n} + {period}) == g({n}){rise} for all {n} >= {preperiod}."
-    )];
-    lines.extend((preperiod > 0).then(|| format!("First values: {}", values(before))));
-    lines.push(format!("From {n} = {preperiod}: {}", values(repeating)));
-    lines.push(format!("P-positions: {}.", column.p_positions(n)));
-    lines.push("Proof:".to_string());
-    lines.extend(argument.iter().map(|step| format!("  {step}")));
-    let lines = lines
-        .iter()
-        .map(|line| wrapped(line, "  ", width))
-        .join("\n");
-    format!(
-        "{}: period {period}, preperiod {preperiod}{with_saltus}, proved.\n{lines}",
-        report.game
-    )
-}
-
-/// What was seen, where nothing was proved.
-pub fn open_text(report: &PeriodReport, guess: Option<&Column>, width: usize) -> String {
-    let Err(error) = report.periodicity() else {
-        return String::new();
-    };
-    let guessed = guess.map(|guess| {
-        format!(
-            "if it held, the P-positions would be: {}",
-            guess.p_positions(&report.pile)
-        )
-    });
-    let details = error
-        .help
-        .iter()
-        .flat_map(|help| help.lines())
-        .map(String::from)
-        .chain(guessed);
-    format!(
-        "Not decided: {}.\n{}",
-        error.message,
-        details.map(|line| wrapped(&line, "  ", width)).join("\n")
-    )
+    let (before, repeating) = pattern.values.split_at(preperiod as usize);
+    let mut lines = vec![
+        Line::whole(
+            0,
+            format!("{game}: period {period}, preperiod {preperiod}{with_saltus}, proved."),
+        ),
+        Line::prose(
+            1,
+            format!("g({n} + {period}) == g({n}){rise} for all {n} >= {preperiod}."),
+        ),
+    ];
+    lines.extend(
+        (preperiod > 0).then(|| Line::prose(1, format!("First values: {}", values(before)))),
+    );
+    lines.push(Line::prose(
+        1,
+        format!("From {n} = {preperiod}: {}", values(repeating)),
+    ));
+    lines.push(Line::prose(
+        1,
+        format!("P-positions: {}.", pattern.p_positions),
+    ));
+    lines.push(Line::prose(1, "Proof:"));
+    lines.extend(proof::lines(proof, 2));
+    lines
 }

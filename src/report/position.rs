@@ -2,19 +2,19 @@
 
 use itertools::Itertools;
 
-use super::moves::words;
-use crate::engine::{Basis, Report};
+use crate::answer::{Basis, Report};
 use crate::error::counted;
+use crate::report::outline::Line;
 use crate::theory::Outcome;
 
 /// The position, its value and who wins.
 pub fn headline(report: &Report) -> String {
     let value = match &report.grundy {
         None => String::new(),
-        Some(value) if report.part_values.is_empty() => format!("g = {value}, "),
+        Some(value) if report.parts.is_empty() => format!("g = {value}, "),
         Some(value) => format!(
             "g = {} = {value}, ",
-            report.part_values.iter().format(" ⊕ ")
+            report.parts.iter().map(|(_, value)| value).format(" ⊕ ")
         ),
     };
     let verdict = match report.outcome {
@@ -25,54 +25,55 @@ pub fn headline(report: &Report) -> String {
     format!("{}: {value}{verdict}", report.position)
 }
 
-pub fn text(report: &Report) -> String {
-    let mut lines = vec![headline(report)];
+pub fn lines(report: &Report) -> Vec<Line> {
+    let remarks = [
+        report.grundy.is_none().then_some(
+            "Its Grundy value needs more work than a report spends; `g(…)` tries harder.",
+        ),
+        match report.basis {
+            Basis::Search => None,
+            Basis::Period => Some("This rests on a proved period."),
+            Basis::Proof => Some("This rests on a proved formula."),
+        },
+    ];
+    let mut lines = vec![Line::whole(0, headline(report))];
     lines.extend(moves(report));
-    if report.grundy.is_none() {
-        lines.push(
-            "Its Grundy value needs more work than a report spends; `g(…)` tries harder."
-                .to_string(),
-        );
-    }
-    lines.extend(match report.basis {
-        Basis::Search => None,
-        Basis::Period => Some("This rests on a proved period.".to_string()),
-        Basis::Proof => Some("This rests on a proved formula.".to_string()),
-    });
-    lines.join("\n")
+    lines.extend(
+        remarks
+            .into_iter()
+            .flatten()
+            .map(|remark| Line::whole(0, remark)),
+    );
+    lines
 }
 
-pub fn moves(report: &Report) -> Vec<String> {
+pub fn moves(report: &Report) -> Vec<Line> {
     let Some(moves) = &report.winning else {
-        return vec!["Its winning moves are out of reach.".to_string()];
+        return vec![Line::whole(0, "Its winning moves are out of reach.")];
     };
-    let heading = match (report.outcome, moves.count) {
-        (Outcome::N, 0) => {
-            return vec!["There is no move, and in misère play that wins.".to_string()];
+    let heading = match (report.winning_count, moves.len()) {
+        (Some(count), shown) => format!("{count} winning moves; here are {shown}:"),
+        (None, 0) if report.outcome == Outcome::N => {
+            "There is no move, and in misère play that wins.".to_string()
         }
-        (_, 0) => return Vec::new(),
-        (_, count) if count > moves.shown.len() as u128 => {
-            format!("{count} winning moves; here are {}:", moves.shown.len())
-        }
-        (_, count) => format!("{}:", counted(count, "winning move")),
+        (None, 0) => return Vec::new(),
+        (None, count) => format!("{}:", counted(count, "winning move")),
     };
-    let described: Vec<String> = moves
-        .shown
+    let width = moves
         .iter()
-        .map(|played| words(&report.position, played))
-        .collect();
-    let width = described
-        .iter()
-        .map(|words| words.chars().count())
+        .map(|played| played.words.chars().count())
         .max()
         .unwrap_or(0);
-    let lines = moves.shown.iter().zip(described).map(|(played, words)| {
-        let mark = match played.makes_progress {
+    let lines = moves.iter().map(|played| {
+        let mark = match played.progress {
             Some(true) => "  (brings the end nearer)",
             Some(false) => "  (keeps the win, but the end comes no nearer)",
             None => "",
         };
-        format!("  {words:width$}  →  {}{mark}", played.to)
+        Line::whole(
+            1,
+            format!("{:width$}  →  {}{mark}", played.words, played.to),
+        )
     });
-    [heading].into_iter().chain(lines).collect()
+    [Line::whole(0, heading)].into_iter().chain(lines).collect()
 }

@@ -1,67 +1,82 @@
 //! A period as one row among many.
 
-use super::{Format, export, json};
-use crate::engine::{PeriodFinding, PeriodReport};
-use crate::error::{Error, Result};
+use itertools::Itertools;
+
+use super::export;
+use crate::Diagnostic;
+use crate::answer::{Cause, Pattern, Period, PeriodFinding};
+use crate::report::{Format, Style};
 use crate::theory::Periodicity;
 
 const COLUMNS: &str = "game,period,preperiod,saltus,proved,looked_below,guessed_period,\
                        guessed_preperiod,guessed_saltus";
 
-pub fn heading(format: Format) -> Result<Option<&'static str>> {
-    match format {
+pub fn heading(style: Style) -> Result<Option<&'static str>, Diagnostic> {
+    match style.format {
         Format::Text | Format::Json => Ok(None),
         Format::Csv => Ok(Some(COLUMNS)),
-        _ => Err(
-            Error::input("several periods can be written only as text, csv or json")
-                .help("write `--format csv`, or ask about one game"),
-        ),
+        _ => Err(Diagnostic::error(
+            Cause::Input,
+            "several periods can be written only as text, csv or json",
+        )
+        .with_help(format!(
+            "write {}, or ask about one game",
+            style.controls.csv()
+        ))),
     }
 }
 
-/// `game` is as the user gave it.
-pub fn row(game: &str, report: &PeriodReport, format: Format) -> String {
-    let (proved, looked, guess) = match &report.finding {
-        PeriodFinding::Proved(column, _) => (Some(column.shape), None, None),
-        PeriodFinding::Open(progress, _) => (
-            None,
-            Some(progress.looked),
-            progress.guess.as_ref().map(|guess| guess.shape),
-        ),
+pub fn text(game: &str, period: &Period) -> String {
+    let words = |pattern: &Pattern| {
+        let Periodicity {
+            period,
+            preperiod,
+            saltus,
+        } = pattern.periodicity;
+        format!("period {period}, preperiod {preperiod}, saltus {saltus}")
     };
-    let words = |shape: Periodicity| {
-        format!(
-            "period {}, preperiod {}, saltus {}",
-            shape.period, shape.preperiod, shape.saltus
-        )
-    };
-    let cells = |shape: Option<Periodicity>| {
-        shape.map_or_else(Default::default, |shape| {
-            [shape.period, shape.preperiod, shape.saltus].map(|number| number.to_string())
-        })
-    };
-    match (format, proved) {
-        (Format::Json, _) => {
-            let mut object = json::period(report);
-            object["input"] = game.into();
-            json::line(object)
-        }
-        (Format::Csv, _) => {
-            let status = [proved.is_some().to_string(), crate::ir::joined(looked, "")];
-            export::csv_text([[
-                &[export::text_cell(game)][..],
-                &cells(proved),
-                &status,
-                &cells(guess),
-            ]
-            .concat()])
-        }
-        (_, Some(shape)) => format!("{game}: {}, proved", words(shape)),
-        _ => {
+    match &period.finding {
+        PeriodFinding::Proved { pattern, .. } => format!("{game}: {}, proved", words(pattern)),
+        PeriodFinding::Open {
+            looked_below,
+            guess,
+            ..
+        } => {
             let guess = guess
-                .map(|guess| format!("; a guess: {}", words(guess)))
-                .unwrap_or_default();
-            format!("{game}: not decided below {}{guess}", looked.unwrap_or(0))
+                .iter()
+                .map(|guess| format!("; a guess: {}", words(guess)));
+            format!(
+                "{game}: not decided below {looked_below}{}",
+                guess.format("")
+            )
         }
     }
+}
+
+pub fn csv(game: &str, period: &Period) -> String {
+    let (proved, looked, guess) = match &period.finding {
+        PeriodFinding::Proved { pattern, .. } => (Some(pattern), String::new(), None),
+        PeriodFinding::Open {
+            looked_below,
+            guess,
+            ..
+        } => (None, looked_below.to_string(), guess.as_ref()),
+    };
+    let cells = |pattern: Option<&Pattern>| {
+        pattern.map_or_else(
+            Default::default,
+            |Pattern {
+                 periodicity: shape, ..
+             }| {
+                [shape.period, shape.preperiod, shape.saltus].map(|number| number.to_string())
+            },
+        )
+    };
+    export::csv_text([[
+        &[export::text_cell(game)][..],
+        &cells(proved),
+        &[period.proved.to_string(), looked],
+        &cells(guess),
+    ]
+    .concat()])
 }

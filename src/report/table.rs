@@ -4,8 +4,7 @@ use itertools::Itertools;
 
 use super::document::{Block, Cells};
 use super::{Format, Style};
-use crate::engine::{Axis, Grid, Reach};
-use crate::interpret::Table;
+use crate::answer::{Axis, Grid, Reach, Table};
 use crate::theory::Outcome;
 
 /// The columns of values that fit a printed page.
@@ -27,8 +26,8 @@ pub fn blocks(table: &Table, style: Style) -> Vec<Block> {
     let mut blocks = Vec::from_iter((grid.start == 0).then(|| Block::Text(title(grid))));
     blocks.extend(values(grid, style));
     if grid.is_last() {
-        blocks.push(Block::Text(p_positions(grid)));
-        if !grid.varies_last && grid.game.single().is_some_and(|only| only.rules.has_last()) {
+        blocks.push(Block::Text(p_positions(grid, style)));
+        if grid.is_opening {
             blocks.push(Block::Text(
                 "These are opening positions; one more range varies `last`.".to_string(),
             ));
@@ -84,7 +83,7 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
     let fitting = |label: usize, heading: usize| {
         match style.format {
             Format::Latex => super::latex::fitting_columns(label, widest.max(heading)),
-            Format::Md => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
+            Format::Markdown => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
             _ => style.width.saturating_sub(label + 1) / (widest.max(heading) + 1),
         }
         .max(1)
@@ -102,7 +101,7 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
         ),
         ([rows, columns], _) => {
             let label = rows.name.chars().count() + columns.name.chars().count() + 3;
-            let is_cut = style.is_terminal || style.format == Format::Latex;
+            let is_cut = style.cuts_wide_grids || style.format == Format::Latex;
             let across = if is_cut {
                 fitting(label.max(digits(rows)), digits(columns))
             } else {
@@ -176,16 +175,24 @@ fn by_rows(rows: &Axis, columns: &Axis, start: u64, cells: &[String], across: us
     (0..size).step_by(across).map(block).collect()
 }
 
-fn p_positions(grid: &Grid) -> String {
+/// Positions that no line end breaks apart.
+pub fn tuples(positions: &[Vec<i64>]) -> String {
     let written = |numbers: &Vec<i64>| match &numbers[..] {
         [pile] => pile.to_string(),
         _ => format!("({})", numbers.iter().format(",\u{a0}")),
     };
-    let list = grid.p_positions.iter().map(written).join(", ");
+    positions.iter().map(written).join(", ")
+}
+
+fn p_positions(grid: &Grid, style: Style) -> String {
+    let list = tuples(&grid.p_positions);
     match grid.p_count - grid.p_positions.len() as u64 {
         _ if list.is_empty() => "P-positions: none here".to_string(),
         0 => format!("P-positions: {list}"),
-        more => format!("P-positions: {list}, and {more} more; `--format csv` lists every value"),
+        more => format!(
+            "P-positions: {list}, and {more} more; {} lists every value",
+            style.controls.csv()
+        ),
     }
 }
 

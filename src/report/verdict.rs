@@ -2,52 +2,86 @@
 
 use itertools::Itertools;
 
-use super::{sides_text, wrapped};
-use crate::engine::{Finding, Misreading, Verdict};
+use super::proof;
+use crate::answer::{Assignment, FailedCheck, Finding, Misreading, Named, Verdict};
 use crate::error::counted;
-use crate::ir::Value;
+use crate::report::outline::Line;
 
-pub fn assignments(values: &[(String, Value)]) -> String {
+fn assignments(Assignment(values): &Assignment) -> String {
     values
         .iter()
-        .map(|(name, value)| format!("{name} = {value}"))
+        .map(|named| format!("{} = {}", named.text, named.value.text))
         .join(", ")
 }
 
-pub fn text(verdict: &Verdict, width: usize) -> String {
+/// A line for each side whose value is not plain from its text.
+fn side_lines(sides: &[Named]) -> impl Iterator<Item = Line> {
+    sides
+        .iter()
+        .filter(|side| side.text != side.value.text)
+        .map(|side| Line::whole(1, format!("{}  is  {}", side.text, side.value.text)))
+}
+
+pub fn failed_check(
+    FailedCheck {
+        check,
+        at,
+        case,
+        sides,
+        remarks,
+        ..
+    }: &FailedCheck,
+) -> Vec<Line> {
+    let mut lines = vec![Line::whole(
+        0,
+        format!("{at}: this check is false: {check}"),
+    )];
+    lines.extend(
+        (!case.0.is_empty())
+            .then(|| Line::whole(1, format!("It first fails for {}:", assignments(case)))),
+    );
+    lines.extend(side_lines(sides).chain(remarks.iter().map(|remark| Line::whole(1, remark))));
+    lines
+}
+
+pub fn lines(verdict: &Verdict) -> Vec<Line> {
     let subject = match &verdict.game {
-        Some(game) => format!("{game}'s claim {}", verdict.text),
-        None => verdict.text.clone(),
+        Some(game) => format!("{game}'s claim {}", verdict.statement),
+        None => verdict.statement.clone(),
     };
     let lengths = verdict
         .longest_list
         .map(|longest| format!(" with up to {longest} piles in the list"));
     let names = verdict.ranged.join(", ") + &lengths.unwrap_or_default();
-    let fixed = match verdict.fixed.is_empty() {
+    let fixed = match verdict.fixed.0.is_empty() {
         true => String::new(),
         false => format!(" (with {} fixed)", assignments(&verdict.fixed)),
     };
-    let paragraph = |text: &str| format!("\n{}", wrapped(text, "  ", width));
-    match &verdict.finding {
-        Finding::Proved { argument, left_out } => {
+    let mut lines = Vec::new();
+    let word = match &verdict.finding {
+        Finding::Proved { proof, left_out } => {
             let range = if names.is_empty() {
                 String::new()
             } else {
                 format!(" for all {names}")
             };
-            let (legal, note) = left_out
-                .as_ref()
-                .map(|case| {
-                    let note = format!(
+            lines.extend(left_out.iter().map(|case| {
+                Line::prose(
+                    1,
+                    format!(
                         "Cases that meet an illegal position are left out; the least is {}.",
                         assignments(case)
-                    );
-                    (" with legal positions", paragraph(&note))
-                })
-                .unwrap_or_default();
+                    ),
+                )
+            }));
+            lines.extend(proof::lines(proof, 1));
             format!(
-                "Proved{range}{legal}{fixed}: {subject}{note}{}",
-                argument.iter().map(|step| paragraph(step)).join("")
+                "Proved{range}{}",
+                if left_out.is_some() {
+                    " with legal positions"
+                } else {
+                    ""
+                }
             )
         }
         Finding::Refuted {
@@ -55,25 +89,27 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
             is_smallest,
             sides,
         } => {
-            let mut text = format!("Refuted{fixed}: {subject}");
-            if !counterexample.is_empty() {
+            if !counterexample.0.is_empty() {
                 let which = if *is_smallest { "The smallest" } else { "A" };
-                text += &paragraph(&format!(
-                    "{which} counter-example is {}.",
-                    assignments(counterexample)
+                lines.push(Line::prose(
+                    1,
+                    format!(
+                        "{which} counter-example is {}.",
+                        assignments(counterexample)
+                    ),
                 ));
             }
-            text += &sides_text(sides);
-            text.extend(
+            lines.extend(side_lines(sides));
+            lines.extend(
                 verdict
                     .misreadings
                     .iter()
-                    .map(|misreading| paragraph(&note(misreading))),
+                    .map(|misreading| Line::prose(1, note(misreading))),
             );
-            text
+            "Refuted".to_string()
         }
         Finding::Tested {
-            below,
+            up_to,
             cases,
             reason,
         } => {
@@ -81,18 +117,18 @@ pub fn text(verdict: &Verdict, width: usize) -> String {
                 0 => "No legal case was within reach.".to_string(),
                 _ if names.is_empty() => "It holds as far as it was worked out.".to_string(),
                 _ => format!(
-                    "It holds for {names} from 0 to {} ({}).",
-                    below - 1,
+                    "It holds for {names} from 0 to {up_to} ({}).",
                     counted(cases, "case")
                 ),
             };
-            format!(
-                "Tested only{fixed}: {subject}{}{}",
-                paragraph(&range),
-                paragraph(&format!("There is no proof: {reason}."))
-            )
+            lines.extend(
+                [range, format!("There is no proof: {reason}.")].map(|text| Line::prose(1, text)),
+            );
+            "Tested only".to_string()
         }
-    }
+    };
+    lines.insert(0, Line::whole(0, format!("{word}{fixed}: {subject}")));
+    lines
 }
 
 fn note(misreading: &Misreading) -> String {

@@ -21,7 +21,6 @@ use search::retrograde::Loopy;
 use search::sums::PartGraph;
 use shape::Profile;
 use space::Space;
-#[cfg(feature = "cli")]
 pub use tables::stored::Store;
 
 use crate::budget::Budget;
@@ -42,6 +41,15 @@ pub enum Want {
     Value,
 }
 
+/// What a limited try at a position came to.
+pub enum Attempt {
+    Solved(Grundy),
+    /// The steps ran out. With whether it had come to filling a table, rather than to search.
+    Unfinished {
+        is_tabling: bool,
+    },
+}
+
 #[derive(Default)]
 pub struct Solver {
     spaces: Vec<Space>,
@@ -49,8 +57,7 @@ pub struct Solver {
     profiles: FxHashMap<(u64, usize), Rc<Profile>>,
     parts: PartGraph,
     loopy: Loopy,
-    /// Whether the latest question came to filling a table, rather than to search.
-    pub is_tabling: bool,
+
     pub store: Option<Rc<dyn tables::stored::Store>>,
 }
 
@@ -102,6 +109,31 @@ impl Solver {
         want: Want,
         budget: &Budget,
     ) -> Result<Grundy> {
+        self.solve_noting(parts, (misere, want), &mut false, budget)
+    }
+
+    /// The same within about `steps` steps.
+    pub fn attempt(
+        &mut self,
+        steps: u64,
+        parts: &[Part],
+        play: (bool, Want),
+        budget: &Budget,
+    ) -> Result<Attempt> {
+        let mut is_tabling = false;
+        let found = budget.attempt(steps, || {
+            self.solve_noting(parts, play, &mut is_tabling, budget)
+        })?;
+        Ok(found.map_or(Attempt::Unfinished { is_tabling }, Attempt::Solved))
+    }
+
+    fn solve_noting(
+        &mut self,
+        parts: &[Part],
+        (misere, want): (bool, Want),
+        is_tabling: &mut bool,
+        budget: &Budget,
+    ) -> Result<Grundy> {
         if !self.loopy.is_empty()
             && let Some(known) = self
                 .loopy
@@ -112,7 +144,7 @@ impl Solver {
         let value = match parts {
             [part] => {
                 let space = self.space(Some(&part.game), part.fields.len(), misere, budget)?;
-                self.solve_part(space, &part.fields, want, budget)?
+                self.solve_part(space, &part.fields, want, is_tabling, budget)?
             }
             _ => {
                 let key = search::sums::key(&self.parts.state(parts, budget)?);
@@ -208,7 +240,6 @@ impl Solver {
     }
 
     /// A line for each table and search so far.
-    #[cfg(feature = "cli")]
     pub fn methods(&self) -> impl Iterator<Item = String> {
         self.spaces.iter().flat_map(Space::methods)
     }

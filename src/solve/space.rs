@@ -1,15 +1,14 @@
 //! What is known about the positions of one game that have the same count of numbers and the same
 //! way of ending.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use super::marks::Marks;
 use super::search::memo::Memo;
 use super::shape::moves::Shapes;
-use super::tables::choice::{self};
-use super::tables::stored::{
-    Key, Store, {self},
-};
+use super::tables::choice;
+use super::tables::stored::{self, Key, Store};
 use super::tables::table::Table;
 use super::{Profile, Want};
 use crate::budget::Budget;
@@ -94,7 +93,6 @@ impl Space {
         table.map_or_else(|| self.search_method(), Table::method)
     }
 
-    #[cfg(feature = "cli")]
     pub fn methods(&self) -> impl Iterator<Item = String> {
         let game = self
             .profile
@@ -130,7 +128,14 @@ impl Space {
                 break;
             };
             let (name, slot) = (key.file_name(), &mut self.tables[want as usize]);
-            let bytes = store.load(&name, &|bytes| budget.reserve(bytes))?;
+            let refused = Cell::new(None);
+            let bytes = store.load(&name, &|bytes| {
+                budget
+                    .reserve(bytes)
+                    .map_err(|error| refused.set(Some(error)))
+                    .is_ok()
+            });
+            refused.take().map_or(Ok(()), Err)?;
             match bytes.as_ref().map(|bytes| key.open(bytes)) {
                 Some(Ok(saved)) => {
                     *slot = choice::empty(profile, &[1], (want, self.misere), budget)?;

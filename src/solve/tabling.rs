@@ -2,7 +2,7 @@
 
 use super::shape::kernel::Kernel;
 use super::space::Space;
-use super::tables::choice::{self};
+use super::tables::choice;
 use super::tables::table::Table;
 use super::{Solver, Want, out_of_reach};
 use crate::budget::Budget;
@@ -22,6 +22,7 @@ impl Solver {
         index: usize,
         fields: &[i64],
         want: Want,
+        is_tabling: &mut bool,
         budget: &Budget,
     ) -> Result<Option<u32>> {
         let space = &self.spaces[index];
@@ -70,7 +71,7 @@ impl Solver {
                 }),
             };
             self.spaces[index].rent += budget.steps() - before;
-            self.is_tabling = true;
+            *is_tabling = true;
             match found {
                 Ok(Some(found)) => return Ok(found),
                 Err(error) if error.is_stop() || error.is_fault() => return Err(error),
@@ -87,7 +88,10 @@ impl Solver {
         }
         space.search_only = !space.fill(kind, plan.missing, budget)?;
         match space.known(fields, want) {
-            None => self.search(index, fields, want, budget),
+            None => {
+                *is_tabling = false;
+                self.search(index, fields, want, budget)
+            }
             known => Ok(known),
         }
     }

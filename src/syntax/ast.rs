@@ -15,6 +15,8 @@ pub struct Statement {
     pub span: Span,
     /// The `##` lines above it.
     pub notes: Vec<String>,
+    /// Whether its text starts with a word that says its kind.
+    pub has_keyword: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -60,12 +60,15 @@ struct Stop<'a> {
     code: &'a str,
     offset: usize,
     expected: &'a [Rule],
+    /// The keyword that a front end has given apart from the text.
+    keyword: Option<&'a str>,
 }
 
 pub fn explain(
     source: &Rc<Source>,
     code: &str,
     error: &ParseError,
+    keyword: Option<&str>,
     is_defined: &dyn Fn(&str) -> bool,
 ) -> Error {
     let offset = offset(error);
@@ -77,14 +80,17 @@ pub fn explain(
         code,
         offset,
         expected: positives,
+        keyword: keyword.filter(|_| !code[..offset].contains([';', '\n'])),
     };
     let is_operator = stop.rest().starts_with(['&', '|', '!']);
-    let habit = habits::for_statement(stop.statement())
-        .filter(|_| !is_operator && !is_defined(stop.first_word().text()));
+    let habit = habits::for_statement(stop.statement()).filter(|_| {
+        !is_operator && stop.keyword.is_none() && !is_defined(stop.first_word().text())
+    });
     match habit {
         Some(help) => stop.unexpected().help(help),
         None => stop
             .misplaced_name(is_defined)
+            .filter(|_| stop.keyword.is_none())
             .or_else(|| stop.unclosed_bracket())
             .or_else(|| stop.known_mistake())
             .unwrap_or_else(|| stop.unexpected()),
@@ -276,7 +282,9 @@ impl Stop<'_> {
     }
 
     fn usage(&self) -> String {
-        let keyword = self.first_word().text().to_lowercase();
+        let keyword = self
+            .keyword
+            .map_or_else(|| self.first_word().text().to_lowercase(), String::from);
         let follows_value = self.expects(Rule::plus) && self.rest().starts_with(is_letter);
         let closes_nothing = self.rest().starts_with([')', ']', '}'])
             && prepare::open_bracket(&self.code[..self.offset]).is_none();
@@ -366,6 +374,7 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
         | Rule::negate
         | Rule::code => (1, "a value"),
         Rule::name | Rule::pattern | Rule::pile | Rule::declared | Rule::vertices => (2, "a name"),
+        Rule::subject => (1, "a value"),
         Rule::game | Rule::value => (0, "a statement"),
         Rule::separator | Rule::EOI => (0, "the end of the statement"),
         Rule::comma => (3, "`,`"),

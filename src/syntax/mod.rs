@@ -2,25 +2,33 @@
 
 pub mod ast;
 mod clauses;
+mod completeness;
 mod expressions;
 mod habits;
-mod lookalikes;
+
 mod mistakes;
 mod prepare;
+mod request;
+mod salvage;
 mod statements;
 
+use std::ops::Range;
 use std::rc::Rc;
 
-pub use habits::for_name as habit_for_name;
 use itertools::Itertools;
-#[cfg(feature = "cli")]
-pub use mistakes::INNER_WORDS;
-pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
 use pest::Parser;
 
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Source, Span};
+
+pub use completeness::Completeness;
+pub use habits::for_name as habit_for_name;
+pub use mistakes::INNER_WORDS;
+pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
+pub use prepare::{comment_start, only_code};
+pub use request::Request;
+pub use salvage::statement_around;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/game.pest"]
@@ -34,28 +42,70 @@ pub fn parse(
     text: &str,
     is_defined: &dyn Fn(&str) -> bool,
 ) -> Result<Vec<ast::Statement>> {
+    parse_source(&source(name, text)?, None, &[], is_defined)
+}
+
+pub fn source(name: &str, text: &str) -> Result<Rc<Source>> {
     if text.len() > limits::SOURCE_BYTES {
         let megabytes = limits::SOURCE_BYTES >> 20;
         return Err(Error::limit(format!(
             "{name} is larger than the limit of {megabytes} MB"
         )));
     }
-    let source = Rc::new(Source {
-        name: name.to_string(),
-        text: prepare::normalize(text),
-    });
-    let code = prepare::blank_comments(&source.text);
-    prepare::check_outline(&source, &code)?;
+    Ok(Source::new(name, text))
+}
+
+/// With a request, the text starts with its operands. What is `skipped` counts as blank.
+pub fn parse_source(
+    source: &Rc<Source>,
+    request: Option<Request>,
+    skipped: &[Range<usize>],
+    is_defined: &dyn Fn(&str) -> bool,
+) -> Result<Vec<ast::Statement>> {
+    let mut code = prepare::blank_comments(&source.text);
+    skipped
+        .iter()
+        .for_each(|range| code.replace_range(range.clone(), &" ".repeat(range.len())));
+    prepare::check_outline(source, &code)?;
+    let (keyword, rule) = request.map(Request::syntax).unzip();
     limits::with_stack(|| {
-        let pairs = Grammar::parse(Rule::file, &code)
-            .map_err(|error| mistakes::explain(&source, &code, &error, is_defined))?;
-        let mut builder = Builder { source, depth: 0 };
-        pairs
-            .filter(|pair| !matches!(pair.as_rule(), Rule::separator | Rule::EOI))
-            .map(|pair| builder.statements(pair))
-            .flatten_ok()
+        let mut pairs = Grammar::parse(rule.unwrap_or(Rule::file), &code)
+            .map_err(|error| mistakes::explain(source, &code, &error, keyword, is_defined))?;
+        let mut builder = Builder {
+            source: source.clone(),
+            depth: 0,
+        };
+        let is_content = |pair: &Pair| !matches!(pair.as_rule(), Rule::separator | Rule::EOI);
+        let asked = request.map(|request| {
+            builder.request(request, pairs.by_ref().take_while(is_content).collect())
+        });
+        asked
+            .into_iter()
+            .chain(
+                pairs
+                    .filter(is_content)
+                    .map(|pair| builder.statements(pair))
+                    .flatten_ok(),
+            )
             .collect()
     })
+}
+
+/// The text, if it is one expression.
+pub fn expression(name: &str, text: &str) -> Result<ast::Expr> {
+    let source = source(name, text)?;
+    match parse_source(&source, None, &[], &|_| false)?
+        .into_iter()
+        .exactly_one()
+    {
+        Ok(ast::Statement {
+            kind: ast::StatementKind::Value(expr),
+            ..
+        }) => Ok(expr),
+        _ => Err(Error::input("this should be one expression")
+            .at(&Span::new(&source, 0..source.text.len()))
+            .help("rules and questions are statements, which are run")),
+    }
 }
 
 /// About the most memory that parsing a text takes.
@@ -70,37 +120,6 @@ pub fn memory_needed(text: &str) -> usize {
     words
         .saturating_mul(BYTES_FOR_A_WORD)
         .saturating_add(4 * text.len())
-}
-
-/// Whether another line could complete this text, so that a prompt should ask for one.
-#[cfg(feature = "cli")]
-pub fn is_unfinished(text: &str) -> bool {
-    let code = prepare::blank_comments(&prepare::normalize(text));
-    if prepare::deepest_nesting(&code) > limits::BRACKET_DEPTH {
-        return false;
-    }
-    // A slip inside a game must not cut it short, or its later lines would be read on their own.
-    if prepare::has_open_block(&code) {
-        return true;
-    }
-    let fails_at = |code: &str| {
-        limits::with_stack(|| Grammar::parse(Rule::file, code).err())
-            .map(|error| mistakes::offset(&error))
-    };
-    let end = code.trim_end().len();
-    if fails_at(&code).is_none_or(|offset| offset < end) {
-        return false;
-    }
-    [
-        "\n0", "\n{}", "\n}", "\n)", "\n]", "\ntake 1", "\nthen 0", "\nelse 0",
-    ]
-    .iter()
-    .any(|more| fails_at(&format!("{code}{more}")).is_none_or(|offset| offset > code.len() + 1))
-}
-
-#[cfg(feature = "cli")]
-pub fn has_open_bracket(text: &str) -> bool {
-    prepare::open_bracket(&prepare::normalize(text)).is_some()
 }
 
 /// A number outside any statement: `1_000`, `10^3` or `1e3`.

@@ -2,65 +2,26 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
-
-use super::lookalikes;
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::source::{Source, Span};
-
-fn is_quote(c: char) -> bool {
-    matches!(c, '"' | '“' | '”' | '„')
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Region {
-    Code,
-    Comment,
-    Quoted,
-}
-
-impl Region {
-    fn after(self, c: char) -> Region {
-        match (self, c) {
-            (_, '\n') => Region::Code,
-            (Region::Code, '#') => Region::Comment,
-            (Region::Code, c) if is_quote(c) => Region::Quoted,
-            (Region::Quoted, c) if is_quote(c) => Region::Code,
-            _ => self,
-        }
-    }
-}
-
-/// Unifies line ends, and outside comments and strings replaces look-alike characters.
-pub fn normalize(text: &str) -> String {
-    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n");
-    let unified = text.chars().map(|c| match c {
-        '\r' | '\u{b}' | '\u{85}' | '\u{2028}' | '\u{2029}' => '\n',
-        '＂' => '"',
-        '＃' => '#',
-        '\u{a0}' | '\u{202f}' => ' ',
-        _ => c,
-    });
-    let mut region = Region::Code;
-    let stretches = unified.chunk_by(|&c| {
-        region = region.after(c);
-        region
-    });
-    let stretch = |(region, chars): (Region, _)| {
-        let text = String::from_iter(chars);
-        if region == Region::Code && !text.bytes().all(|byte| byte.is_ascii() && byte != 0x0c) {
-            lookalikes::plain(&text)
-        } else {
-            text
-        }
-    };
-    stretches.into_iter().map(stretch).collect()
-}
+use crate::source::{Region, Source, Span};
 
 /// The same text with each comment's bytes turned to spaces, so offsets still agree.
 pub fn blank_comments(text: &str) -> String {
     blank(text, |region| region == Region::Comment)
+}
+
+/// The same for what is in quotes too.
+pub fn only_code(text: &str) -> String {
+    blank(text, |region| region != Region::Code)
+}
+
+pub fn comment_start(line: &str) -> Option<usize> {
+    let mut region = Region::Code;
+    line.find(|c| {
+        region = region.after(c);
+        region == Region::Comment
+    })
 }
 
 fn blank(text: &str, hidden: impl Fn(Region) -> bool) -> String {
@@ -80,10 +41,7 @@ fn blank(text: &str, hidden: impl Fn(Region) -> bool) -> String {
 /// Calls `visit` with the offsets of the brackets that are open after each bracket.
 fn scan_brackets(code: &str, mut visit: impl FnMut(&[usize])) -> Vec<usize> {
     let mut open = Vec::new();
-    for (offset, byte) in blank(code, |region| region != Region::Code)
-        .bytes()
-        .enumerate()
-    {
+    for (offset, byte) in only_code(code).bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' => open.push(offset),
             b')' | b']' | b'}' => drop(open.pop()),
@@ -106,7 +64,6 @@ pub fn has_open_block(code: &str) -> bool {
         .is_some_and(|&open| code[open..].starts_with('{'))
 }
 
-#[cfg(feature = "cli")]
 pub fn deepest_nesting(code: &str) -> usize {
     let mut deepest = 0;
     scan_brackets(code, |open| deepest = deepest.max(open.len()));

@@ -13,6 +13,7 @@ impl Builder {
                 span: self.span(&pair),
                 kind: self.statement(pair)?,
                 notes,
+                has_keyword: true,
             }]);
         }
         let values = self.values(&pair)?;
@@ -29,6 +30,7 @@ impl Builder {
             span: value.span.clone(),
             kind: StatementKind::Value(value),
             notes: std::mem::take(&mut notes),
+            has_keyword: false,
         };
         Ok(values.into_iter().map(statement).collect())
     }
@@ -73,7 +75,7 @@ impl Builder {
     }
 
     /// What follows `explain`, `play` or `solve`. Numbers alone are a list, for the current game.
-    fn subject(&mut self, pair: &Pair) -> Result<Option<Expr>> {
+    pub(super) fn subject(&mut self, pair: &Pair) -> Result<Option<Expr>> {
         let Some(value) = optional(pair, Rule::value) else {
             return Ok(None);
         };

@@ -12,6 +12,7 @@ mod formulas;
 mod input;
 mod language;
 mod latex;
+mod library;
 mod limits;
 mod misreads;
 mod play;

@@ -3,15 +3,15 @@
 mod phrase;
 
 use itertools::Itertools;
-use phrase::Phrase;
 
 use crate::engine::{Engine, Played};
 use crate::error::Result;
 use crate::ir::{Part, Position, Transfer, Way};
+use phrase::Phrase;
 
 const MOST_AMOUNTS: usize = 12;
 
-pub enum Reading {
+pub enum Meaning {
     Move(Box<Played>),
     /// Places in the list of moves.
     Several(Vec<usize>),
@@ -141,7 +141,7 @@ pub fn read(
     moves: &[Played],
     is_complete: bool,
     engine: &mut Engine,
-) -> Result<Reading> {
+) -> Result<Meaning> {
     if let Some(pick) = line.trim().strip_prefix('#') {
         let picked = pick
             .trim()
@@ -149,17 +149,17 @@ pub fn read(
             .ok()
             .and_then(|number| moves.get(number.checked_sub(1)?));
         let refusal = || {
-            Reading::Refused(format!(
+            Meaning::Refused(format!(
                 "The moves are numbered from 1 to {}; `moves` lists them.",
                 moves.len()
             ))
         };
-        return Ok(picked.map_or_else(refusal, |played| Reading::Move(Box::new(played.clone()))));
+        return Ok(picked.map_or_else(refusal, |played| Meaning::Move(Box::new(played.clone()))));
     }
     let phrase = match (&written, Phrase::parse(line, position)) {
         (Some(_), _) => Phrase::default(),
         (None, Ok(phrase)) => phrase,
-        (None, Err(reason)) => return Ok(Reading::Refused(reason)),
+        (None, Err(reason)) => return Ok(Meaning::Refused(reason)),
     };
     // One bare number is an amount wherever the rules speak of taking. Otherwise numbers are the new position.
     let takes = moves
@@ -219,9 +219,9 @@ pub fn read(
             .or(is_position.then_some(typed));
         match &unlisted(&phrase, target, written.as_ref(), position, engine)?[..] {
             [] => {}
-            [played] => return Ok(Reading::Move(Box::new(played.clone()))),
+            [played] => return Ok(Meaning::Move(Box::new(played.clone()))),
             [one, other, ..] => {
-                return Ok(Reading::Refused(format!(
+                return Ok(Meaning::Refused(format!(
                     "That could be several moves; write the new position in full, such as `{}` or `{}`.",
                     one.to, other.to
                 )));
@@ -230,7 +230,7 @@ pub fn read(
     }
     Ok(match places[..] {
         [] if is_position || written.is_some() => {
-            Reading::Refused(match written.map(|written| engine.check_legal(&written)) {
+            Meaning::Refused(match written.map(|written| engine.check_legal(&written)) {
                 Some(Err(error)) => format!(
                     "{}: {}.",
                     error.message,
@@ -240,11 +240,11 @@ pub fn read(
                     .to_string(),
             })
         }
-        [] => Reading::Refused(why_not(&phrase, position, moves, is_complete)),
+        [] => Meaning::Refused(why_not(&phrase, position, moves, is_complete)),
         [first, ..] if places.iter().map(|&place| &moves[place].to).all_equal() => {
-            Reading::Move(Box::new(moves[first].clone()))
+            Meaning::Move(Box::new(moves[first].clone()))
         }
-        _ => Reading::Several(places),
+        _ => Meaning::Several(places),
     })
 }
 
@@ -308,8 +308,7 @@ fn unlisted(
         } else {
             Way::Take(taken, false)
         };
-        let meant = engine
-            .options_meant(part, &after)?
+        let meant = crate::engine::options_meant(engine, part, &after)?
             .into_iter()
             .map(|option| Played::new(position, index, way.clone(), &[option]));
         let meant = meant

@@ -1,11 +1,14 @@
-//! A proof in the words that a student would hand in.
+//! What has been proved, and why, as data for an answer.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
 use super::theorems;
-use crate::error::{Result, counted};
+use crate::answer::{
+    Content, Induction, Lemma, MachineCheck, PPositions, Pattern, Proof, ProofStep,
+};
+use crate::error::Result;
 use crate::linear::{Atom, Cond, Term, Var};
 use crate::prove::fact::{Description, Fact, Grounds, with_digits};
 use crate::prove::logic::automata::Numeration;
@@ -13,197 +16,135 @@ use crate::prove::logic::translate::Translator;
 use crate::prove::periodic::Column;
 use crate::prove::system::{System, SystemMove};
 use crate::prove::{Inquiry, unless_beyond};
-use crate::theory::Periodicity;
 
 /// More cases than this are left to the machine.
 const MOST_CASES: i128 = 24;
 const MOST_LISTED: usize = 6;
 
-pub fn machine_check(numeration: Numeration, states: usize) -> String {
-    format!(
-        "That was checked for all numbers at once, by automata that read their {numeration} (the \
-         largest has {}).",
-        counted(states, "state")
-    )
-}
-
-/// "0, 2 or 5".
-fn alternatives<T: std::fmt::Display>(items: &[T], last_word: &str) -> String {
-    match items {
-        [] => String::new(),
-        [only] => only.to_string(),
-        [others @ .., last] => format!("{} {last_word} {last}", others.iter().format(", ")),
-    }
-}
-
-fn shortened(numbers: &[i64], last_word: &str) -> String {
-    match numbers.len() {
-        0..=40 => alternatives(numbers, last_word),
-        count => format!(
-            "{}, … {last_word} {} ({count} in all)",
-            numbers[..20].iter().format(", "),
-            numbers[count - 1]
-        ),
+pub fn machine_check(numeration: Numeration, states: usize) -> MachineCheck {
+    MachineCheck {
+        digits: numeration.to_string(),
+        states,
     }
 }
 
 impl Column {
-    /// "n mod 7 is 0 or 3".
-    pub fn p_positions(&self, n: &str) -> String {
+    fn p_positions(&self, pile: &str) -> PPositions {
         let outcomes = self.outcomes();
-        let (period, pattern) = (outcomes.shape.period, outcomes.pattern());
-        let remainders = pattern
-            .iter()
-            .positions(|&value| value == 0)
+        let remainders = outcomes
+            .pattern()
+            .into_iter()
+            .positions(|value| value == 0)
             .map(|remainder| remainder as i64)
-            .collect_vec();
-        let (extra, missing): (Vec<i64>, Vec<i64>) = outcomes
+            .collect();
+        let (extra, missing) = outcomes
             .exceptions()
             .into_iter()
             .partition(|&pile| outcomes.values[pile as usize] == 0);
-        let mut text = match (&remainders[..], period) {
-            ([], _) if extra.is_empty() => return "there are none".to_string(),
-            ([], _) => return format!("only {n} = {}", shortened(&extra, "and")),
-            (_, 1) => format!("every {n}"),
-            ([0], 2) => format!("{n} is even"),
-            ([1], 2) => format!("{n} is odd"),
-            _ => format!("{n} mod {period} is {}", shortened(&remainders, "or")),
+        PPositions {
+            pile: pile.to_string(),
+            modulus: outcomes.shape.period,
+            remainders,
+            missing,
+            extra,
+        }
+    }
+
+    /// `pile` is the name of the pile.
+    pub fn shown(&self, pile: &str) -> Pattern {
+        Pattern {
+            periodicity: self.shape,
+            values: self
+                .values
+                .iter()
+                .map(|&value| value.try_into().ok())
+                .collect(),
+            p_positions: self.p_positions(pile),
+        }
+    }
+}
+
+impl Fact {
+    pub fn lemma(&self) -> Lemma {
+        let names = self.subject.names();
+        let content = match (&self.wording, &self.description) {
+            (_, Description::Periodic(periodic)) => Content::Period(
+                periodic.columns[0].shape,
+                periodic.columns[0].p_positions(&names[0]),
+            ),
+            (Some(text), _) => Content::Formula(text.clone()),
+            (_, Description::Set(cond)) => Content::Formula(format!("P iff {}", cond.text(&names))),
+            (_, Description::Value(term)) => {
+                Content::Formula(format!("g == {}", term.text(&names)))
+            }
+            (_, Description::Learned(automaton, digits, _)) => {
+                Content::Automaton(machine_check(digits.numeration, automaton.state_count()))
+            }
         };
-        if !missing.is_empty() {
-            text += &format!(", but not {n} = {}", shortened(&missing, "or"));
+        Lemma {
+            subject: self.subject.to_string(),
+            has_values: self.has_values(),
+            content,
         }
-        if !extra.is_empty() {
-            text += &format!(", and also {n} = {}", shortened(&extra, "and"));
-        }
-        text
     }
 }
 
-/// What a fact says, in a phrase.
-pub fn summary(fact: &Fact) -> String {
-    let names = fact.subject.names();
-    match (&fact.wording, &fact.description) {
-        (_, Description::Periodic(periodic)) => {
-            let Periodicity {
-                period,
-                preperiod,
-                saltus,
-            } = periodic.columns[0].shape;
-            let rise = if saltus > 0 {
-                format!(", rising by {saltus}")
-            } else {
-                String::new()
-            };
-            let what = if periodic.has_values {
-                "values"
-            } else {
-                "outcomes"
-            };
-            format!(
-                "the {what} have period {period}{rise} from {} = {preperiod} on (P-positions: {})",
-                names[0],
-                periodic.columns[0].p_positions(&names[0])
-            )
-        }
-        (Some(text), _) => format!("`{text}`"),
-        (_, Description::Set(cond)) => format!("`P iff {}`", cond.text(&names)),
-        (_, Description::Value(term)) => format!("`g == {}`", term.text(&names)),
-        (_, Description::Learned(automaton, digits, values)) => format!(
-            "the {} are given by an automaton with {} that reads {}, inferred from a table",
-            if *values { "values" } else { "P-positions" },
-            counted(automaton.state_count(), "state"),
-            digits.numeration
-        ),
-    }
-}
-
-/// The parts of an argument about P-positions that name particular positions and moves.
+/// The parts of an induction that name particular positions and moves.
 #[derive(Default)]
 struct Details {
-    terminal: Option<String>,
-    leaving: Vec<String>,
-    entering: Vec<String>,
+    terminal: Vec<Vec<i128>>,
+    leaving: Vec<(String, Vec<i128>)>,
+    entering: Vec<(String, Option<Vec<i128>>)>,
 }
 
 impl Inquiry<'_> {
+    /// A fact for later steps to use, with its proof in brief.
+    pub(super) fn lemma_step(&mut self, fact: &Rc<Fact>) -> Result<ProofStep> {
+        let steps = vec![self.argument(fact, &fact.subject.names(), 0)?];
+        Ok(ProofStep::Lemma(fact.lemma(), Some(Proof { steps })))
+    }
+
     /// Why a fact holds. With some `effort`, it names the terminal positions and the moves.
     pub fn argument(
         &mut self,
         fact: &Rc<Fact>,
         names: &[String],
         effort: u64,
-    ) -> Result<Vec<String>> {
-        let (ranks, checked) = match fact.grounds.borrow().clone() {
+    ) -> Result<ProofStep> {
+        let (ranks, check) = match fact.grounds.borrow().clone() {
             Grounds::Induction {
                 ranks,
                 numeration,
                 states,
             } => (ranks, machine_check(numeration, states)),
-            Grounds::Theorem(argument) => return Ok(argument),
+            Grounds::Theorem(repeat) => return Ok(ProofStep::Repeat(repeat)),
             Grounds::Assumed => unreachable!("only proved facts are kept"),
         };
-        let system = self.system(&fact.subject)?;
-        let facts = fact.uses.with(fact);
+        let (system, facts) = (self.system(&fact.subject)?, fact.uses.with(fact));
         let find = || {
             with_digits(&system.conditions(), &facts, self.budget, |translator| {
                 details(&system, fact, names, translator)
             })
         };
-        let details = if effort > 0 {
-            unless_beyond(self.budget.attempt(effort, find))?.flatten()
-        } else {
-            None
-        }
-        .unwrap_or_default();
-        let ending = match &ranks.iter().map(|rank| rank.text(names)).collect_vec()[..] {
-            [] => "no move stays in this game".to_string(),
-            [rank] => format!("every move lowers {rank}, which cannot fall for ever"),
-            ranks => format!(
-                "every move lowers the list ({}) in dictionary order, and it cannot fall for ever",
-                ranks.join(", ")
-            ),
+        let found = match effort {
+            0 => None,
+            _ => unless_beyond(self.budget.attempt(effort, find))?.flatten(),
         };
-        let terminal = details
-            .terminal
-            .map(|which| format!(" ({which})"))
-            .unwrap_or_default();
-        let misere = fact.subject.misere;
-        let mut steps = vec![format!("Play always ends: {ending}.")];
-        if fact.has_values() {
-            steps.push(format!(
-                "1. Each position with no move{terminal} gets the value {}.",
-                u8::from(misere)
-            ));
-            steps.push("2. No move leads to a position with the same value.".to_string());
-            steps.push(
-                "3. For each smaller value, some move leads to a position that has it.".to_string(),
-            );
-            steps.push(format!(
-                "{checked} So each value is the mex of its options' values, and by induction it \
-                 is g."
-            ));
-            return Ok(steps);
-        }
-        let colon = |lines: &[String]| if lines.is_empty() { "." } else { ":" };
-        steps.push(format!(
-            "1. Each position with no move{terminal} is {} the set.",
-            if misere { "outside" } else { "in" }
-        ));
-        steps.push(format!(
-            "2. No move joins two positions of the set{}",
-            colon(&details.leaving)
-        ));
-        steps.extend(details.leaving.iter().map(|line| format!("   {line}")));
-        steps.push(format!(
-            "3. From every other position{}, some move leads into the set{}",
-            if misere { " that has a move" } else { "" },
-            colon(&details.entering)
-        ));
-        steps.extend(details.entering.iter().map(|line| format!("   {line}")));
-        steps.push(format!(
-            "{checked} So by induction, the set is exactly the P-positions."
-        ));
-        Ok(steps)
+        let Details {
+            terminal,
+            leaving,
+            entering,
+        } = found.unwrap_or_default();
+        Ok(ProofStep::Induction(Induction {
+            names: names.to_vec(),
+            ranks: ranks.iter().map(|rank| rank.text(names)).collect(),
+            terminal,
+            leaving,
+            entering,
+            check,
+            has_values: fact.has_values(),
+            misere: fact.subject.misere,
+        }))
     }
 }
 
@@ -214,7 +155,7 @@ fn details(
     translator: &mut Translator,
 ) -> Result<Details> {
     let mut details = Details {
-        terminal: terminal_positions(system, names, translator)?,
+        terminal: terminal_positions(system, translator)?,
         ..Details::default()
     };
     let Description::Set(set) = &fact.description else {
@@ -260,11 +201,9 @@ fn details(
                 .collect_vec(),
         ) == Some(false)
         {
-            let words = uniform_move(system, &here, names, translator)?;
-            details.entering.push(format!(
-                "if {name}, {}",
-                words.unwrap_or_else(|| "the move depends on the position".to_string())
-            ));
+            details
+                .entering
+                .push((name, uniform_move(system, &here, translator)?));
         } else if system.arity == 1
             && system
                 .moves
@@ -283,21 +222,14 @@ fn details(
                 &[remainder],
                 MOST_CASES as usize,
             )?;
-            details.leaving.push(format!(
-                "if {name}, a move leaves the remainder {}",
-                alternatives(&reached.concat(), "or")
-            ));
+            details.leaving.push((name, reached.concat()));
         }
     }
     Ok(details)
 }
 
 /// The positions with no move, if they are few.
-fn terminal_positions(
-    system: &System,
-    names: &[String],
-    translator: &mut Translator,
-) -> Result<Option<String>> {
+fn terminal_positions(system: &System, translator: &mut Translator) -> Result<Vec<Vec<i128>>> {
     let (vars, terminal) = (
         system.vars(),
         Cond::all([system.legal.clone(), system.is_terminal()]),
@@ -310,36 +242,22 @@ fn terminal_positions(
             .bound(&terminal, &vars, &total)?
             .is_none_or(|bound| bound > 1 << 60)
     {
-        return Ok(None);
+        return Ok(Vec::new());
     }
     let (count, positions) = translator.solutions(&terminal, &vars, MOST_LISTED)?;
-    let tuple = |texts: Vec<String>| {
-        if texts.len() == 1 {
-            texts.concat()
-        } else {
-            format!("({})", texts.join(", "))
-        }
-    };
-    let positions = positions
-        .iter()
-        .map(|numbers| tuple(numbers.iter().map(i128::to_string).collect()))
-        .collect_vec();
-    Ok((1..=MOST_LISTED as u128).contains(&count).then(|| {
-        format!(
-            "{} = {}",
-            tuple(names.to_vec()),
-            alternatives(&positions, "or")
-        )
-    }))
+    Ok(if count <= MOST_LISTED as u128 {
+        positions
+    } else {
+        Vec::new()
+    })
 }
 
-/// Amounts that win from every position that meets a condition, in words.
+/// Amounts that win from every position that meets a condition.
 fn uniform_move(
     system: &System,
     here: &Cond,
-    names: &[String],
     translator: &mut Translator,
-) -> Result<Option<String>> {
+) -> Result<Option<Vec<i128>>> {
     let vars = system.vars();
     let amounts: Vec<Var> = vars
         .iter()
@@ -359,17 +277,5 @@ fn uniform_move(
         _ => Cond::Const(false),
     });
     let always_wins = !Cond::exists(vars, Cond::all([here.clone(), !wins]));
-    Ok(translator
-        .least(&always_wins, &amounts)?
-        .map(|amounts| match &amounts[..] {
-            [amount] => format!("take {amount}"),
-            _ => {
-                let legs = amounts
-                    .iter()
-                    .zip(names)
-                    .filter(|(amount, _)| **amount > 0)
-                    .map(|(amount, name)| format!("{amount} from {name}"));
-                format!("take {}", legs.format(" and "))
-            }
-        }))
+    translator.least(&always_wins, &amounts)
 }

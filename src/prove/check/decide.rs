@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::answer::{Proof, ProofStep};
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Var};
@@ -10,8 +11,7 @@ use crate::prove::guess::candidates::{Candidate, candidates};
 use crate::prove::{Inquiry, Subject, mentioned, unless_beyond};
 
 pub enum Decision {
-    /// With the argument, a paragraph at a time.
-    Proved(Vec<String>),
+    Proved(Proof),
     /// The statement is false for these numbers, and for none with a smaller largest one.
     Refuted(Vec<i128>),
     /// It may be false here, or fail to evaluate; only trying it will tell.
@@ -103,17 +103,17 @@ impl Inquiry<'_> {
                 _ => return Ok(Decision::Suspect(numbers)),
             },
         };
-        let mut checked = String::new();
+        let mut check = None;
         let decision = with_digits(&conds, &facts, self.budget, |translator| {
             let fails = Cond::all([
                 meant.clone(),
                 Cond::any([statement.fault.clone(), !statement.content.clone()]),
             ]);
             let Some(numbers) = translator.least(&fails, &vars)? else {
-                checked = super::argument::machine_check(
+                check = Some(super::argument::machine_check(
                     translator.digits.numeration,
                     translator.largest,
-                );
+                ));
                 return Ok(None);
             };
             let there = statement.fault.substitute(&|var| {
@@ -131,29 +131,13 @@ impl Inquiry<'_> {
         if let Some(decision) = decision {
             return Ok(decision);
         }
-        let mut argument = Vec::new();
-        for fact in &facts.0 {
-            argument.push(format!(
-                "For {}: {}.",
-                fact.subject,
-                super::argument::summary(fact)
-            ));
-            argument.extend(
-                self.argument(fact, &fact.subject.names(), 0)?
-                    .into_iter()
-                    .map(|step| format!("  {step}")),
-            );
-        }
-        let lead = if facts.0.is_empty() {
-            "This is"
-        } else {
-            "With that put in, the statement is"
-        };
-        argument.push(format!(
-            "{lead} about whole numbers alone, and the set of its counter-examples is empty. \
-             {checked}"
-        ));
-        Ok(Decision::Proved(argument))
+        let mut steps: Vec<ProofStep> = facts
+            .0
+            .iter()
+            .map(|fact| self.lemma_step(fact))
+            .try_collect()?;
+        steps.extend(check.map(ProofStep::Automata));
+        Ok(Decision::Proved(Proof { steps }))
     }
 
     /// Tries the statement's own description of a game, which gives the most direct argument.
@@ -209,26 +193,21 @@ impl Inquiry<'_> {
         });
         match verified {
             Ok(Some(fact)) if is_exact => {
-                let mut argument = Vec::new();
-                for used in fact
+                let used = fact
                     .uses
                     .0
                     .iter()
-                    .unique_by(|used| std::rc::Rc::as_ptr(used))
-                {
-                    argument.push(format!(
-                        "For {}, it is proved that {}.",
-                        used.subject,
-                        super::argument::summary(used)
-                    ));
-                }
+                    .unique_by(|used| std::rc::Rc::as_ptr(used));
+                let mut steps = used
+                    .map(|used| ProofStep::Lemma(used.lemma(), None))
+                    .collect_vec();
                 let names = candidate
                     .vars
                     .iter()
                     .map(|&var| names[var as usize].clone())
                     .collect_vec();
-                argument.extend(self.argument(&fact, &names, effort::ARGUMENT_DETAILS)?);
-                Ok(Some(Decision::Proved(argument)))
+                steps.push(self.argument(&fact, &names, effort::ARGUMENT_DETAILS)?);
+                Ok(Some(Decision::Proved(Proof { steps })))
             }
             Err(error) if error.kind == ErrorKind::Disproved && is_exact => {
                 let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else {

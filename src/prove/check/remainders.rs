@@ -3,13 +3,13 @@
 
 use num_integer::Integer;
 
-use super::argument::summary;
-use super::theorems::{Theorem, modulus};
+use super::theorems::modulus;
+use crate::answer::{Proof, ProofStep, Theorem};
 use crate::error::Result;
 use crate::linear::{Cond, Term};
 use crate::prove::fact::Description;
 use crate::prove::system::System;
-use crate::prove::{Decision, Inquiry, Progress, unless_beyond};
+use crate::prove::{Decision, Inquiry, PeriodSearch, unless_beyond};
 
 /// Up to this reach an induction is quick, and its argument teaches more.
 const LONGEST_INDUCTION: usize = 100;
@@ -44,8 +44,11 @@ impl Inquiry<'_> {
             return Ok(None);
         };
         let values = matches!(description, Description::Value(_));
-        let Some(fact) =
-            unless_beyond(self.prove_period(&system.subject, values, &mut Progress::default()))?
+        let Some(fact) = unless_beyond(self.prove_period(
+            &system.subject,
+            values,
+            &mut PeriodSearch::default(),
+        ))?
         else {
             return Ok(None);
         };
@@ -77,14 +80,15 @@ impl Inquiry<'_> {
                 None => return Ok(None),
             }
         }
-        let mut argument = vec![format!("For {}: {}.", fact.subject, summary(&fact))];
-        let steps = self.argument(&fact, &fact.subject.names(), 0)?;
-        argument.extend(steps.iter().map(|step| format!("  {step}")));
-        argument.push(format!(
-            "So from {pile} = {} on, both sides repeat every {common}. They agree for each {pile} \
-             below {end}, and so for all.",
-            column.shape.preperiod
-        ));
-        Ok(Some(Decision::Proved(argument)))
+        let (pile, from) = (pile.to_string(), column.shape.preperiod);
+        let steps = vec![
+            self.lemma_step(&fact)?,
+            ProofStep::Agreement {
+                pile,
+                from,
+                period: end - from,
+            },
+        ];
+        Ok(Some(Decision::Proved(Proof { steps })))
     }
 }

@@ -1,5 +1,6 @@
 //! Rules whose shape means that a long enough repeat goes on for ever.
 
+use crate::answer::Theorem;
 use itertools::Itertools;
 use num_integer::Integer;
 
@@ -11,25 +12,9 @@ use crate::prove::system::{System, SystemMove};
 const LARGEST_LAST: i128 = 256;
 const LARGEST_AMOUNT: i128 = 1 << 40;
 
-pub enum Theorem {
-    /// Moves take at most `reach`, and the rules repeat with `modulus` from the pile `from` on.
-    Window {
-        reach: usize,
-        modulus: usize,
-        from: usize,
-        largest_last: usize,
-    },
-    /// Moves take at most `reach` and leave up to `piles` piles of any sizes, or two unequal ones.
-    Splits {
-        reach: usize,
-        piles: usize,
-        unequal: bool,
-    },
-}
-
 impl Theorem {
     /// The theorem that the moves plainly meet, as in a subtraction game or a finite code.
-    pub fn by_shape(system: &System) -> Option<Theorem> {
+    pub(crate) fn by_shape(system: &System) -> Option<Theorem> {
         if system.arity != 1
             || system.faults != Cond::Const(false)
             || system.legal != Cond::at_least_zero(Term::var(0))
@@ -73,7 +58,10 @@ impl Theorem {
     }
 
     /// A window for rules with conditions, which automata show to be bounded and to repeat.
-    pub fn by_automata(system: &System, translator: &mut Translator) -> Result<Option<Theorem>> {
+    pub(crate) fn by_automata(
+        system: &System,
+        translator: &mut Translator,
+    ) -> Result<Option<Theorem>> {
         let stays = |each: &SystemMove| {
             each.target.is_empty() || each.target.len() == 1 && system.own_targets(each).len() == 1
         };
@@ -149,7 +137,7 @@ impl Theorem {
             .map(window))
     }
 
-    pub fn columns(&self) -> usize {
+    pub(crate) fn columns(&self) -> usize {
         match self {
             Theorem::Window { largest_last, .. } => largest_last + 1,
             Theorem::Splits { .. } => 1,
@@ -157,7 +145,7 @@ impl Theorem {
     }
 
     /// The end of the piles `n` from `start` on for which `g(n + period) == g(n)` must be seen.
-    pub fn stretch(&self, period: usize, start: usize) -> Option<usize> {
+    pub(crate) fn stretch(&self, period: usize, start: usize) -> Option<usize> {
         match *self {
             Theorem::Window {
                 reach,
@@ -180,56 +168,6 @@ impl Theorem {
                 };
                 Some((piles * start + (piles - 1) * period + reach).max(for_unequal))
             }
-        }
-    }
-
-    pub fn argument(&self, period: usize, start: usize) -> Vec<String> {
-        let end = self.stretch(period, start).unwrap_or_default();
-        let seen = format!(
-            "g(n + {period}) == g(n) for each n from {start} to {}",
-            end - 1
-        );
-        match *self {
-            Theorem::Window {
-                reach,
-                modulus,
-                from,
-                largest_last,
-            } => {
-                let repeating = if modulus > 1 {
-                    format!(" depend only on n mod {modulus}")
-                } else {
-                    " are the same for every pile".to_string()
-                };
-                let for_last = if largest_last > 0 {
-                    format!(
-                        ", and each `last` from 0 to {largest_last}, which is the most it can be"
-                    )
-                } else {
-                    String::new()
-                };
-                vec![
-                    format!(
-                        "A move takes at most {reach}, and from n = {from} on the \
-                         moves{repeating}. So each value follows from the {reach} before it, \
-                         always in the same way."
-                    ),
-                    format!(
-                        "The table shows {seen}{for_last}. A whole window has come again, so by \
-                         induction all later values do."
-                    ),
-                ]
-            }
-            Theorem::Splits { reach, piles, .. } => vec![
-                format!("The table shows {seen}."),
-                format!(
-                    "A move takes at most {reach} and leaves at most {piles} piles. From any n of \
-                     {end} or more, the largest pile that is left lies in the periodic part, so \
-                     adding {period} to it matches the options of n with those of n + {period}, \
-                     value for value. By induction the period holds for ever (the theorem of Guy \
-                     and Smith)."
-                ),
-            ],
         }
     }
 }

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use crate::answer::{Repeat, Theorem};
 use crate::budget::Budget;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{ILLEGAL, Part};
-use crate::prove::check::theorems::Theorem;
 use crate::prove::fact::{Description, Fact, Facts, Grounds, with_digits};
 use crate::prove::periodic::{Column, Periodic, each_repeat};
 use crate::prove::system::System;
@@ -20,7 +20,7 @@ const LONGEST_TABLE: usize = 1 << 25;
 
 /// How far a search for a period has come.
 #[derive(Default)]
-pub struct Progress {
+pub struct PeriodSearch {
     /// The largest pile to look at.
     pub max_heap: Option<usize>,
     /// The piles below this have been looked at.
@@ -114,7 +114,7 @@ impl Inquiry<'_> {
         &mut self,
         subject: &Subject,
         values: bool,
-        progress: &mut Progress,
+        progress: &mut PeriodSearch,
     ) -> Result<Rc<Fact>> {
         subject
             .one_pile()
@@ -266,7 +266,10 @@ fn by_theorem(
         None,
         Facts::default(),
     );
-    fact.grounds
-        .replace(Grounds::Theorem(theorem.argument(period, start)));
+    fact.grounds.replace(Grounds::Theorem(Repeat {
+        period,
+        seen: start..theorem.stretch(period, start).unwrap_or_default(),
+        theorem: *theorem,
+    }));
     Ok(Some(fact))
 }

@@ -4,13 +4,13 @@ mod sums;
 mod values;
 
 use itertools::Itertools;
-pub use sums::nim_sum;
 
 use super::document::{Block, Cells};
-use super::moves::words;
 use super::{Style, position};
-use crate::engine::Explanation;
+use crate::answer::{Consequence, Explanation};
 use crate::theory::Outcome;
+
+pub use sums::nim_sum;
 
 const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N \
                       and has the value 1.";
@@ -23,11 +23,11 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
     let Explanation {
         report, workings, ..
     } = explanation;
-    let mut blocks = vec![Block::Outline(position::headline(report))];
-    let is_sum = report.position.parts.len() > 1;
+    let mut blocks = vec![Block::line(position::headline(report))];
+
     let preface = [
-        (report.position.misere, MISERE),
-        (report.position.misere && is_sum, MISERE_SUM),
+        (report.misere, MISERE),
+        (report.misere && explanation.is_sum, MISERE_SUM),
         (explanation.can_repeat, REPEATS),
     ];
     let preface = preface
@@ -37,10 +37,9 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
         .join(" ");
     blocks.extend((!preface.is_empty()).then_some(Block::Text(preface)));
 
-    let adds_up = !report.part_values.is_empty();
-    let mut is_cut = explanation.moves.is_cut
-        || adds_up && workings.len() < report.position.parts.iter().unique().count();
-    if adds_up && !explanation.is_full && workings.iter().all(values::is_like_nim) {
+    let adds_up = !report.parts.is_empty();
+    let mut is_cut = explanation.has_more_moves || explanation.has_more_parts;
+    if adds_up && !explanation.is_full && workings.iter().all(|working| working.is_like_nim) {
         blocks.push(Block::Text(
             "A pile can move to every smaller size, so its value is its size.".to_string(),
         ));
@@ -57,13 +56,7 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
     blocks.extend(consequences(explanation));
     if report.outcome == Outcome::N {
         let lead = match (&report.grundy, adds_up) {
-            _ if report
-                .winning
-                .as_ref()
-                .is_some_and(|moves| moves.count == 0) =>
-            {
-                None
-            }
+            _ if report.winning.as_ref().is_some_and(Vec::is_empty) => None,
             (_, true) => None,
             (Some(_), _) if !explanation.can_repeat => {
                 Some("The value is not 0, so some option has the value 0, and a move to it wins.")
@@ -71,7 +64,7 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
             _ => Some("A move to a P-position wins."),
         };
         blocks.extend(lead.map(|lead| Block::Text(lead.to_string())));
-        blocks.push(Block::Outline(position::moves(report).join("\n")));
+        blocks.push(Block::Outline(position::moves(report)));
     }
     let methods = workings
         .iter()
@@ -88,22 +81,33 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
             true => "Some of the working is too long to show; `table` and `options(…)` give the \
                      rest."
                 .to_string(),
-            false => "This working is shortened; `explain all …`, or `--all` on the command line, \
-                      shows all of it."
-                .to_string(),
+            false => {
+                let other = style
+                    .controls
+                    .full_working
+                    .map(|control| format!(", or {control},"));
+                format!(
+                    "This working is shortened; `explain all …`{} shows all of it.",
+                    other.unwrap_or_default()
+                )
+            }
         }));
     }
     blocks
 }
 
 /// Each move with where it leads, and for a P-position the reply.
-fn consequences(Explanation { report, moves, .. }: &Explanation) -> Vec<Block> {
-    let from = &report.position;
+fn consequences(explanation: &Explanation) -> Vec<Block> {
+    let Explanation {
+        report,
+        consequences: moves,
+        ..
+    } = explanation;
     let lead = match report.outcome {
-        Outcome::P if moves.items.is_empty() && from.parts.iter().all(|part| part.is_spent) => {
+        Outcome::P if moves.is_empty() && explanation.is_spent => {
             "There is no move, so the player to move has lost."
         }
-        _ if moves.items.is_empty() => return Vec::new(),
+        _ if moves.is_empty() => return Vec::new(),
         Outcome::P => "Every move leads to an N-position, from which the opponent wins:",
         Outcome::N => "The moves, and where they lead:",
         Outcome::D => {
@@ -111,21 +115,27 @@ fn consequences(Explanation { report, moves, .. }: &Explanation) -> Vec<Block> {
              another draw means that they need not lose:"
         }
     };
-    let rows = moves.items.iter().map(|(played, outcome, reply)| {
-        let ending = match (report.outcome, reply) {
-            (Outcome::P, Some(reply)) => vec![words(&played.to, reply), reply.to.to_string()],
-            (Outcome::P, None) => vec!["has no move, and so wins".to_string()],
-            _ => vec![outcome.to_string()],
-        };
-        [vec![words(from, played), played.to.to_string()], ending].concat()
-    });
+    let rows = moves.iter().map(
+        |Consequence {
+             played,
+             outcome,
+             reply,
+         }| {
+            let ending = match (report.outcome, reply) {
+                (Outcome::P, Some(reply)) => vec![reply.words.clone(), reply.to.clone()],
+                (Outcome::P, None) => vec!["has no move, and so wins".to_string()],
+                _ => vec![outcome.to_string()],
+            };
+            [vec![played.words.clone(), played.to.clone()], ending].concat()
+        },
+    );
     let heading: &[&str] = match report.outcome {
         Outcome::P => &["move", "leads to", "reply", "leads to"],
         _ => &["move", "leads to", "outcome"],
     };
-    let rows = rows.chain(moves.is_cut.then(|| vec!["…".to_string()]));
-    let table = (!moves.items.is_empty())
-        .then(|| Block::Table(Cells::with_words(&[0, 1, 2, 3], heading, rows)));
+    let rows = rows.chain(explanation.has_more_moves.then(|| vec!["…".to_string()]));
+    let table =
+        (!moves.is_empty()).then(|| Block::Table(Cells::with_words(&[0, 1, 2, 3], heading, rows)));
     std::iter::once(Block::Text(lead.to_string()))
         .chain(table)
         .collect()

@@ -2,11 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::engine::Report;
-use crate::ir::Position;
+use crate::answer::{Grundy, Report};
 use crate::report::document::{Block, Cells};
-use crate::report::moves::words;
-use crate::theory::{Grundy, Outcome};
+use crate::theory::Outcome;
 
 /// With more bits than this, they are written as one word rather than under their worths.
 const MOST_COLUMNS: u32 = 12;
@@ -62,40 +60,29 @@ pub fn nim_sum(numbers: &[i64]) -> Vec<Block> {
         .map(|&number| (String::new(), number))
         .collect_vec();
     vec![
-        Block::Outline(format!("{} = {sum}", numbers.iter().format(" ⊕ "))),
+        Block::line(format!("{} = {sum}", numbers.iter().format(" ⊕ "))),
         Block::Text(format!("Write the numbers {HOW}")),
         binary_columns(&rows),
     ]
 }
 
 pub fn blocks(report: &Report) -> Vec<Block> {
-    let finite = |value: &Grundy| match value {
-        Grundy::Finite(value) => Some(*value),
+    let finite = |(label, value): &(String, Grundy)| match value {
+        Grundy::Finite(value) => Some((label.clone(), *value)),
         Grundy::Infinite(_) => None,
     };
-    let Some(values) = report
-        .part_values
-        .iter()
-        .map(finite)
-        .collect::<Option<Vec<_>>>()
-    else {
+    let Some(rows) = report.parts.iter().map(finite).collect::<Option<Vec<_>>>() else {
         return vec![Block::Text(
             "Adding a finite value to inf{…} changes each number inside by nim-sum, and two \
              infinite values give inf{}. The sum is N if 0 is inside, and otherwise a draw."
                 .to_string(),
         )];
     };
-    let labels = report
-        .position
-        .parts
-        .chunks(1)
-        .map(|part| Position::of(part, false).to_string());
-    let rows = labels.zip(values.iter().copied()).collect_vec();
     let mut blocks = vec![
         Block::Text(format!("Write the values {HOW}")),
         binary_columns(&rows),
     ];
-    let sum = values.iter().fold(0, |sum, value| sum ^ value);
+    let sum = rows.iter().fold(0, |sum, (_, value)| sum ^ value);
     let Some(moves) = report
         .winning
         .as_ref()
@@ -108,17 +95,16 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         }));
         return blocks;
     };
-    let is_whole = moves.count == moves.shown.len() as u128;
+    let is_whole = report.winning_count.is_none();
     let target = |(index, (label, value)): (usize, &(String, i64))| {
         let own = moves
-            .shown
             .iter()
             .filter(|played| played.part == index)
             .collect_vec();
         let shown = own
             .iter()
             .take(MOST_MOVES)
-            .map(|played| words(&report.position, played));
+            .map(|played| played.words.clone());
         let how = match own.len() {
             0 if !is_whole => "the moves are too many to list".to_string(),
             0 => format!(

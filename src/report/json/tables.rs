@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
+use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
-use super::{exact, grundy};
-use crate::engine::{Grid, Reach};
-use crate::interpret::Table;
+use super::exact;
+use crate::answer::{Grid, Reach, Table};
 use crate::report::export;
 
 #[derive(Default)]
@@ -15,20 +15,39 @@ pub struct TableWriter {
     rows: usize,
     /// The rows that hold a large number, each with its place, in text.
     large_rows: Vec<(usize, String)>,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     is_open: bool,
 }
 
-fn positions(reach: &Reach) -> Json {
-    let rows = reach.nodes.iter().map(|node| {
-        json!([
-            node.position.to_string(),
-            grundy(Some(&node.value)),
-            node.value.outcome().to_string(),
-            node.options.is_empty()
-        ])
-    });
-    json!({ "columns": export::REACH_COLUMNS, "rows": rows.collect::<Json>() })
+impl Serialize for Reach {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self.nodes.iter().map(|node| {
+            (
+                &node.position,
+                &node.value,
+                node.value.outcome(),
+                node.options.is_empty(),
+            )
+        });
+        json!({ "columns": export::REACH_COLUMNS, "rows": rows.collect_vec() })
+            .serialize(serializer)
+    }
+}
+
+impl Serialize for Grid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let rows = self
+            .rows()
+            .map(|(numbers, value)| row(numbers.as_ref(), json!(value)));
+        json!({ "game": self.game, "columns": export::columns(self).collect_vec(), "rows": rows.collect_vec() }).serialize(serializer)
+    }
+}
+
+fn row(numbers: &[i64], value: Json) -> Json {
+    numbers
+        .iter()
+        .map(|number| json!(number))
+        .chain([value])
+        .collect()
 }
 
 impl TableWriter {
@@ -36,12 +55,11 @@ impl TableWriter {
     pub fn piece(&mut self, table: &Table) -> String {
         match table {
             Table::Grid(grid) => self.stretch(grid),
-            Table::Reach(reach) => exact::line(positions(reach)),
+            Table::Reach(reach) => exact::line(json!(reach)),
         }
     }
 
     /// What ends a table that was cut short, if one was.
-    #[cfg(feature = "cli")]
     pub fn cut_short(&mut self) -> Option<String> {
         self.is_open
             .then(|| self.end_of_rows() + r#","complete":false}"#)
@@ -56,12 +74,13 @@ impl TableWriter {
             };
             text = format!(
                 r#"{{"game":{},"columns":{},"rows":["#,
-                json!(grid.game.to_string()),
+                json!(grid.game),
                 export::columns(grid).collect::<Json>()
             );
         }
-        for (numbers, value) in export::rows(grid) {
-            let (comma, value) = (if self.rows > 0 { "," } else { "" }, grundy(Some(&value)));
+        for (numbers, value) in grid.rows() {
+            let numbers = numbers.as_ref();
+            let (comma, value) = (if self.rows > 0 { "," } else { "" }, json!(value));
             let _ = write!(text, "{comma}[{},{value}]", numbers.iter().format(","));
             if numbers
                 .iter()
@@ -69,13 +88,8 @@ impl TableWriter {
                 .chain(value.as_i64())
                 .any(exact::is_large)
             {
-                let row: Json = numbers
-                    .iter()
-                    .map(|number| json!(number))
-                    .chain([value])
-                    .collect();
                 self.large_rows
-                    .push((self.rows, exact::in_text(&row).to_string()));
+                    .push((self.rows, exact::in_text(&row(numbers, value)).to_string()));
             }
             self.rows += 1;
         }

@@ -3,11 +3,13 @@
 mod characters;
 mod tables;
 
-use characters::{escaped, escaped_in_columns};
 use itertools::Itertools;
-pub use tables::fitting_columns;
 
-use super::document::{Block, outline_items, spans};
+use super::document::{Block, spans};
+use crate::report::outline::Line;
+use characters::{escaped, escaped_in_columns};
+
+pub use tables::fitting_columns;
 
 /// LaTeX's own limit on nested lists.
 const DEEPEST_LIST: usize = 4;
@@ -37,9 +39,15 @@ fn ragged(text: &str) -> String {
     format!(r"{{\raggedright {text}\par}}")
 }
 
-fn outline(text: &str) -> String {
+fn outline(items: &[Line]) -> String {
     let (mut lines, mut open) = (Vec::new(), 0);
-    for (depth, number, text) in outline_items(text).into_iter().chain([(0, None, "")]) {
+    for &Line {
+        depth,
+        number,
+        ref text,
+        ..
+    } in items.iter().chain([&Line::whole(0, "")])
+    {
         let depth = depth.min(DEEPEST_LIST);
         lines.extend((open..depth).map(|_| r"\begin{itemize}\raggedright".to_string()));
         lines.extend((depth..open).map(|_| r"\end{itemize}".to_string()));
@@ -96,7 +104,7 @@ pub fn text(blocks: &[Block]) -> String {
             headings.format("\n").to_string()
         }
         Block::Text(text) => ragged(&paragraph(text)),
-        Block::Outline(text) => outline(text),
+        Block::Outline(lines) => outline(lines),
         Block::Verbatim(text) => typewritten(text),
         Block::Table(cells) => tables::text(cells),
         Block::Picture { title, path } => picture(title, path),

@@ -1,7 +1,6 @@
 //! A grid's values gathered into few enough bins to draw.
 
-use crate::engine::Grid;
-use crate::theory::Grundy;
+use crate::answer::{Grid, Grundy};
 
 /// What a bin shows. Of several things in one bin, the greatest wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,7 +11,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::bins::{Bins, Mark};
 use super::shade;
-use crate::engine::{Axis, Grid};
+use crate::answer::{Axis, Grid};
 use crate::report::table;
 
 pub type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;

@@ -1,14 +1,14 @@
 //! Pictures of tables, for the terminal and as SVG.
 
 mod bins;
-#[cfg(feature = "cli")]
+#[cfg(feature = "pictures")]
 mod charts;
-#[cfg(feature = "cli")]
+#[cfg(feature = "pictures")]
 mod network;
 mod terminal;
 
 use super::Style;
-use crate::interpret::Table;
+use crate::answer::Table;
 
 pub fn text(table: &Table, style: Style) -> String {
     match table {
@@ -18,24 +18,38 @@ pub fn text(table: &Table, style: Style) -> String {
     }
 }
 
-#[cfg(feature = "cli")]
-pub fn title(table: &Table) -> String {
-    match table {
-        Table::Reach(reach) => format!("Positions and moves of {}", reach.title),
-        Table::Grid(grid) => format!("Grundy values of {}", super::table::title(grid)),
+impl Table {
+    /// What a picture of it shows.
+    pub fn caption(&self) -> String {
+        match self {
+            Table::Reach(reach) => format!("Positions and moves of {}", reach.title),
+            Table::Grid(grid) => format!("Grundy values of {}", super::table::title(grid)),
+        }
     }
-}
 
-#[cfg(feature = "cli")]
-pub fn svg(table: &Table) -> crate::error::Result<String> {
-    let drawn = match table {
-        Table::Reach(reach) => network::draw(reach, &title(table)),
-        Table::Grid(grid) if grid.varying().len() == 1 => charts::points(grid),
-        Table::Grid(grid) => charts::map(grid),
-    };
-    drawn.map_err(|error| {
-        crate::error::Error::limit(format!("this picture cannot be drawn: {error}"))
-    })
+    /// The table of a [`Body::Plot`](crate::answer::Body::Plot) as an SVG file.
+    #[cfg(feature = "pictures")]
+    pub fn svg(&self) -> Result<String, crate::Diagnostic> {
+        let refusal = |why: &dyn std::fmt::Display| {
+            crate::Diagnostic::error(
+                crate::answer::Cause::Limit,
+                format!("this picture cannot be drawn: {why}"),
+            )
+        };
+        let drawn = match self {
+            Table::Reach(reach) if reach.nodes.len() <= crate::limits::PLOTTED_POSITIONS => {
+                network::draw(reach, &self.caption())
+            }
+            Table::Grid(grid) if grid.start == 0 && grid.is_last() && grid.varying().len() == 1 => {
+                charts::points(grid)
+            }
+            Table::Grid(grid) if grid.start == 0 && grid.is_last() && grid.varying().len() == 2 => {
+                charts::map(grid)
+            }
+            _ => return Err(refusal(&"it is too large; ask with `plot`")),
+        };
+        drawn.map_err(|error| refusal(&error))
+    }
 }
 
 /// Blue from light to dark, for a share from 0 to 1. Lightness alone carries the order, and

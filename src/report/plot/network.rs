@@ -7,7 +7,7 @@ use plotters::style::text_anchor::HPos;
 use unicode_width::UnicodeWidthStr;
 
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
-use crate::engine::{Node, Reach};
+use crate::answer::{Node, Reach};
 use crate::report::table::order_note;
 use crate::theory::Outcome;
 

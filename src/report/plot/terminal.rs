@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::bins::{Bins, Mark, first_place};
 use super::shade;
-use crate::engine::{Axis, Grid, Node, Reach};
+use crate::answer::{Axis, Grid, Node, Reach};
 use crate::report::document::{HIGHLIGHT, PLAIN};
 use crate::report::{Style, table};
 use crate::theory::Outcome;

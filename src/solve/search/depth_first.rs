@@ -168,7 +168,6 @@ impl Solver {
         want: Want,
         budget: &Budget,
     ) -> Result<Option<u32>> {
-        self.is_tabling = false;
         let mut stack = Stack::default();
         let finished = stack
             .push(space, fields, want, NO_PARENT, budget)
@@ -182,8 +181,7 @@ impl Solver {
         match finished {
             Ok(()) => Ok(self.spaces[space].known(fields, want)),
             Err(error) if error.kind == ErrorKind::Memory => Err(error.help(
-                "play can reach too many positions, or endlessly many; bound them with `require` \
-                 or `end if`, ask about a smaller position, or allow more with `--memory SIZE`",
+                "play can reach too many positions, or endlessly many; bound them with `require` or `end if`",
             )),
             Err(error) => Err(error),
         }

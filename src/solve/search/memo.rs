@@ -60,7 +60,6 @@ impl Memo {
         }
     }
 
-    #[cfg(feature = "cli")]
     pub fn is_empty(&self) -> bool {
         self.pages.is_empty() && self.loose.is_empty()
     }

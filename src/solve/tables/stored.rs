@@ -4,16 +4,13 @@
 //! bits of a cell in 1 byte (1, 8, 16 or 32); the count of cells in 8 bytes; the cells; and the
 //! XXH3-64 hash of all that. A cell of 8 bits or more with every bit set is an illegal position.
 
-use std::io::{
-    Read, Write, {self},
-};
+use std::io::{self, Read, Write};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use super::fingerprint::fingerprint;
 use super::saved::Saved;
 use super::table::Table;
-use crate::error::Result;
 use crate::ir::{ILLEGAL, Instance};
 use crate::solve::Want;
 
@@ -21,17 +18,22 @@ const MAGIC: &[u8] = b"grundy table, format 1\n";
 /// A multiple of 8.
 const CELLS_AT_ONCE: usize = 1 << 16;
 
-/// Where tables are kept. It reports its own failures, since the answer can do without it.
+/// Where long tables are kept from one run to the next. It reports its own failures, since an
+/// answer can do without it.
 pub trait Store {
-    /// `reserve` is asked before that many bytes are read.
-    fn load(&self, name: &str, reserve: &dyn Fn(usize) -> Result<()>) -> Result<Option<Vec<u8>>>;
-    /// Another run may have saved the table meanwhile. Its file stays if it `holds_as_much`, unless it was rejected.
+    /// The bytes that were saved under this name. `fits` must agree before so many are read.
+    fn load(&self, name: &str, fits: &dyn Fn(usize) -> bool) -> Option<Vec<u8>>;
+
+    /// Keeps what `write` gives. Another run may have saved the table meanwhile: its file should
+    /// stay if it `holds_as_much`, unless it was rejected.
     fn save(
         &self,
         name: &str,
         write: &mut dyn FnMut(&mut dyn Write) -> io::Result<()>,
         holds_as_much: &dyn Fn(&mut dyn Read) -> bool,
     );
+
+    /// What `load` gave is damaged, and is not used.
     fn reject(&self, name: &str, reason: &str);
 }
 

@@ -1,10 +1,8 @@
 //! The format of saved tables.
 
 use crate::budget::Budget;
-use crate::solve::tables::choice::{self};
-use crate::solve::tables::stored::{
-    Key, {self},
-};
+use crate::solve::tables::choice;
+use crate::solve::tables::stored::{self, Key};
 use crate::solve::tables::table::Table;
 use crate::solve::{Profile, Want};
 use crate::testing::game;

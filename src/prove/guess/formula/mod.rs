@@ -6,15 +6,13 @@ mod rows;
 mod sample;
 mod values;
 
-use std::rc::Rc;
-
 use itertools::Itertools;
 
+use crate::answer::{Lemma, Theorem};
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Piece, Term, Var};
-use crate::prove::check::argument;
-use crate::prove::fact::{Description, Fact, Facts, with_digits};
+use crate::prove::fact::{Description, Facts, with_digits};
 use crate::prove::{Inquiry, Subject, disproved, unless_beyond};
 
 /// A formula that is longer than this helps nobody.
@@ -32,7 +30,7 @@ pub struct Goal {
     pub legal: Option<Cond>,
 }
 
-struct Formula {
+struct Conjecture {
     text: String,
     description: Description,
 }
@@ -43,8 +41,8 @@ pub struct Findings {
     /// Proved formulas.
     pub p: Option<String>,
     pub g: Option<String>,
-    /// A proved description that is no formula, in words.
-    pub automaton: Option<String>,
+    /// A proved description that is no formula, for each game.
+    pub automaton: Option<Vec<Lemma>>,
     /// A formula for the P-positions that fits the largest table, and has not been refuted.
     pub guess: Option<String>,
     pub first_p_positions: Vec<Vec<i64>>,
@@ -85,8 +83,8 @@ impl Goal {
         )
     }
 
-    fn set(&self, cond: Cond) -> Formula {
-        Formula {
+    fn set(&self, cond: Cond) -> Conjecture {
+        Conjecture {
             text: cond.text(&self.names),
             description: Description::Set(cond),
         }
@@ -204,9 +202,8 @@ impl Inquiry<'_> {
             .attempt(effort, || self.facts_about(goal, false))
         {
             Ok(facts) => {
-                let in_words =
-                    |fact: &Rc<Fact>| format!("for {}, {}", fact.subject, argument::summary(fact));
-                findings.automaton = facts.map(|facts| facts.0.iter().map(in_words).join("; "));
+                findings.automaton =
+                    facts.map(|facts| facts.0.iter().map(|fact| fact.lemma()).collect());
                 Ok(true)
             }
             Err(error) if error.is_beyond() => {
@@ -254,7 +251,7 @@ impl Inquiry<'_> {
     }
 
     /// Proves a formula as a claim is proved: against what is known, or else by its own induction.
-    fn check(&mut self, goal: &Goal, formula: &Formula) -> Result<()> {
+    fn check(&mut self, goal: &Goal, formula: &Conjecture) -> Result<()> {
         let (holds, values) = match &formula.description {
             Description::Value(term) => (
                 Cond::equal(Term::grundy(&goal.pieces, goal.misere), term.clone()),
@@ -269,7 +266,7 @@ impl Inquiry<'_> {
         if let Some(subject) = goal.whole_subject() {
             let system = self.system(&subject)?;
             let known = self.prover.known(&subject, values, None);
-            let has_theorem = crate::prove::check::theorems::Theorem::by_shape(&system).is_some();
+            let has_theorem = Theorem::by_shape(&system).is_some();
             if !has_theorem
                 && (values || !system.needs_values())
                 && known.is_none_or(|fact| matches!(fact.description, Description::Learned(..)))

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::Formula;
+use super::Conjecture;
 use super::atoms::{nim_sums, plain_terms};
 use super::rows::{among, remainder_among};
 use super::sample::Sample;
@@ -17,13 +17,13 @@ use crate::theory::Periodicity;
 /// A formula's text and its meaning.
 type Written = (String, Term);
 
-pub fn formula(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option<Formula>> {
+pub fn formula(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option<Conjecture>> {
     let found = if sample.is_open == [true] {
         periodic(sample, names, budget)?
     } else {
         single_term(sample, budget)?.map(|term| (term.text(names), term))
     };
-    Ok(found.map(|(text, term)| Formula {
+    Ok(found.map(|(text, term)| Conjecture {
         text,
         description: Description::Value(term),
     }))

@@ -7,9 +7,7 @@ use itertools::Itertools;
 use super::cells::Cell;
 use super::layout::{Layout, reaches};
 use super::narrow;
-use super::runs::{
-    RunValues, Windows, {self},
-};
+use super::runs::{self, RunValues, Windows};
 use crate::budget::Budget;
 use crate::error::{ErrorKind, Result};
 use crate::eval::{Flow, GO_ON, STOP};

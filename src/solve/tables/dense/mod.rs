@@ -14,9 +14,7 @@ use filler::{Filled, Filler};
 use layout::Layout;
 
 use super::saved::Saved;
-use super::sieve::{
-    Amounts, {self},
-};
+use super::sieve::{self, Amounts};
 use super::splits::{OtherMoves, SplitTable};
 use super::table::Table;
 use crate::budget::Budget;

@@ -8,9 +8,7 @@ use fearless_simd::{Level, dispatch, mask16x32, u8x64, u16x32};
 use super::mask::Census;
 use super::meter::Meter;
 use super::window::CACHE_LINE;
-use super::witnesses::{
-    Witnesses, {self},
-};
+use super::witnesses::{self, Witnesses};
 use crate::error::Result;
 use crate::solve::shape::tail::Split;
 

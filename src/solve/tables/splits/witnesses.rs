@@ -15,9 +15,7 @@ use super::mask::Mask;
 use super::meter::Meter;
 use super::window::Window;
 use crate::error::Result;
-use crate::solve::tables::bitmaps::{
-    Block as Cover, union_of, {self},
-};
+use crate::solve::tables::bitmaps::{self, Block as Cover, union_of};
 
 /// The heaps that are covered at once. A shorter distance would point into the unfinished block.
 pub const BLOCK: usize = bitmaps::BLOCK;

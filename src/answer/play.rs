@@ -1,0 +1,140 @@
+//! What happens in a match, and what to draw.
+
+use serde::Serialize;
+
+use super::{Move, Outcome};
+
+/// One thing that `play` has to say.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[serde(tag = "event", rename_all = "lowercase")]
+pub enum Event {
+    /// The match begins.
+    #[non_exhaustive]
+    Start {
+        /// From here.
+        position: String,
+        /// Whether whoever cannot move wins.
+        #[serde(skip)]
+        misere: bool,
+    },
+    /// The player is to move.
+    #[non_exhaustive]
+    Turn {
+        /// From here.
+        position: String,
+        /// How it looks.
+        #[serde(skip)]
+        drawing: Drawing,
+    },
+    /// Somebody has moved.
+    #[non_exhaustive]
+    Move {
+        /// Who.
+        by: Side,
+        /// How.
+        #[serde(flatten)]
+        played: Move,
+    },
+    /// Some moves to pick from.
+    #[non_exhaustive]
+    Moves {
+        /// With their numbers.
+        moves: Vec<NumberedMove>,
+        /// Whether there are others.
+        #[serde(skip)]
+        has_more: bool,
+    },
+    /// The best move.
+    #[non_exhaustive]
+    Hint {
+        /// Of the present position.
+        outcome: Outcome,
+        /// The move.
+        #[serde(flatten)]
+        played: Move,
+    },
+    /// What was typed is no move.
+    #[non_exhaustive]
+    Refused {
+        /// A sentence.
+        reason: String,
+    },
+    /// How to type a move.
+    #[non_exhaustive]
+    Help {
+        /// Plain text.
+        help: String,
+    },
+    /// The match is over.
+    #[non_exhaustive]
+    End {
+        /// Absent if it was left unfinished.
+        winner: Option<Side>,
+        /// Whether it is the winner who has no move.
+        #[serde(skip)]
+        misere: bool,
+    },
+}
+
+/// Who plays in `play`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The person.
+    Player,
+    /// The program.
+    Solver,
+}
+
+/// A move that can be picked by its number.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct NumberedMove {
+    /// Counted from 1.
+    pub number: usize,
+    /// The move.
+    #[serde(flatten)]
+    pub played: Move,
+}
+
+/// A position as something to draw.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Drawing {
+    /// Piles and tokens, each with its label.
+    Rows(Vec<(String, Row)>),
+    /// Coins on a strip of squares that are numbered from 0.
+    #[non_exhaustive]
+    Strip {
+        /// The last square.
+        end: i64,
+        /// The squares that hold one.
+        coins: Vec<i64>,
+    },
+    /// A piece on a board. Each pair is across and then down, from 0.
+    #[non_exhaustive]
+    Board {
+        /// The names of the two numbers.
+        axes: [String; 2],
+        /// The last square.
+        end: [i64; 2],
+        /// Where it stands.
+        piece: [i64; 2],
+        /// Where it can go.
+        targets: Vec<[i64; 2]>,
+    },
+}
+
+/// One line of a [`Drawing`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Row {
+    /// So many stones.
+    Pile(i64),
+    /// The amount of the previous move.
+    Last(i64),
+    /// A token's vertex, and those that it can go to.
+    Token(String, Vec<String>),
+}

@@ -1,0 +1,181 @@
+//! A match that is stepped move by move, by whoever plays it.
+
+use std::rc::Rc;
+
+use super::Session;
+use super::definitions::Text;
+use super::typed_move::{self, Meaning};
+use crate::answer::Drawing;
+use crate::engine::{self, Played};
+use crate::error::{Error, Result};
+use crate::ir::Value;
+use crate::{Diagnostic, MoveHandle, PositionHandle, syntax};
+
+/// Of more moves than this in one part, the rest are checked when they are typed.
+const MOST_LISTED: usize = 5000;
+
+/// One of the two who play a [`Match`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    /// Makes the first move.
+    First,
+    /// The other.
+    Second,
+}
+
+/// What a typed line means in a [`Match`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Reading {
+    /// One legal move.
+    Move(Box<MoveHandle>),
+    /// Any of these places in [`Match::moves`].
+    Several(Vec<usize>),
+    /// None, for this reason.
+    Refused(String),
+}
+
+/// The positions of one play of a game.
+///
+/// ```
+/// use grundy::{Match, Seat, Session};
+///
+/// let mut session = Session::default();
+/// let start = session.position("nim(3, 4, 5)")?;
+/// let mut game = Match::new(&mut session, start)?;
+/// while let Some(best) = session.best_move(game.position())? {
+///     game.play(&mut session, &best)?;
+/// }
+/// assert_eq!(game.winner(), Some(Seat::First));
+/// # Ok::<(), grundy::Diagnostic>(())
+/// ```
+#[derive(Clone)]
+pub struct Match {
+    position: PositionHandle,
+    earlier: Vec<PositionHandle>,
+    /// The first moves of each part, and whether those are all.
+    listed: (Vec<Played>, bool),
+}
+
+fn listed(position: &PositionHandle, session: &Session) -> Result<(Vec<Played>, bool)> {
+    engine::moves(&position.0, MOST_LISTED, &session.engine.budget)
+}
+
+impl Match {
+    /// With no move made so far.
+    pub fn new(session: &mut Session, start: PositionHandle) -> Result<Match, Diagnostic> {
+        session.call(|session| Match::starting(start, session))
+    }
+
+    /// Where it stands.
+    pub fn position(&self) -> &PositionHandle {
+        &self.position
+    }
+
+    /// How many moves have been made.
+    pub fn moves_made(&self) -> usize {
+        self.earlier.len()
+    }
+
+    /// Who is to move.
+    pub fn turn(&self) -> Seat {
+        [Seat::First, Seat::Second][self.earlier.len() % 2]
+    }
+
+    /// `None` while there is a move.
+    pub fn winner(&self) -> Option<Seat> {
+        let turns = self.earlier.len() + usize::from(!self.position.0.misere);
+        self.listed
+            .0
+            .is_empty()
+            .then_some([Seat::First, Seat::Second][turns % 2])
+    }
+
+    /// The moves to pick from, unless they are thousands.
+    pub fn moves(&self) -> Vec<MoveHandle> {
+        MoveHandle::all(&self.position.0, self.listed.0.iter().cloned())
+    }
+
+    /// Whether [`Match::moves`] leaves some out. [`Match::read`] finds those too.
+    pub fn has_more_moves(&self) -> bool {
+        !self.listed.1
+    }
+
+    /// What to draw.
+    pub fn drawing(&self) -> Drawing {
+        super::drawing::drawing(&self.position.0, &self.listed.0)
+    }
+
+    /// Reads a move as a person types it, such as `take 3 from pile 2` or `1 4 5`.
+    pub fn read(&self, session: &mut Session, line: &str) -> Result<Reading, Diagnostic> {
+        session.call(|session| self.reading(line, session))
+    }
+
+    /// Makes a move, which must be one from the present position.
+    pub fn play(&mut self, session: &mut Session, chosen: &MoveHandle) -> Result<(), Diagnostic> {
+        session.call(|session| self.advance(chosen, session))
+    }
+
+    /// Takes the latest move back. False if none has been made.
+    pub fn undo(&mut self, session: &mut Session) -> Result<bool, Diagnostic> {
+        session.call(|session| self.go_back(1, session))
+    }
+
+    pub(super) fn starting(position: PositionHandle, session: &Session) -> Result<Match> {
+        Ok(Match {
+            listed: listed(&position, session)?,
+            position,
+            earlier: Vec::new(),
+        })
+    }
+
+    pub(super) fn advance(&mut self, chosen: &MoveHandle, session: &Session) -> Result<()> {
+        if *chosen.from != self.position.0 {
+            return Err(Error::input(format!(
+                "that is a move from {}, but the position is {}",
+                chosen.from, self.position
+            )));
+        }
+        self.listed = listed(&chosen.to(), session)?;
+        self.earlier
+            .push(std::mem::replace(&mut self.position, chosen.to()));
+        Ok(())
+    }
+
+    pub(super) fn go_back(&mut self, moves: usize, session: &Session) -> Result<bool> {
+        let Some(place) = self.earlier.len().checked_sub(moves) else {
+            return Ok(false);
+        };
+        self.listed = listed(&self.earlier[place], session)?;
+        self.position = self.earlier.split_off(place).swap_remove(0);
+        Ok(true)
+    }
+
+    pub(super) fn reading(&self, line: &str, session: &mut Session) -> Result<Reading> {
+        let value = syntax::expression("<move>", line)
+            .and_then(|expr| session.value_of(&expr, &Text::new("", &[])?));
+        let written = match value {
+            Ok(Value::Position(position)) => Some((*position).clone()),
+            Err(error) if error.is_stop() => return Err(error),
+            _ => None,
+        };
+        let (position, (moves, is_complete)) = (&self.position.0, &self.listed);
+        Ok(
+            match typed_move::read(
+                line,
+                written,
+                position,
+                moves,
+                *is_complete,
+                &mut session.engine,
+            )? {
+                Meaning::Move(played) => Reading::Move(Box::new(MoveHandle {
+                    from: Rc::new(position.clone()),
+                    played: *played,
+                })),
+                Meaning::Several(places) => Reading::Several(places),
+                Meaning::Refused(reason) => Reading::Refused(reason),
+            },
+        )
+    }
+}

@@ -1,0 +1,64 @@
+//! What a front end chooses and supplies.
+
+use std::rc::Rc;
+
+use crate::solve::Store;
+use crate::{Loader, Observer, Stopper, limits};
+
+/// Gives the player's next line, or `None` when there are no more.
+pub type Console = Box<dyn FnMut() -> Option<String>>;
+
+/// How a [`Session`](crate::Session) runs. Start from `Settings::default()`.
+///
+/// ```
+/// use grundy::{Session, Settings, answer::Cause};
+/// use std::ops::ControlFlow;
+///
+/// let (mut settings, mut calls) = (Settings::default(), 0);
+/// settings.observer = Some(Box::new(move |_progress| {
+///     calls += 1;
+///     if calls < 20 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// }));
+/// let stopped = Session::new(settings).evaluate("g(0.6(10^7))").unwrap_err();
+/// assert_eq!(stopped.cause, Cause::Interrupted);
+/// ```
+#[non_exhaustive]
+pub struct Settings {
+    /// Play every game misère.
+    pub misere: bool,
+    /// The most memory to use, in bytes.
+    pub memory_limit: usize,
+    /// Gives the bytes now in use. Without it, the limit applies to each table or list alone.
+    pub memory_meter: Option<fn() -> usize>,
+    /// Reads the files that `import` names. Without it, `import` is an error.
+    pub loader: Option<Loader>,
+    /// Stops the session from another thread.
+    pub stopper: Stopper,
+    /// Follows and stops the session on its own thread.
+    pub observer: Option<Observer>,
+    /// Where `play` reads its moves. Without it, `play` is an error.
+    pub console: Option<Console>,
+    /// Where long tables are kept.
+    pub store: Option<Rc<dyn Store>>,
+    /// The largest pile that `period` looks at, however long that takes.
+    pub max_heap: Option<usize>,
+    /// The answers go to a [`Writer`](crate::Writer), so a long table may come in pieces, and a heading on its own.
+    pub in_pieces: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings {
+            misere: false,
+            memory_limit: limits::DEFAULT_MEMORY,
+            memory_meter: None,
+            loader: None,
+            stopper: Stopper::default(),
+            observer: None,
+            console: None,
+            store: None,
+            max_heap: None,
+            in_pieces: false,
+        }
+    }
+}
