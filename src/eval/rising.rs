@@ -92,7 +92,7 @@ impl Evaluator<'_> {
             let round = Round {
                 variable,
                 leasts: own,
-                steps: evaluator.budget.steps() - began,
+                steps: (evaluator.budget.steps() - began).max(1),
             };
             watch.follow(evaluator, (&course, &limits), round, frame, peek)?;
             if watch.is_past(&limits) { STOP } else { GO_ON }
