@@ -42,9 +42,9 @@ pub fn game(text: &str) -> Rc<Instance> {
 }
 
 /// Each option, as the numbers of its parts.
-pub fn options(part: &Part) -> Result<BTreeSet<Vec<Vec<i64>>>> {
+pub fn options(part: &Part, budget: &Budget) -> Result<BTreeSet<Vec<Vec<i64>>>> {
     let mut options = BTreeSet::new();
-    let _ = Evaluator::for_rules(&Budget::default()).each_move(part, &mut |option| {
+    let _ = Evaluator::for_rules(budget).each_move(part, &mut |option| {
         options.insert(
             option
                 .result

@@ -202,8 +202,14 @@ impl Session {
             Table(operands) | Plot(operands) => operands.clone(),
             Games | Game(_) | Graph(_) | Let(_) | Clause(_) | Import(_) | Use(_) => Vec::new(),
         };
-        operands
+        let found = operands
             .iter()
-            .try_for_each(|operand| self.value_of(operand, text).map(drop))
+            .try_for_each(|operand| self.value_of(operand, text).map(drop));
+        // A misspelt rule, such as `tkae 1, 2`, reads as a question.
+        if let (Err(error), Some(dry_run)) = (&found, &mut self.dry_run) {
+            dry_run.may_lack_current_game |=
+                error.span == Some(syntax::first_word(&statement.span));
+        }
+        found
     }
 }

@@ -255,7 +255,14 @@ fn compare_on_random_games() {
                     .run(&part.fields, budget, &mut collect)
                     .unwrap()
                     .is_some();
-                let expected = options(&part).map_err(|error| error.message.clone());
+                // Amounts that stand still are followed for a long time before they are refused.
+                let Some(expected) = budget
+                    .attempt(1 << 14, || options(&part, budget))
+                    .transpose()
+                else {
+                    continue;
+                };
+                let expected = expected.map_err(|error| error.message.clone());
                 faults += usize::from(expected.is_err());
                 let fails_with = |words: &str| {
                     expected

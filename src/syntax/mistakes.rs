@@ -205,7 +205,11 @@ impl Stop<'_> {
         {
             Error::input(format!("`{}` is neither a number nor a name", token.text()))
                 .help("write a product with `*`, as in `2*n`")
-        } else if is_game_with_numbers(statement) {
+        } else if is_game_with_numbers(statement)
+            && self
+                .keyword
+                .is_none_or(|keyword| ["explain", "play"].contains(&keyword))
+        {
             Error::input("only plain whole numbers can follow a game's name")
                 .help("for anything else use parentheses and commas: `nim(3, 4 - 1)`")
         } else if statement.to_lowercase().starts_with("take") && token.text() == "and" {

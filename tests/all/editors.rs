@@ -45,7 +45,11 @@ fn it_knows_every_word_and_covers_every_rule_file() {
             r#"= @\{ \^"(\w+)""#,
             &["keyword", "support"][..],
         ),
-        ("src/ir/builtin.rs", r#""(\w+)\("#, &["keyword", "support"]),
+        (
+            "src/eval/builtins.rs",
+            r#""(\w+)\("#,
+            &["keyword", "support"],
+        ),
     ] {
         let text = read(path);
         let words: Vec<_> = Regex::new(words)

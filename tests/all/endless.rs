@@ -29,6 +29,7 @@ fn numbers_may_fall_on_the_way_up() {
 fn numbers_that_never_get_away_are_an_error() {
     for text in [
         "take 10 - k for k in 1..; g(12)",
+        "take 0 - k for k in 1..; options(9)",
         "take k mod 1000 + 1 for k in 1..; g(12)",
         "1 in {if k < 10^6 then k + 1 else 1 for k in 1..}",
         "let f(k) = if k == 1 then 5 else if k == 50 then 1 else 1 + f(k - 1); take f(k) for k in 1..; g(1)",

@@ -127,7 +127,7 @@ fn ladder(rows: &[Mex]) -> Cells {
 
 fn proved(reason: &Reason) -> String {
     let (game, pile, like, value, pattern) = match reason {
-        Reason::Lemma(lemma) => return format!("It is proved that {}.", lemma.claim()),
+        Reason::Lemma(lemma) => return format!("It is proved that {lemma}."),
         Reason::Period {
             game,
             pile,
