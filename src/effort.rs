@@ -54,9 +54,11 @@ pub const FORMULA_FOR_VALUES: u64 = 1 << 27;
 pub const REPORT_EXTRA: u64 = 1_000_000_000;
 /// Each piece of working. One that costs more would be too long to read.
 pub const WORKING: u64 = 1 << 24;
-/// Naming the terminal positions and the moves in an argument.
-pub const ARGUMENT_DETAILS: u64 = 1 << 26;
-/// The same for a period, or finding where a guessed one breaks.
+/// An argument for what is already proved. One that costs more would be too long to read.
+pub const ARGUMENT: u64 = 1 << 28;
+/// Each way to find a proved reason for a position's value, for working that search could give too.
+pub const TAUGHT_METHOD: u64 = 1 << 26;
+/// Finding where a guessed period breaks.
 pub const PERIOD_DETAILS: u64 = 1 << 27;
 /// Saying why a check is false, which repeats the check's own work.
 pub const EVIDENCE: u64 = 1 << 31;

@@ -21,3 +21,7 @@ pub const DEFAULT_MEMORY: usize = 2 << 30;
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
     stacker::maybe_grow(16 << 20, 64 << 20, work)
 }
+
+/// The arrows in a picture of an automaton.
+#[cfg(feature = "pictures")]
+pub const DRAWN_ARROWS: usize = 200;

@@ -45,6 +45,7 @@ pub enum Property {
     Prime,
     Square,
     Infinite,
+    Irrational,
     Outcome(Outcome),
 }
 

@@ -91,3 +91,21 @@ impl std::fmt::Display for Grundy {
         }
     }
 }
+
+/// The product of two nimbers.
+pub fn nim_product(a: u64, b: u64) -> u64 {
+    by_halves(a, b, u64::BITS)
+}
+
+/// Multiplies nimbers of `bits` bits, by halves, as in Karatsuba's method.
+fn by_halves(a: u64, b: u64, bits: u32) -> u64 {
+    if a < 2 || b < 2 {
+        return a * b;
+    }
+    let half = bits / 2;
+    let low = |x: u64| x & ((1 << half) - 1);
+    let lows = by_halves(low(a), low(b), half);
+    let highs = by_halves(a >> half, b >> half, half);
+    let mixed = by_halves(low(a) ^ a >> half, low(b) ^ b >> half, half);
+    (mixed ^ lows) << half ^ lows ^ by_halves(highs, 1 << (half - 1), half)
+}

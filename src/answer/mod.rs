@@ -3,24 +3,30 @@
 //! Serialising an [`Answer`] gives the keys of [`Answer::to_json`]. Positions are given as text
 //! that reads back as the same position.
 
+mod automaton;
 mod diagnostic;
 mod play;
+mod points;
 mod position;
 mod proof;
 mod summary;
 mod table;
+mod taught;
 mod value;
 mod verdict;
 
 use serde::Serialize;
 
 pub use crate::theory::{Grundy, Outcome, Periodicity};
+pub use automaton::*;
 pub use diagnostic::*;
 pub use play::*;
+pub(crate) use points::*;
 pub use position::*;
 pub use proof::*;
 pub use summary::*;
 pub use table::*;
+pub use taught::*;
 pub use value::*;
 pub use verdict::*;
 
@@ -75,6 +81,8 @@ pub enum Body {
     Explanation(Box<Explanation>),
     /// From `explain`, for a nim-sum.
     NimSum(NimSum),
+    /// From `explain`, for `find` or `nimmul`.
+    Calculation(Box<Calculation>),
     /// From `play`.
     Match(Event),
     /// A `check` that is false. One that holds says nothing.
@@ -82,7 +90,7 @@ pub enum Body {
     /// From `period`.
     Period(Box<Period>),
     /// From `formula`.
-    Formula(Formula),
+    Formula(Box<Formula>),
     /// From `prove` or `claim`.
     Verdict(Verdict),
     /// An error or a warning.

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Grid, Grundy, Lemma, Outcome, Pattern};
+use super::{Application, Grid, Grundy, Lemma, Outcome, Pattern, Proof};
 
 /// Who wins a position, and how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -117,7 +117,7 @@ pub struct Working {
     pub ladder: Vec<Mex>,
     /// In place of a ladder that would be too long.
     pub table: Option<Grid>,
-    /// What is proved about its game, where the answer rests on that.
+    /// What is proved about its game, unless the position is small.
     pub reason: Option<Reason>,
     pub(crate) method: String,
     /// It is one pile whose options are just the smaller piles, each with its size as its value.
@@ -140,7 +140,7 @@ pub struct Mex {
     pub seen: Vec<i64>,
 }
 
-/// Why a value needed no search.
+/// Why a value needs no search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Reason {
@@ -157,7 +157,11 @@ pub enum Reason {
         value: Option<i64>,
         /// What repeats.
         pattern: Pattern,
+        /// Why it does.
+        proof: Proof,
     },
-    /// A formula or an automaton gives it.
+    /// A formula gives it, in a way that can be shown.
+    Applied(Application),
+    /// An automaton gives it, or a formula that is too long to go through.
     Lemma(Lemma),
 }

@@ -2,40 +2,101 @@
 
 use serde::Serialize;
 
-use super::Periodicity;
+use super::{Periodicity, Point};
 
 /// Why something is true for all numbers.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Proof {
-    /// In the order in which they are read.
-    pub steps: Vec<ProofStep>,
-}
-
-/// One step of a [`Proof`].
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum ProofStep {
-    /// No name ranges, so the statement was worked out.
-    Calculation,
-    /// Something about a game that later steps use, with its proof unless that is left out.
-    Lemma(Lemma, Option<Proof>),
-    /// A repeat in the table that a theorem shows to last.
-    Repeat(Repeat),
-    /// An induction over positions.
-    Induction(Induction),
-    /// What is left is about numbers alone, and automata found no counter-example.
-    Automata(MachineCheck),
-    /// Both sides of the statement repeat, and they agree until then.
-    #[non_exhaustive]
-    Agreement {
-        /// The name that ranges.
-        pile: String,
-        /// Where the repeating starts.
-        from: i64,
-        /// How often.
-        period: i64,
-    },
+pub struct Proof {
+    /// Whether a person can check it.
+    pub style: ProofStyle,
+    /// In the order in which they are read. A machine check may have none.
+    pub steps: Vec<ProofStep>,
+    /// What the machine proved about each game.
+    pub lemmas: Vec<Lemma>,
+    /// What decided the statement, if automata did.
+    pub check: Option<MachineCheck>,
+}
+
+/// Both kinds of proof are sure.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+#[serde(rename_all = "lowercase")]
+pub enum ProofStyle {
+    /// Its steps can be handed in.
+    Argument,
+    /// It was decided in a way that is too long to write out.
+    Machine,
+}
+
+/// One step of a [`Proof`]. It is displayed as a sentence or two.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ProofStep {
+    /// A case is one deeper than the step that it is a case of.
+    pub depth: usize,
+    /// Why it is true.
+    pub ground: Ground,
+    pub(crate) point: Point,
+}
+
+/// What a [`ProofStep`] rests on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+#[serde(rename_all = "lowercase")]
+pub enum Ground {
+    /// A statement that the prover has decided. It names no game, and `prove` can check it alone.
+    Fact(String),
+    /// The name of a standard result.
+    Result(&'static str),
+}
+
+impl Ground {
+    pub(crate) const ALGEBRA: Ground = Ground::Result("algebra");
+    pub(crate) const BEATTY: Ground = Ground::Result("Beatty's theorem");
+    pub(crate) const CALCULATION: Ground = Ground::Result("calculation");
+    pub(crate) const CASES: Ground = Ground::Result("proof by cases");
+    pub(crate) const FLOOR: Ground = Ground::Result("the definition of the floor");
+    pub(crate) const GUY_AND_SMITH: Ground = Ground::Result("the theorem of Guy and Smith");
+    pub(crate) const INDUCTION: Ground = Ground::Result("induction on a rank");
+    pub(crate) const IRRATIONALITY: Ground =
+        Ground::Result("a whole multiple of an irrational number is 0 or irrational");
+    pub(crate) const LEADING_DIGIT: Ground = Ground::Result("the leading-digit lemma");
+    pub(crate) const MEX: Ground = Ground::Result("the definition of g as a mex");
+    pub(crate) const NIM_SUM: Ground = Ground::Result("the laws of the nim-sum");
+    pub(crate) const OUTCOMES: Ground = Ground::Result("the characterisation of P-positions");
+    pub(crate) const SCALING: Ground = Ground::Result("multiplying an inequality");
+    pub(crate) const SPRAGUE_GRUNDY: Ground = Ground::Result("the Sprague-Grundy theorem");
+    pub(crate) const WINDOW: Ground = Ground::Result("a window that repeats goes on repeating");
+}
+
+impl Proof {
+    pub(crate) fn argument(steps: Vec<ProofStep>) -> Proof {
+        Proof {
+            style: ProofStyle::Argument,
+            steps,
+            ..Proof::machine()
+        }
+    }
+
+    pub(crate) fn machine() -> Proof {
+        Proof {
+            style: ProofStyle::Machine,
+            steps: Vec::new(),
+            lemmas: Vec::new(),
+            check: None,
+        }
+    }
+}
+
+impl ProofStep {
+    pub(crate) fn new(depth: usize, point: impl Into<Point>, ground: Ground) -> ProofStep {
+        ProofStep {
+            depth,
+            ground,
+            point: point.into(),
+        }
+    }
 }
 
 /// A description of a game's P-positions or values that has been proved.
@@ -74,8 +135,7 @@ pub struct MachineCheck {
 
 /// `g(n + period) == g(n)` was seen for each `n` in a stretch that is long enough.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Repeat {
+pub(crate) struct Repeat {
     /// How often it repeats.
     pub period: usize,
     /// The piles for which that was seen.
@@ -86,10 +146,8 @@ pub struct Repeat {
 
 /// Rules whose shape means that a long enough repeat goes on for ever.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Theorem {
+pub(crate) enum Theorem {
     /// Each value follows from a fixed number of those before it.
-    #[non_exhaustive]
     Window {
         /// The most that a move takes.
         reach: usize,
@@ -101,7 +159,6 @@ pub enum Theorem {
         largest_last: usize,
     },
     /// The theorem of Guy and Smith.
-    #[non_exhaustive]
     Splits {
         /// The most that a move takes.
         reach: usize,
@@ -110,26 +167,6 @@ pub enum Theorem {
         /// Whether some split must leave unequal piles.
         unequal: bool,
     },
-}
-
-/// A description of the P-positions or values passes the test that defines them, and play ends.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Induction {
-    /// The names of a position's numbers.
-    pub names: Vec<String>,
-    /// Every move lowers this list of terms, in dictionary order.
-    pub ranks: Vec<String>,
-    /// The positions with no move, if they are few.
-    pub terminal: Vec<Vec<i128>>,
-    /// For each class of P-positions, as a condition: the remainders that a move can leave.
-    pub leaving: Vec<(String, Vec<i128>)>,
-    /// For each class of other positions: what a winning move takes from each number, if that is fixed.
-    pub entering: Vec<(String, Option<Vec<i128>>)>,
-    /// What checked it.
-    pub check: MachineCheck,
-    pub(crate) has_values: bool,
-    pub(crate) misere: bool,
 }
 
 /// Values that repeat from some pile on.

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use serde::{Serialize, Serializer};
 
-use super::{Assignment, Diagnostic, Lemma, Named, Pattern, Proof};
+use super::{Assignment, Automaton, Diagnostic, Lemma, Named, Pattern, Proof};
 
 /// A `check` that is false, and why.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,9 +33,12 @@ pub struct Verdict {
     pub game: Option<String>,
     /// The names that stand for every number.
     pub ranged: Vec<String>,
+    /// Those of them that stand for every irrational number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub irrational: Vec<String>,
     /// The user's numbers that it mentions.
     pub fixed: Assignment,
-    /// For a claim about a list, the longest that it was taken for.
+    /// For a claim about a list, the longest that it was taken for, unless it is proved for every length.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub longest_list: Option<usize>,
     /// Whether it is true.
@@ -43,6 +46,8 @@ pub struct Verdict {
     pub finding: Finding,
     #[serde(skip)]
     pub(crate) misreadings: Vec<Misreading>,
+    #[serde(skip)]
+    pub(crate) is_about_list: bool,
 }
 
 /// Whether a statement is true.
@@ -54,7 +59,7 @@ pub enum Finding {
     #[non_exhaustive]
     Proved {
         /// Why.
-        #[serde(rename = "argument")]
+        #[serde(flatten)]
         proof: Proof,
         /// The least case that meets an illegal position, and so is not meant.
         left_out: Option<Assignment>,
@@ -126,7 +131,7 @@ pub enum PeriodFinding {
         #[serde(rename = "p_positions", serialize_with = "its_p_positions")]
         pattern: Pattern,
         /// Why.
-        #[serde(rename = "argument")]
+        #[serde(flatten)]
         proof: Proof,
     },
     /// Nothing is proved.
@@ -160,6 +165,18 @@ pub struct Formula {
     pub finding: FormulaFinding,
     /// A proved formula for the values.
     pub g: Option<String>,
+    /// Why the description of the P-positions is right, if one is proved.
+    #[serde(flatten)]
+    pub proof: Option<Proof>,
+    /// The same for `g`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub g_proof: Option<Proof>,
+    /// What stands in for a formula, unless it is too large to write out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub automata: Vec<Automaton>,
+    /// The proofs were asked for.
+    #[serde(skip)]
+    pub(crate) is_explained: bool,
     /// Present unless a formula for them is proved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_p_positions: Option<Vec<Vec<i64>>>,

@@ -8,6 +8,7 @@ mod desugar;
 mod expr;
 mod game;
 mod graph;
+mod irrationals;
 mod names;
 mod scope;
 mod sugar;
@@ -129,6 +130,7 @@ impl<'a> Compiler<'a> {
             unknowns, fixed, ..
         } = self.ranging.unwrap_or_default();
         Ok(Proposition {
+            irrationals: irrationals::declared(&condition, &unknowns)?,
             condition,
             unknowns,
             fixed,

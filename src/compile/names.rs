@@ -45,6 +45,11 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("all", "any"),
 ];
 
+/// Whether a built-in name is newer than the first release, so that it must yield to any use that a user has for it.
+pub(super) fn is_later_word(name: &str) -> bool {
+    name.eq_ignore_ascii_case("frac")
+}
+
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
     let games = Catalogue::files().map(|(name, _)| name);
     CONSTANTS
@@ -96,9 +101,12 @@ impl Compiler<'_> {
             .siblings
             .get(name)
             .map(|family| ExprKind::Family(family.clone()));
-        builtin
-            .or(later_game)
-            .ok_or_else(|| self.not_defined(span, role))
+        let found = if is_later_word(&lower) {
+            later_game.or(builtin)
+        } else {
+            builtin.or(later_game)
+        };
+        found.ok_or_else(|| self.not_defined(span, role))
     }
 
     /// Whether the user has given this name a meaning here.

@@ -115,6 +115,7 @@ impl Scope {
         self.names.contains_key(name)
             || self.vertices.contains(name)
             || super::names::builtin_names().any(|builtin| builtin.eq_ignore_ascii_case(name))
+                && !super::names::is_later_word(name)
     }
 
     /// Every name that the user has defined.

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
+use super::reasons::Reasoner;
 use super::{Analyst, Concern, Engine, Played, Tabulator, moves};
-use crate::answer::{Axis, Basis, Consequence, Explanation, Grid, Mex, Reason, Working};
+use crate::answer::{
+    Application, Axis, Basis, Consequence, Explanation, Grid, Method, Mex, Reason, Working,
+};
 use crate::effort;
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::ir::{Game, Instance, Layout, Part, Position};
-use crate::prove::{Description, Subject};
 use crate::solve::Want;
 use crate::theory::{Grundy, Outcome};
 
@@ -52,7 +54,13 @@ fn units(position: &Position) -> Vec<Position> {
     }
 }
 
-pub fn explain(engine: &mut Engine, position: &Position, is_full: bool) -> Result<Explanation> {
+/// With `Want::Outcome`, working that shows only who wins will do.
+pub fn explain(
+    engine: &mut Engine,
+    position: &Position,
+    want: Want,
+    is_full: bool,
+) -> Result<Explanation> {
     let (report, room) = (
         Analyst::new(engine).report(position)?,
         if is_full { FULL } else { SHORT },
@@ -61,16 +69,26 @@ pub fn explain(engine: &mut Engine, position: &Position, is_full: bool) -> Resul
     let (mut explainer, mut workings) = (Explainer { engine, room }, Vec::new());
     let wants_lead_up = (units.len() == 1 || is_full) && !can_repeat;
     for unit in units.iter().unique().take(room.rows) {
-        workings.push(explainer.working(unit, report.basis, wants_lead_up)?);
-    }
-    let values_say_all = report.grundy.is_some() && !position.misere && !can_repeat;
-    let consequences =
-        match report.outcome == Outcome::N && (values_say_all || report.basis != Basis::Search) {
-            true => None,
-            false => explainer.if_in_reach(room.effort << 6, |explainer| {
-                explainer.consequences(position, report.outcome, can_repeat)
-            })?,
+        let role = Role {
+            is_whole: units.len() == 1,
+            wants_lead_up,
+            basis: report.basis,
+            want: if units.len() == 1 { want } else { Want::Value },
         };
+        workings.push(explainer.working(unit, role)?);
+    }
+    let is_taught = workings
+        .iter()
+        .any(|working| working.reason.as_ref().is_some_and(gives_the_moves));
+    let values_say_all = report.grundy.is_some() && !position.misere && !can_repeat;
+    let consequences = match is_taught
+        || report.outcome == Outcome::N && (values_say_all || report.basis != Basis::Search)
+    {
+        true => None,
+        false => explainer.if_in_reach(room.effort << 6, |explainer| {
+            explainer.consequences(position, report.outcome, can_repeat)
+        })?,
+    };
     let (consequences, has_more_moves) = consequences.unwrap_or_default();
     Ok(Explanation {
         has_more_parts: !report.parts.is_empty()
@@ -95,6 +113,26 @@ impl Concern for Explainer<'_> {
     fn engine(&mut self) -> &mut Engine {
         self.engine
     }
+}
+
+/// What a position's working is to do.
+#[derive(Clone, Copy)]
+struct Role {
+    is_whole: bool,
+    wants_lead_up: bool,
+    basis: Basis,
+    want: Want,
+}
+
+/// Whether the working finds the winning moves by itself, with no list of options.
+fn gives_the_moves(reason: &Reason) -> bool {
+    matches!(
+        reason,
+        Reason::Applied(Application {
+            method: Method::NimSum(_) | Method::Lines(_) | Method::LeastTerm { .. },
+            ..
+        })
+    )
 }
 
 /// A mex, with what decides how it is best shown.
@@ -134,45 +172,60 @@ fn nearby(position: &Position, room: Room) -> Option<Vec<Axis>> {
 }
 
 impl Explainer<'_> {
-    fn working(
-        &mut self,
-        position: &Position,
-        basis: Basis,
-        wants_lead_up: bool,
-    ) -> Result<Working> {
+    fn working(&mut self, position: &Position, role: Role) -> Result<Working> {
         let (room, game) = (self.room, position.parts.first().map(|part| &*part.game));
-        let top = self.if_in_reach(room.effort, |explainer| explainer.rung(position, game))?;
-        let reason = if basis == Basis::Search {
-            None
-        } else {
-            self.reason(position)
-        };
+        let mut top = self.if_in_reach(room.effort, |explainer| explainer.rung(position, game))?;
         let method = self.engine.solver.method(&position.parts, position.misere);
-        let (mut ladder, mut table) = (Vec::new(), None);
-        if wants_lead_up && top.is_some() {
+        let (wants_lead_up, is_like_nim) = (
+            role.wants_lead_up && top.is_some(),
+            top.as_ref().is_some_and(|top| top.is_like_nim),
+        );
+        let (mut ladder, mut table, mut reason) = (Vec::new(), None, None);
+        if wants_lead_up {
             ladder = unless_faulty(
                 self.if_in_reach(room.effort, |explainer| explainer.ladder(position, game)),
             )?
             .unwrap_or_default();
-            if let Some(axes) = nearby(position, room) {
-                // Long lists of options are easier to read off a grid.
-                if room.moves == SHORT.moves
-                    && axes.len() == 2
-                    && ladder.iter().any(|rung| rung.options > LONGEST_ROW)
-                {
-                    ladder.clear();
+        }
+        let is_needed = role.basis != Basis::Search;
+        if is_needed || !(1..=SHORT.rows).contains(&ladder.len()) && (role.is_whole || !is_like_nim)
+        {
+            let (engine, Role { want, is_whole, .. }) = (&mut *self.engine, role);
+            reason = unless_faulty(
+                Reasoner {
+                    engine,
+                    position,
+                    want,
+                    is_whole,
                 }
-                if ladder.is_empty() && reason.is_none() {
-                    table =
-                        unless_faulty(self.if_in_reach(room.effort, |explainer| {
-                            explainer.table(position, axes)
-                        }))?;
-                }
+                .reason(is_needed),
+            )?;
+        }
+        if let Some(axes) = nearby(position, room).filter(|_| wants_lead_up) {
+            // Long lists of options are easier to read off a grid.
+            if room.moves == SHORT.moves
+                && axes.len() == 2
+                && ladder.iter().any(|rung| rung.options > LONGEST_ROW)
+            {
+                ladder.clear();
             }
+            if ladder.is_empty() && reason.is_none() {
+                table = unless_faulty(
+                    self.if_in_reach(room.effort, |explainer| explainer.table(position, axes)),
+                )?;
+            }
+        }
+        // Beside a reason, the options are of use only for finding the winning moves.
+        if room.moves == SHORT.moves
+            && reason
+                .as_ref()
+                .is_some_and(|reason| !role.is_whole || gives_the_moves(reason))
+        {
+            top = None;
         }
         Ok(Working {
             position: position.to_string(),
-            is_like_nim: top.as_ref().is_some_and(|top| top.is_like_nim),
+            is_like_nim,
             mex: top.map(|top| top.mex),
             ladder: ladder.into_iter().map(|rung| rung.mex).collect(),
             table,
@@ -240,36 +293,6 @@ impl Explainer<'_> {
             mex,
             options: all.len(),
             is_like_nim,
-        })
-    }
-
-    fn reason(&self, position: &Position) -> Option<Reason> {
-        let (subject, part) = (
-            Subject::of_parts(&position.parts, position.misere),
-            position.parts.last()?,
-        );
-        let known = |values| {
-            self.engine.prover.known(
-                &subject,
-                values,
-                part.fields.last().map(|&last| last.into()),
-            )
-        };
-        let fact = known(true).or_else(|| known(false))?;
-        let Description::Periodic(periodic) = &fact.description else {
-            return Some(Reason::Lemma(fact.lemma()));
-        };
-        let (pile, column) = (
-            part.fields[0],
-            &periodic.columns[part.last().unwrap_or(0) as usize],
-        );
-        let turns = (pile - column.shape.preperiod).max(0) / column.shape.period;
-        Some(Reason::Period {
-            game: part.game.to_string(),
-            pile,
-            like: pile - turns * column.shape.period,
-            value: column.at(pile).filter(|_| periodic.has_values),
-            pattern: column.shown(&subject.names()[0]),
         })
     }
 

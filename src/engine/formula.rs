@@ -3,13 +3,13 @@
 use itertools::Itertools;
 
 use super::Engine;
-use crate::answer::{Formula, FormulaFinding};
+use crate::answer::{Formula, FormulaFinding, Proof};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Game, Proposition};
 use crate::linear::{self, Cond, Lowered, Piece, Term};
-use crate::prove::{Findings, Goal};
+use crate::prove::{Conjecture, Decision, Findings, Goal};
 
 pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Formula> {
     let instance = game
@@ -100,6 +100,16 @@ pub fn formula_for_position(engine: &mut Engine, position: &Proposition) -> Resu
     )
 }
 
+/// The formula is proved already, so this only looks for the argument.
+fn proof_of(engine: &mut Engine, goal: &Goal, formula: &Conjecture) -> Result<Proof> {
+    match engine.if_proved(effort::ARGUMENT, |inquiry| {
+        inquiry.decide(&goal.statement(formula), &goal.names, &formula.text)
+    })? {
+        Some(Decision::Proved(support)) => engine.proof(support),
+        _ => Ok(Proof::machine()),
+    }
+}
+
 fn formula(
     engine: &mut Engine,
     goal: Goal,
@@ -121,7 +131,28 @@ fn formula(
         .iter()
         .chain(stop.as_ref().map(|stop| &stop.message))
         .join("; ");
-    let finding = match (findings.p, findings.automaton) {
+    let facts = findings.automaton.as_deref().unwrap_or_default();
+    let lemmas = facts.iter().map(|fact| fact.lemma()).collect_vec();
+    let proof = match &findings.p {
+        Some(formula) => Some(proof_of(engine, &goal, formula)?),
+        None => findings.automaton.as_ref().map(|_| Proof {
+            lemmas: lemmas.clone(),
+            ..Proof::machine()
+        }),
+    };
+    let g_proof = findings
+        .g
+        .as_ref()
+        .map(|formula| proof_of(engine, &goal, formula))
+        .transpose()?;
+    let automata = facts
+        .iter()
+        .filter_map(|fact| match (goal.whole_subject(), &position) {
+            (Some(_), Some(position)) => fact.shown_automaton(position.clone(), goal.names.clone()),
+            _ => fact.shown_automaton(fact.subject.to_string(), fact.subject.names()),
+        })
+        .collect();
+    let finding = match (findings.p, &findings.automaton) {
         (None, None) => FormulaFinding::Tested {
             guess: findings.guess,
             reason: if reasons.is_empty() {
@@ -131,16 +162,20 @@ fn formula(
             },
             looked_below: findings.looked_below,
         },
-        (p, automaton) => FormulaFinding::Proved {
-            p,
-            automaton: automaton.unwrap_or_default(),
+        (p, _) => FormulaFinding::Proved {
+            p: p.map(|formula| formula.text),
+            automaton: lemmas,
         },
     };
     Ok(Formula {
         game: subject,
         names: goal.names,
         finding,
-        g: findings.g,
+        g: findings.g.map(|formula| formula.text),
+        proof,
+        g_proof,
+        automata,
+        is_explained: false,
         first_p_positions,
         position,
         is_opening,

@@ -9,8 +9,13 @@ mod formula;
 mod grid;
 mod misreadings;
 mod moves;
+mod pairs;
 mod period;
+mod proofs;
 mod reach;
+mod reasons;
+mod roots;
+mod searches;
 mod shown;
 mod statement;
 mod strategy;
@@ -29,8 +34,8 @@ use crate::budget::{Budget, Task};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
-use crate::linear::{self, Lowered};
-use crate::prove::{Prover, Subject};
+use crate::linear::{self, Cond, Lowered};
+use crate::prove::{Pairs, Prover, Subject};
 use crate::solve::{Solver, Want};
 use crate::theory::{Grundy, Outcome, Periodicity};
 use crate::{Store, effort};
@@ -43,6 +48,7 @@ pub use grid::Tabulator;
 pub use moves::{Played, moves, options_meant, positions};
 pub use period::period;
 pub use reach::reach;
+pub use searches::{Search, explain_search};
 pub use shown::evaluated;
 pub use statement::{Judge, Statement};
 
@@ -54,7 +60,8 @@ pub struct Engine {
     accounts: FxHashMap<(Subject, bool), strategy::Account>,
     /// The claims that are known to be false, by instance and index.
     refuted: FxHashSet<(u64, usize)>,
-
+    /// What came of asking whether the P-positions are one pair on each line.
+    pairs: FxHashMap<Subject, Option<Rc<Pairs>>>,
     /// The largest pile that `period` looks at, in place of its own budget.
     max_heap: Option<usize>,
 }
@@ -95,7 +102,7 @@ impl Engine {
             prover: Prover::default(),
             accounts: FxHashMap::default(),
             refuted: FxHashSet::default(),
-
+            pairs: FxHashMap::default(),
             max_heap,
         }
     }
@@ -232,6 +239,13 @@ impl Host for Engine {
         let Ok(lowered) = linear::linear(&budget, lower)? else {
             return Ok(None);
         };
+        let is_sound = lowered.illegal == Cond::Const(false) && lowered.fault == Cond::Const(false);
+        if let (Some(fold @ (Fold::All | Fold::Any)), [case], true) =
+            (fold, &lowered.content[..], is_sound)
+            && let Some(is_met) = case.is_met_early()
+        {
+            return Ok(Some(Value::Bool(is_met == (fold == Fold::Any))));
+        }
         let effort = if is_vast {
             effort::UNASKED_PROOF
         } else {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Engine;
-use crate::answer::{Period, PeriodFinding, Proof, ProofStep};
+use crate::answer::{Period, PeriodFinding};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Game, ILLEGAL, Instance};
@@ -11,7 +11,7 @@ use crate::prove::{Column, Description, Fact, PeriodSearch, Subject};
 use crate::theory::Periodicity;
 
 enum Search {
-    Proved(Rc<Fact>, ProofStep),
+    Proved(Rc<Fact>),
     /// With the error that says what was seen.
     Open(PeriodSearch, Error),
 }
@@ -44,7 +44,7 @@ pub fn quick_period(engine: &mut Engine, game: &Game) -> Result<Option<Periodici
 
 pub fn periodicity(engine: &mut Engine, game: &Game) -> Result<Periodicity> {
     match search(engine, game)? {
-        Search::Proved(fact, _) => Ok(column(&fact).shape),
+        Search::Proved(fact) => Ok(column(&fact).shape),
         Search::Open(_, why) => Err(why),
     }
 }
@@ -52,11 +52,11 @@ pub fn periodicity(engine: &mut Engine, game: &Game) -> Result<Periodicity> {
 pub fn period(engine: &mut Engine, game: &Game) -> Result<Period> {
     let (search, pile) = (search(engine, game)?, opening(game).names().remove(0));
     let (shape, finding) = match search {
-        Search::Proved(fact, step) => (
+        Search::Proved(fact) => (
             Some(column(&fact).shape),
             PeriodFinding::Proved {
                 pattern: column(&fact).shown(&pile),
-                proof: Proof { steps: vec![step] },
+                proof: engine.proof_of(&fact)?,
             },
         ),
         Search::Open(progress, why) => (
@@ -90,23 +90,17 @@ fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
         max_heap: engine.max_heap,
         ..PeriodSearch::default()
     };
-    let names = subject.names();
+
     let proved = engine.inquire(
         if engine.max_heap.is_some() {
             u64::MAX
         } else {
             effort::PERIOD
         },
-        |inquiry| {
-            let fact = inquiry.prove_period(&subject, true, &mut progress)?;
-            Ok((
-                inquiry.argument(&fact, &names, effort::PERIOD_DETAILS)?,
-                fact,
-            ))
-        },
+        |inquiry| inquiry.prove_period(&subject, true, &mut progress),
     );
     let stop = match proved {
-        Ok(Some((_, ref fact)))
+        Ok(Some(ref fact))
             if let column = column(fact)
                 && column.values[column.shape.preperiod as usize..]
                     .iter()
@@ -118,7 +112,7 @@ fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
             ))
             .help("`table` shows all of its values"));
         }
-        Ok(Some((step, fact))) => return Ok(Search::Proved(fact, step)),
+        Ok(Some(fact)) => return Ok(Search::Proved(fact)),
         Err(error) if error.is_fault() || error.kind == ErrorKind::Effort => return Err(error),
         Err(error) if !error.is_beyond() => Some(error),
         other => {

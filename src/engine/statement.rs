@@ -76,10 +76,22 @@ impl<'s> Statement<'s> {
         }
     }
 
+    /// The names that range over the irrational numbers.
+    pub fn irrationals(self) -> Vec<String> {
+        let Statement::Prove(proposition) = self else {
+            return Vec::new();
+        };
+        let unknowns = proposition
+            .unknowns
+            .iter()
+            .filter(|(_, slot)| proposition.irrationals.contains(slot));
+        unknowns.map(|(name, _)| name.clone()).collect()
+    }
+
     /// Each name with its value in one case.
     pub fn assignment(self, numbers: &[i64]) -> Vec<(String, Value)> {
         let values: Vec<Value> = match self {
-            Statement::Prove(_) => numbers.iter().copied().map(Value::Int).collect(),
+            Statement::Prove(proposition) => super::roots::case(proposition, numbers),
             Statement::Claim(game, _) => {
                 let part = Part::new(game, numbers);
                 (0..game.rules.fields.len())
@@ -104,8 +116,12 @@ impl<'s> Statement<'s> {
     pub fn frame(self, numbers: &[i64]) -> Frame {
         let mut frame = Frame::new();
         if let Statement::Prove(proposition) = self {
-            for ((_, slot), &number) in proposition.unknowns.iter().zip(numbers) {
-                store(&mut frame, *slot, Value::Int(number));
+            for ((_, slot), value) in proposition
+                .unknowns
+                .iter()
+                .zip(super::roots::case(proposition, numbers))
+            {
+                store(&mut frame, *slot, value);
             }
         }
         if let Some(position) = self.position(numbers) {

@@ -7,14 +7,14 @@ use super::shown::{assignment, named};
 use super::statement::LONGEST_LIST;
 use super::testing::{Trials, in_case};
 use super::{Judge, Statement};
-use crate::answer::{Finding, Proof, ProofStep, Verdict};
+use crate::answer::{Finding, Framing, Ground, Proof, ProofStep, Verdict};
 use crate::assumptions::doubt;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Value, joined};
-use crate::linear::{self, Cond, Lowered};
-use crate::prove::{Coverage, Decision, Inquiry};
+use crate::linear::{self, Cond, Lowered, RowForm};
+use crate::prove::{Coverage, Decision, Inquiry, Support, argue_for_any_length};
 
 /// What the prover made of a statement.
 enum Ruling {
@@ -26,7 +26,16 @@ enum Ruling {
 impl Judge<'_> {
     pub fn decide(&mut self) -> Result<Verdict> {
         let statement = self.statement;
-        let mut finding = self.finding()?;
+        let for_any_length = self.for_any_length()?;
+        let is_about_list = matches!(statement, Statement::Claim(game, _) if game.rules.has_list());
+        let longest_list = (is_about_list && for_any_length.is_none()).then_some(LONGEST_LIST);
+        let mut finding = match for_any_length {
+            Some(proof) => Finding::Proved {
+                proof,
+                left_out: None,
+            },
+            None => self.finding()?,
+        };
         if matches!(finding, Finding::Proved { .. })
             && let Some(source) = statement.assumption(&self.engine.budget.assumptions)
         {
@@ -40,23 +49,21 @@ impl Judge<'_> {
                 reason: doubt(&source),
             };
         }
-        let (game, fixed, longest_list) = match statement {
-            Statement::Prove(proposition) => (None, proposition.fixed.clone(), None),
+        let (game, fixed) = match statement {
+            Statement::Prove(proposition) => (None, proposition.fixed.clone()),
             Statement::Claim(game, index) => {
                 self.engine
                     .refuted
                     .extend(matches!(finding, Finding::Refuted { .. }).then_some((game.id, index)));
-                (
-                    Some(game.to_string()),
-                    Vec::new(),
-                    game.rules.has_list().then_some(LONGEST_LIST),
-                )
+                (Some(game.to_string()), Vec::new())
             }
         };
         Ok(Verdict {
             statement: statement.condition().span.one_line(),
             game,
             ranged: statement.names(),
+            irrational: statement.irrationals(),
+            is_about_list,
             fixed: assignment(&fixed),
             longest_list,
             misreadings: match finding {
@@ -67,13 +74,35 @@ impl Judge<'_> {
         })
     }
 
+    /// The argument for a claim about a list, if there is one for every length.
+    fn for_any_length(&mut self) -> Result<Option<Proof>> {
+        let Statement::Claim(game, index) = self.statement else {
+            return Ok(None);
+        };
+        let budget = self.engine.budget.clone();
+        if !game.rules.has_list()
+            || self
+                .try_cases(&mut Trials::default(), effort::VERDICT_ROUNDS[0].0)?
+                .is_some()
+        {
+            return Ok(None);
+        }
+        let Ok(form) = linear::linear(&budget, || RowForm::new(game, index, &budget))? else {
+            return Ok(None);
+        };
+        self.engine.if_proved(effort::ARGUMENT, |_| {
+            argue_for_any_length(&form, &game.rules, &budget)
+        })
+    }
+
     fn finding(&mut self) -> Result<Finding> {
         let statement = self.statement;
         if statement.names().is_empty() {
             return match self.case(&[])? {
                 Some(true) => Ok(Finding::Proved {
                     proof: Proof {
-                        steps: vec![ProofStep::Calculation],
+                        steps: vec![ProofStep::new(0, Framing::Calculation, Ground::CALCULATION)],
+                        ..Proof::machine()
                     },
                     left_out: None,
                 }),
@@ -139,11 +168,8 @@ impl Judge<'_> {
 
     fn attempt(&mut self, effort: u64) -> Result<Ruling> {
         let statement = self.statement;
-        let (text, mut proof, mut failures) = (
-            statement.condition().span.one_line(),
-            Proof::default(),
-            Vec::new(),
-        );
+        let (text, mut support, mut failures) =
+            (statement.condition().span.one_line(), None, Vec::new());
         let (mut open, mut left_out, mut has_legal_case) = (None, None, false);
         for arity in statement.arities() {
             let lowered = match self.lowered(arity)? {
@@ -155,19 +181,20 @@ impl Judge<'_> {
                 Statement::Claim(game, _) => game.rules.field_names(arity),
             };
             let decide = |inquiry: &mut Inquiry| match inquiry.coverage(&lowered, arity)? {
-                Coverage::None => Ok(Decision::Proved(proof.clone())),
+                Coverage::None => Ok(None),
                 coverage => {
                     has_legal_case = true;
                     if let Coverage::Some(least) = coverage {
                         left_out = Some(least);
                     }
-                    inquiry.decide(&lowered, &names, &text)
+                    inquiry.decide(&lowered, &names, &text).map(Some)
                 }
             };
             match self.engine.inquire(effort, decide) {
-                Ok(Some(Decision::Proved(found))) => proof = found,
-                Ok(Some(Decision::Refuted(numbers))) => failures.push((numbers, true)),
-                Ok(Some(Decision::Suspect(numbers))) => failures.push((numbers, false)),
+                Ok(Some(None)) => {}
+                Ok(Some(Some(Decision::Proved(found)))) => support = Some(found),
+                Ok(Some(Some(Decision::Refuted(numbers)))) => failures.push((numbers, true)),
+                Ok(Some(Some(Decision::Suspect(numbers)))) => failures.push((numbers, false)),
                 Ok(None) => {
                     open = Some(Ruling::Open(
                         "no proof was found within the prover's budget".to_string(),
@@ -209,6 +236,14 @@ impl Judge<'_> {
                                 .collect_vec(),
                         )
                     });
+                // An argument for one length of a list would not show the others.
+                let proof = match support {
+                    Some(support) if statement.arities().count() == 1 => {
+                        self.engine.proof(support)?
+                    }
+                    Some(Support::Checked(checked)) => checked.machine_proof(),
+                    _ => Proof::machine(),
+                };
                 Ok(Ruling::Decided(Finding::Proved { proof, left_out }))
             }
         }
@@ -288,7 +323,7 @@ impl Judge<'_> {
         )?;
         Ok(Finding::Refuted {
             counterexample: assignment(&statement.assignment(numbers)),
-            is_smallest,
+            is_smallest: is_smallest && statement.irrationals().is_empty(),
             sides: named(&sides),
         })
     }

@@ -10,6 +10,9 @@ use crate::{effort, limits};
 /// With more cases than this, a shortcut is tried before a quicker loop.
 const MOST_HASTENED: u64 = 1 << 24;
 
+/// An endless `all` or `any` that these cases do not decide is likely to need a proof.
+const TRIES_OF_A_QUANTIFIER: u64 = 24;
+
 struct Accumulator {
     fold: Fold,
     value: Option<Value>,
@@ -192,10 +195,13 @@ impl Evaluator<'_> {
             unreachable!("a comprehension starts with `for`")
         };
         let collection = self.eval(source, frame)?;
-        if fold.is_some() || !collection.is_endless() {
+        let may_end_early = matches!(fold, None | Some(Fold::All | Fold::Any));
+        // Only a proof can end an endless `all` or `any` that no case decides, and a rule has none.
+        let is_quantifier =
+            fold.is_some() && may_end_early && self.host.is_some() && collection.is_endless();
+        if !is_quantifier && (fold.is_some() || !collection.is_endless()) {
             super::members::check_finite(&collection).at(&source.span)?;
         }
-        let may_end_early = matches!(fold, None | Some(Fold::All | Fold::Any));
         let mut may_ask = self.host.is_some() && (may_end_early || fold == Some(Fold::Count));
         let (began, mut may_hasten) = (self.budget.steps(), self.host.is_some());
         let (mut tries, mut answer) = (0, None);
@@ -217,7 +223,7 @@ impl Evaluator<'_> {
             );
             let (is_vast, is_slow) = (
                 cases > limits::LONGEST_LOOP,
-                work > effort::LOOP_BEFORE_PROOF,
+                work > effort::LOOP_BEFORE_PROOF || is_quantifier && tries >= TRIES_OF_A_QUANTIFIER,
             );
             if may_ask && (is_slow || is_vast && !may_end_early) {
                 may_ask = false;

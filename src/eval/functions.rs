@@ -9,6 +9,7 @@ use super::builtins::{Call, fitting};
 use super::operators::negate;
 use crate::error::{Error, Result};
 use crate::ir::{Part, Position, Primitive, Sequence, Set, Value};
+use crate::theory::nim_product;
 
 /// Several numbers, or one collection of them.
 fn numbers(evaluator: &mut Evaluator, call: &Call) -> Result<SmallVec<[i64; 4]>> {
@@ -61,25 +62,21 @@ pub fn fib(_: &mut Evaluator, call: &Call) -> Result<Value> {
     fitting(pair.ok_or_else(Error::overflow)?.0)
 }
 
+pub fn frac(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let floor = Value::Int(call.values[0].floor()?);
+    super::arithmetic(
+        crate::operators::Arithmetic::Subtract,
+        &call.values[0],
+        &floor,
+        evaluator.budget,
+    )
+}
+
 pub fn nimmul(_: &mut Evaluator, call: &Call) -> Result<Value> {
     fitting(nim_product(
         call.natural(0)? as u64,
         call.natural(1)? as u64,
-        64,
     ))
-}
-
-/// Multiplies nimbers of `bits` bits, by halves, as in Karatsuba's method.
-fn nim_product(a: u64, b: u64, bits: u32) -> u64 {
-    if a < 2 || b < 2 {
-        return a * b;
-    }
-    let half = bits / 2;
-    let low = |x: u64| x & ((1 << half) - 1);
-    let lows = nim_product(low(a), low(b), half);
-    let highs = nim_product(a >> half, b >> half, half);
-    let mixed = nim_product(low(a) ^ a >> half, low(b) ^ b >> half, half);
-    (mixed ^ lows) << half ^ lows ^ nim_product(highs, 1 << (half - 1), half)
 }
 
 pub fn divisors(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {

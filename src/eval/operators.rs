@@ -153,6 +153,9 @@ pub fn has_property(value: &Value, property: Property) -> Result<bool> {
             _ => value.exact().map(|_| false),
         };
     }
+    if property == Property::Irrational {
+        return Ok(!value.exact()?.is_rational());
+    }
     let number = value.int()?;
     Ok(match property {
         Property::Odd => number % 2 != 0,

@@ -182,8 +182,11 @@ impl Session {
         text: &Text,
         pass: &mut Pass,
     ) -> Result<()> {
+        if let Some(meant) = self.meant_by_explain(statement, text) {
+            return self.inspect(&meant, text, pass);
+        }
         let operands = match &statement.kind {
-            Prove(condition) | Formula(Some(condition))
+            Prove(condition) | Formula(Some(condition), _)
                 if matches!(statement.kind, Prove(_)) || condition.as_name().is_none() =>
             {
                 return Compiler::new(&self.state.scope, &text.siblings)
@@ -196,7 +199,7 @@ impl Session {
                 vec![self.to_solve(expr, text).unwrap_or_else(|| expr.clone())]
             }
             Prove(expr) | Check(expr) | Solve(expr) => vec![expr.clone()],
-            Show(expr) | Period(expr) | Formula(expr) | Explain(expr, _) | Play(expr, _) => {
+            Show(expr) | Period(expr) | Formula(expr, _) | Explain(expr, _) | Play(expr, _) => {
                 Vec::from_iter(expr.clone())
             }
             Table(operands) | Plot(operands) => operands.clone(),

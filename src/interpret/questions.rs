@@ -53,6 +53,9 @@ impl Session {
         text: &Text,
         pass: &mut Pass,
     ) -> Result<()> {
+        if let Some(meant) = self.meant_by_explain(statement, text) {
+            return self.question(&meant, text, pass);
+        }
         if let StatementKind::Value(expr) = &statement.kind {
             self.warn_about_value(expr, pass);
         }
@@ -109,7 +112,10 @@ impl Session {
                 let game = self.game_or_current(game.as_ref(), text)?;
                 Body::Period(Box::new(engine::period(&mut self.engine, game.game()?)?))
             }
-            StatementKind::Formula(subject) => Body::Formula(self.formula(subject.as_ref(), text)?),
+            StatementKind::Formula(subject, is_explained) => Body::Formula(Box::new(Formula {
+                is_explained: *is_explained,
+                ..self.formula(subject.as_ref(), text)?
+            })),
             _ => unreachable!("this statement is no question"),
         };
         pass.say(body);
@@ -142,6 +148,36 @@ impl Session {
         })
     }
 
+    /// `explain formula` and `explain period(0.77)` are read as values, since the user may have defined those words.
+    pub(super) fn meant_by_explain(
+        &self,
+        statement: &ast::Statement,
+        text: &Text,
+    ) -> Option<ast::Statement> {
+        let StatementKind::Explain(Some(subject), _) = &statement.kind else {
+            return None;
+        };
+        let (word, operand) = match &subject.kind {
+            ast::ExprKind::Call(callee, items) if let [only] = &items[..] => {
+                (callee.as_name()?, Some(only.value.clone()))
+            }
+            _ => (subject.as_name()?, None),
+        };
+        let kind = match word.to_lowercase().as_str() {
+            _ if self.defines(word) || text.siblings.contains_key(word) => return None,
+            "formula" => StatementKind::Formula(operand, true),
+            "period" => StatementKind::Period(operand),
+            "prove" => StatementKind::Prove(operand?),
+            _ => return None,
+        };
+        Some(ast::Statement {
+            kind,
+            span: statement.span.clone(),
+            notes: Vec::new(),
+            has_keyword: false,
+        })
+    }
+
     fn solve(&mut self, subject: &ast::Expr, text: &Text) -> Result<Body> {
         let position = self.position_meant(Some(subject), text)?;
         Ok(Body::Report(
@@ -165,9 +201,14 @@ impl Session {
         for subject in subjects {
             pass.say(match subject {
                 Subject::NimSum(numbers) => Body::NimSum(NimSum { numbers }),
-                Subject::Position(position) => Body::Explanation(Box::new(engine::explain(
+                Subject::Calculation(calculation) => Body::Calculation(Box::new(calculation)),
+                Subject::Search(search) => {
+                    engine::explain_search(&mut self.engine, &search, is_full)?
+                }
+                Subject::Position(position, want) => Body::Explanation(Box::new(engine::explain(
                     &mut self.engine,
                     &position,
+                    want,
                     is_full,
                 )?)),
             });

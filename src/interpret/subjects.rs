@@ -2,16 +2,22 @@
 
 use super::Session;
 use super::definitions::Text;
+use crate::answer::{Calculation, Steps};
 use crate::compile::{Compiler, Scope};
+use crate::engine::{self, Search};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Frame, GO_ON};
-use crate::ir::{Expr, ExprKind, Fold, Position, Primitive, Set, Step, Value};
+use crate::ir::{Expr, ExprKind, Fold, Position, Primitive, Question, Set, Step, Value};
 use crate::operators::Arithmetic;
+use crate::solve::Want;
 use crate::syntax::ast;
 
 pub(super) enum Subject {
-    Position(Position),
+    /// With whether its value was asked for, or just who wins.
+    Position(Position, Want),
     NimSum(Vec<i64>),
+    Calculation(Calculation),
+    Search(Search),
 }
 
 /// Whether a value is made from answers to questions. A question that only selects does not count.
@@ -56,16 +62,6 @@ fn sources(steps: &[Step]) -> impl Iterator<Item = &Expr> {
         .iter()
         .filter(|step| step.pattern().is_some())
         .map(Step::expr)
-}
-
-/// The operands of `a xor b xor c`.
-fn nim_sum_operands(expr: &Expr) -> Vec<&Expr> {
-    match &expr.kind {
-        ExprKind::Arithmetic(Arithmetic::Xor | Arithmetic::CircledPlus, left, right) => {
-            [nim_sum_operands(left), nim_sum_operands(right)].concat()
-        }
-        _ => vec![expr],
-    }
 }
 
 fn lists_positions(value: &Value) -> bool {
@@ -134,6 +130,26 @@ impl Finder<'_> {
                     .budget
                     .push(&mut self.found, Subject::NimSum(numbers))?;
             }
+            ExprKind::Builtin(builtin, arguments)
+                if builtin.name() == "nimmul"
+                    && let [a, b] = &arguments.positional[..] =>
+            {
+                let (value, text) = (
+                    engine::evaluated(&evaluator.eval(expr, frame)?),
+                    expr.span.one_line(),
+                );
+                let steps = Steps::NimProduct(
+                    evaluator.int(a, frame)? as u64,
+                    evaluator.int(b, frame)? as u64,
+                );
+                evaluator.budget.push(
+                    &mut self.found,
+                    Subject::Calculation(Calculation { text, value, steps }),
+                )?;
+            }
+            _ if let Some(search) = Search::of(evaluator, expr, frame)? => evaluator
+                .budget
+                .push(&mut self.found, Subject::Search(search))?,
             _ => match self.value(evaluator, expr, frame)? {
                 several if lists_positions(&several) => {
                     self.add_each(evaluator, &several, expr)?;
@@ -153,9 +169,14 @@ impl Finder<'_> {
 
     fn add(&mut self, evaluator: &mut Evaluator, value: Value, expr: &Expr) -> Result<()> {
         let position = self.position(evaluator, value, expr)?;
+        let want = if matches!(expr.kind, ExprKind::Ask(Question::Grundy, ..)) {
+            Want::Value
+        } else {
+            Want::Outcome
+        };
         evaluator
             .budget
-            .push(&mut self.found, Subject::Position(position))
+            .push(&mut self.found, Subject::Position(position, want))
     }
 
     fn nim_sum(
@@ -181,7 +202,7 @@ impl Finder<'_> {
                 return Ok(Some(numbers).filter(|numbers| !numbers.is_empty()));
             }
             ExprKind::Arithmetic(Arithmetic::Xor | Arithmetic::CircledPlus, ..) => {
-                (nim_sum_operands(expr), false)
+                (expr.nim_sum_operands(), false)
             }
             _ => return Ok(None),
         };
@@ -260,14 +281,17 @@ impl Session {
         text: &Text,
     ) -> Result<Vec<Subject>> {
         let Some(subject) = subject else {
-            return Ok(vec![Subject::Position(self.start_of_current_game()?)]);
+            return Ok(vec![Subject::Position(
+                self.start_of_current_game()?,
+                Want::Outcome,
+            )]);
         };
         let found = self.find(subject, text, true, |finder, evaluator, code| {
             finder.gather(evaluator, code, &mut Frame::new())?;
             Ok(std::mem::take(&mut finder.found))
         })?;
         for found in &found {
-            if let Subject::Position(position) = found {
+            if let Subject::Position(position, _) = found {
                 self.engine.check_legal(position).at(&subject.span)?;
             }
         }

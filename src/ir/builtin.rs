@@ -34,6 +34,8 @@ pub enum Primitive {
     Abs,
     Floor,
     Ceil,
+    Frac,
+    Mex,
     Sqrt,
     Gcd,
     Isqrt,

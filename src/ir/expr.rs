@@ -101,6 +101,8 @@ pub struct FunctionCode {
 pub struct Proposition {
     pub condition: Expr,
     pub unknowns: Vec<(String, Slot)>,
+    /// The unknowns that stand for all irrational numbers instead.
+    pub irrationals: Vec<Slot>,
     /// The user's numbers that it mentions.
     pub fixed: Vec<(String, Value)>,
 }
@@ -191,6 +193,16 @@ impl Expr {
                 Some([left.literal_piles()?, right.literal_piles()?].concat())
             }
             _ => None,
+        }
+    }
+
+    /// The operands of `a xor b xor c`.
+    pub fn nim_sum_operands(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Arithmetic(Arithmetic::Xor | Arithmetic::CircledPlus, left, right) => {
+                [left.nim_sum_operands(), right.nim_sum_operands()].concat()
+            }
+            _ => vec![self],
         }
     }
 

@@ -22,6 +22,15 @@ struct Turn<'t> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn clause(&mut self, from: &Piece, index: usize) -> Result<Vec<Move>> {
+        self.clause_in(from, index, &mut self.env_at(from))
+    }
+
+    pub(super) fn clause_in(
+        &mut self,
+        from: &Piece,
+        index: usize,
+        env: &mut Env,
+    ) -> Result<Vec<Move>> {
         let clause = &from.game.rules.clauses[index];
         let mut turn = Turn {
             from,
@@ -31,7 +40,7 @@ impl<'a> Lowering<'a> {
             rising: Vec::new(),
             shown: Vec::new(),
         };
-        self.clause_steps(&mut turn, &clause.steps, &mut from.env())?;
+        self.clause_steps(&mut turn, &clause.steps, env)?;
         let faults = self.hazards.drain(..).map(|hazard| Move {
             vars: hazard.vars,
             guards: hazard.conditions,
@@ -95,6 +104,17 @@ impl<'a> Lowering<'a> {
         let slots = turn.clause.wording.slots().into_iter();
         turn.shown = slots.filter_map(|slot| Some((slot, term(slot)?))).collect();
         match &turn.clause.target {
+            Target::Written(targets) | Target::Numbers(targets) if self.nim_sums.is_some() => {
+                targets.iter().try_for_each(|target| {
+                    let item = self.lower(target, env)?.item_of_same_length()?;
+                    let piece = Piece {
+                        game: turn.from.game.clone(),
+                        fields: vec![item],
+                    };
+                    self.record(turn, vec![piece], Cond::Const(true), Vec::new());
+                    Ok(())
+                })
+            }
             Target::Written(targets) => targets.iter().try_for_each(|target| {
                 let value = self.lower(target, env)?;
                 self.move_to(turn, target, &value).at(&target.span)
@@ -127,20 +147,20 @@ impl<'a> Lowering<'a> {
             .iter()
             .map(|piece| self.legality(piece))
             .collect::<Result<Vec<_>>>()?;
+        let natural = Cond::all(target.iter().map(Piece::is_natural));
+        self.record(turn, target, natural, legality);
+        Ok(())
+    }
+
+    fn record(&self, turn: &mut Turn, target: Vec<Piece>, natural: Cond, legality: Vec<Cond>) {
         turn.moves.push(Move {
             vars: self.vars.clone(),
-            guards: self
-                .path
-                .iter()
-                .cloned()
-                .chain(target.iter().map(Piece::is_natural))
-                .collect(),
+            guards: self.path.iter().cloned().chain([natural]).collect(),
             legality,
             target: Some(target),
             clause: turn.index,
             shown: turn.shown.clone(),
         });
-        Ok(())
     }
 
     fn move_to(&mut self, turn: &mut Turn, target: &Expr, value: &Sym) -> Result<()> {

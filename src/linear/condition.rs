@@ -79,6 +79,12 @@ impl Cond {
         Cond::zero(a - b)
     }
 
+    /// That the modulus divides the term, written as `n mod 8 == 2` and not `(n + 6) mod 8 == 0`.
+    pub fn divisible(term: Term, modulus: i128) -> Cond {
+        let remainder = (-term.constant).rem_euclid(modulus);
+        Cond::zero((term + remainder).modulo(modulus) - remainder)
+    }
+
     pub fn member(term: Term, sequence: Sequence) -> Cond {
         match term
             .as_constant()
@@ -102,11 +108,11 @@ impl Cond {
     }
 
     pub fn any(conds: impl IntoIterator<Item = Cond>) -> Cond {
-        let disjuncts = conds.into_iter().flat_map(|cond| match cond {
-            Cond::Any(inner) => inner,
-            other => vec![other],
-        });
-        Cond::junction(disjuncts, false, Cond::Any)
+        Cond::junction(
+            conds.into_iter().flat_map(Cond::disjuncts),
+            false,
+            Cond::Any,
+        )
     }
 
     fn junction(
@@ -134,6 +140,18 @@ impl Cond {
         }
     }
 
+    pub fn disjuncts(self) -> Vec<Cond> {
+        match self {
+            Cond::Any(conds) => conds,
+            Cond::Const(false) => Vec::new(),
+            other => vec![other],
+        }
+    }
+
+    pub fn implies(given: Cond, then: Cond) -> Cond {
+        Cond::any([!given, then])
+    }
+
     pub fn iff(a: Cond, b: Cond) -> Cond {
         match (a, b) {
             (Cond::Const(truth), other) | (other, Cond::Const(truth)) => {
@@ -143,6 +161,7 @@ impl Cond {
                     !other
                 }
             }
+            (a, b) if a == b => Cond::Const(true),
             (a, b) => Cond::Iff(Rc::new(a), Rc::new(b)),
         }
     }
@@ -190,42 +209,9 @@ impl Cond {
     /// Whether `eval` can decide it.
     pub fn is_computable(&self) -> bool {
         !self.any_cond(&mut |cond| matches!(cond, Cond::Exists(..) | Cond::IsP(..)))
-            && !self.any_atom(&mut |atom| matches!(atom, Atom::Grundy(..) | Atom::Overflow))
-    }
-
-    /// A quantifier's own variable is only ever renamed. No replacement may be caught by one.
-    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Cond {
-        match self {
-            Cond::Const(_) => self.clone(),
-            Cond::AtLeastZero(term) => Cond::at_least_zero(term.substitute(replace)),
-            Cond::Zero(term) => Cond::zero(term.substitute(replace)),
-            Cond::In(term, sequence) => Cond::member(term.substitute(replace), *sequence),
-            Cond::IsP(pieces, misere) => Cond::IsP(
-                pieces
-                    .iter()
-                    .map(|piece| piece.substitute(replace))
-                    .collect(),
-                *misere,
-            ),
-            Cond::Not(inner) => !inner.substitute(replace),
-            Cond::All(conds) => Cond::all(conds.iter().map(|cond| cond.substitute(replace))),
-            Cond::Any(conds) => Cond::any(conds.iter().map(|cond| cond.substitute(replace))),
-            Cond::Iff(a, b) => Cond::iff(a.substitute(replace), b.substitute(replace)),
-            Cond::Exists(vars, body) => {
-                let renamed = |var: Var| replace(var).and_then(|term| term.as_var()).unwrap_or(var);
-                let inside = |var: Var| {
-                    if vars.contains(&var) {
-                        Some(Term::var(renamed(var)))
-                    } else {
-                        replace(var)
-                    }
-                };
-                Cond::exists(
-                    vars.iter().copied().map(renamed).collect(),
-                    body.substitute(&inside),
-                )
-            }
-        }
+            && !self.any_atom(&mut |atom| {
+                matches!(atom, Atom::Foreign(_) | Atom::Grundy(..) | Atom::Overflow)
+            })
     }
 
     /// The truth, or `None` if a term overflows or the condition is not computable.

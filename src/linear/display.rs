@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use itertools::Itertools;
 
-use super::{Atom, Binary, Cond, Term};
+use super::{Atom, Binary, Cond, Foreign, Term, Var};
 
 /// How tightly a piece of text holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -32,6 +32,16 @@ impl Term {
     /// `names` has the name of each variable.
     pub fn text(&self, names: &[String]) -> String {
         holding(self.written(names), Grip::Xor)
+    }
+
+    /// As it is written before `*` or `/`.
+    pub(super) fn factor_text(&self, names: &[String]) -> String {
+        holding(self.written(names), Grip::Product)
+    }
+
+    /// As it is written in a nim-sum.
+    pub fn operand_text(&self, names: &[String]) -> String {
+        holding(self.written(names), Grip::Single)
     }
 
     fn written(&self, names: &[String]) -> Text {
@@ -91,7 +101,7 @@ impl Term {
     }
 
     /// `self ⋈ 0` as two sides with no minus signs on their variables.
-    fn sides(&self) -> (Term, Term) {
+    pub fn sides(&self) -> (Term, Term) {
         let with_sign = |sign: i128| Term {
             parts: self
                 .parts
@@ -175,6 +185,19 @@ impl Atom {
                 ),
                 Grip::Choice,
             ),
+            Atom::Foreign(foreign) => match &**foreign {
+                Foreign::Remainder(number, modulus) => (
+                    format!("{} mod {}", operand(number), operand(modulus)),
+                    Grip::Product,
+                ),
+                Foreign::Item(list, place) => {
+                    (format!("{list}[{}]", place.text(names)), Grip::Single)
+                }
+                Foreign::Floor(multiples) => (
+                    format!("floor({})", multiples.text_with(Term::default(), names)),
+                    Grip::Single,
+                ),
+            },
             Atom::Grundy(..) | Atom::Overflow => ("…".to_string(), Grip::Single),
         }
     }
@@ -208,6 +231,20 @@ fn rounded_root(inner: &Term, divisor: i128, names: &[String]) -> Option<Text> {
 }
 
 impl Cond {
+    /// As it is written beside `iff` or `implies`.
+    pub fn side_text(&self, names: &[String]) -> String {
+        holding(self.written(names), Grip::Or)
+    }
+
+    /// Whether its text says all that it does.
+    pub fn can_be_written(&self) -> bool {
+        !self.any_atom(&mut |atom| matches!(atom, Atom::Grundy(..) | Atom::Overflow))
+            && !self.any_cond(&mut |cond| match cond {
+                Cond::Exists(vars, body) => quantified(vars, body, &[]).is_none(),
+                _ => matches!(cond, Cond::IsP(..)),
+            })
+    }
+
     pub fn text(&self, names: &[String]) -> String {
         self.written(names).0
     }
@@ -216,6 +253,9 @@ impl Cond {
         let comparison = |text: String| (text, Grip::Comparison);
         match self {
             Cond::Const(truth) => (truth.to_string(), Grip::Single),
+            Cond::AtLeastZero(term) if let Some(text) = real_comparison(term, names) => {
+                comparison(text)
+            }
             Cond::AtLeastZero(term) => comparison(match (term.sides(), term.constant) {
                 ((left, right), constant) if left.parts.is_empty() => {
                     format!("{} <= {constant}", right.text(names))
@@ -241,10 +281,63 @@ impl Cond {
             },
             Cond::All(conds) => junction(conds, true, names),
             Cond::Any(conds) => junction(conds, false, names),
-            Cond::Iff(a, b) => comparison(format!("({}) == ({})", a.text(names), b.text(names))),
+            Cond::Iff(a, b) => (
+                format!("{} iff {}", a.side_text(names), b.side_text(names)),
+                Grip::Choice,
+            ),
+            Cond::Exists(vars, body) if let Some(text) = quantified(vars, body, names) => {
+                (text, Grip::Single)
+            }
             Cond::IsP(..) | Cond::Exists(..) => ("…".to_string(), Grip::Single),
         }
     }
+}
+
+/// `floor(x) + n >= 0` as `x + n >= 0`, and `floor(x) <= n` as `x < n + 1`.
+fn real_comparison(term: &Term, names: &[String]) -> Option<String> {
+    let floors = term.parts.iter().filter(|(_, sign)| sign.abs() == 1);
+    let (atom, sign, multiples) = floors
+        .filter_map(|(atom, sign)| Some((atom, *sign, atom.as_floor()?)))
+        .max_by_key(|(.., multiples)| multiples.starts_negative())?;
+    let (rest, mut names) = (
+        term.clone() - Term::from(atom.clone()) * sign,
+        names.to_vec(),
+    );
+    let whole = multiples.spelled(&mut names) * sign + rest + i128::from(sign < 0);
+    let (left, right) = whole.sides();
+    let (left, right) = (left + whole.constant.max(0), right - whole.constant.min(0));
+    Some(match (left.parts.is_empty(), sign < 0) {
+        (true, is_strict) => format!(
+            "{} {} {}",
+            right.text(&names),
+            if is_strict { "<" } else { "<=" },
+            left.text(&names)
+        ),
+        (false, is_strict) => format!(
+            "{} {} {}",
+            left.text(&names),
+            if is_strict { ">" } else { ">=" },
+            right.text(&names)
+        ),
+    })
+}
+
+/// As `any(…)`, if each variable starts at a known number.
+fn quantified(vars: &[Var], body: &Cond, names: &[String]) -> Option<String> {
+    let (var, mut conds) = (
+        Term::var(*vars.iter().exactly_one().ok()?),
+        body.clone().conjuncts(),
+    );
+    let is_start = |cond: &Cond| matches!(cond, Cond::AtLeastZero(term) if term.parts == var.parts);
+    let start = -conds
+        .remove(conds.iter().position(is_start)?)
+        .compared()?
+        .constant;
+    Some(format!(
+        "any({} for {} in {start}..)",
+        Cond::all(conds).text(names),
+        var.text(names)
+    ))
 }
 
 /// The terms that a condition sets equal to numbers, and those numbers.

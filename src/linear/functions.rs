@@ -23,9 +23,17 @@ impl Lowering<'_> {
             let named = named.map(|named| named.known().cloned()).transpose()?;
             return self.evaluator.apply(builtin, &known, named).map(Sym::Known);
         }
+        if let Some(Sym::Row(row)) = values.first() {
+            return self.function_of_row(builtin.primitive(), row, &values[1..]);
+        }
         let list = || values[0].as_list().ok_or_else(not_linear);
         Ok(match builtin.primitive() {
             Primitive::Floor => values[0].real()?.floor().into(),
+            Primitive::Frac => values[0]
+                .real()?
+                .minus(&values[0].real()?.floor().into())?
+                .into(),
+            Primitive::Mex if self.is_statement => self.mex(&values)?,
             Primitive::Ceil => values[0].real()?.ceil().into(),
             Primitive::Abs => super::members::extreme(
                 Binary::Max,
@@ -73,7 +81,8 @@ impl Lowering<'_> {
                     .map(|item| (Cond::Const(true), item));
                 self.fold(fold, items.collect())?
             }
-            Primitive::Sqrt
+            Primitive::Mex
+            | Primitive::Sqrt
             | Primitive::Gcd
             | Primitive::Isqrt
             | Primitive::Ilog2

@@ -7,14 +7,13 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::real::Real;
+use super::rows::NimSum;
 use super::symbol::{Env, Sym, not_linear};
-use super::term::Binary;
-use super::{Cond, Piece, Term, Var};
+use super::{Cond, Opened, Piece, Term, Var};
 use crate::error::{At, Result};
-use crate::eval::{Evaluator, arithmetic};
-use crate::ir::{Arguments, Element, Expr, ExprKind, Function, Sequence, Set, Value};
-use crate::operators::{Arithmetic, Connective, Property, Relation};
+use crate::eval::Evaluator;
+use crate::ir::{Arguments, Element, Expr, ExprKind, Function, Set, Value};
+use crate::operators::{Connective, Relation};
 use crate::theory::Outcome;
 
 /// The longest constant range that is unrolled, in each try.
@@ -43,6 +42,11 @@ pub struct Lowering<'a> {
     pub(super) hazards: Vec<Hazard>,
     /// Every position asked about, and whether it is played misère.
     pub(super) asked: Vec<(Vec<Piece>, bool)>,
+    /// It is for the prover alone, so it may hold what no solver could run.
+    pub(super) is_statement: bool,
+    pub(super) opened: Option<Opened>,
+    /// Present if a list's length is unknown: the nim-sums over its places so far.
+    pub(super) nim_sums: Option<Vec<NimSum>>,
     depth: usize,
 }
 
@@ -58,6 +62,9 @@ impl<'a> Lowering<'a> {
             each_once: false,
             hazards: Vec::new(),
             asked: Vec::new(),
+            is_statement: false,
+            opened: None,
+            nim_sums: None,
             depth: 0,
         }
     }
@@ -93,12 +100,16 @@ impl<'a> Lowering<'a> {
         result.map(Some)
     }
 
+    pub(super) fn fresh_var(&mut self) -> Var {
+        self.next_var += 1;
+        self.next_var - 1
+    }
+
     pub(super) fn with_var(
         &mut self,
         work: impl FnOnce(&mut Self, Var) -> Result<()>,
     ) -> Result<()> {
-        let var = self.next_var;
-        self.next_var += 1;
+        let var = self.fresh_var();
         self.vars.push(var);
         let result = work(self, var);
         self.vars.pop();
@@ -196,6 +207,7 @@ impl<'a> Lowering<'a> {
                     (then, otherwise) => then.or(otherwise).ok_or_else(not_linear)?,
                 }
             }
+            ExprKind::List(elements) if let Some(row) = self.row_of_numbers(elements, env)? => row,
             ExprKind::List(elements) => Sym::list(self.elements(elements, env)?),
             ExprKind::Set(elements) => {
                 let items = self.elements(elements, env)?;
@@ -250,11 +262,16 @@ impl<'a> Lowering<'a> {
 
     fn index(&mut self, base: &Expr, indices: &[Expr], env: &mut Env) -> Result<Sym> {
         let (base, indices) = (self.lower(base, env)?, self.lower_all(indices, env)?);
+        if let (Sym::Row(row), [index]) = (&base, &indices[..]) {
+            return Ok(row.at(&self.place_in(row, index)?).into());
+        }
         let (Some(items), [index]) = (base.as_list(), &indices[..]) else {
             let Value::Family(family, misere) = base.known()? else {
                 return Err(not_linear());
             };
-            let parameters = Sym::all_known(&indices).ok_or_else(not_linear)?;
+            let Some(parameters) = Sym::all_known(&indices) else {
+                return self.open_game(family, *misere, indices);
+            };
             return self
                 .evaluator
                 .instantiate(family, *misere, parameters)
@@ -306,48 +323,6 @@ impl<'a> Lowering<'a> {
             .into())
     }
 
-    pub(super) fn arithmetic(
-        &mut self,
-        operator: Arithmetic,
-        left: &Sym,
-        right: &Sym,
-    ) -> Result<Sym> {
-        use Arithmetic::*;
-        if let (Sym::Known(a), Sym::Known(b)) = (left, right) {
-            return arithmetic(operator, a, b, self.evaluator.budget).map(Sym::Known);
-        }
-        if let (Add, Some(a), Some(b)) = (operator, left.as_list(), right.as_list()) {
-            return Ok(Sym::list([a, b].concat()));
-        }
-        if left.as_position().is_some() || right.as_position().is_some() {
-            return super::positions::combine(operator, left, right);
-        }
-        let quotient = || left.real()?.times(&right.known()?.exact()?.reciprocal()?);
-        Ok(match (operator, left, right) {
-            (Add, ..) => left.real()?.combine(&right.real()?, |a, b| a + b)?.into(),
-            (Subtract, ..) => left.real()?.minus(&right.real()?)?.into(),
-            (Multiply, Sym::Known(factor), other) | (Multiply, other, Sym::Known(factor)) => {
-                other.real()?.times(&factor.exact()?)?.into()
-            }
-            (Divide, ..) => quotient()?.into(),
-            (FloorDivide, ..) => quotient()?.floor().into(),
-            (Modulo, _, Sym::Known(modulus)) => match (left.real()?.as_whole(), modulus) {
-                (Some(term), Value::Int(modulus)) if *modulus != 0 => {
-                    term.modulo((*modulus).into()).into()
-                }
-                _ => left
-                    .real()?
-                    .minus(&Real::from(quotient()?.floor()).times(&modulus.exact()?)?)?
-                    .into(),
-            },
-            (Xor | CircledPlus, ..) => {
-                Term::binary(Binary::Xor, self.whole(left)?, self.whole(right)?).into()
-            }
-            (Power, _, Sym::Known(Value::Int(1))) => left.real()?.into(),
-            _ => return Err(not_linear()),
-        })
-    }
-
     fn logic(
         &mut self,
         connective: Connective,
@@ -390,6 +365,9 @@ impl<'a> Lowering<'a> {
                 false => self.evaluator.relates(relation, a, b).map(Cond::Const),
             };
         }
+        if let Some(cond) = self.compare_count(relation, left, right)? {
+            return Ok(cond);
+        }
         let at_least = |a: &Sym, b: &Sym| {
             Ok::<_, crate::error::Error>(a.real()?.minus(&b.real()?)?.at_least_zero())
         };
@@ -429,19 +407,6 @@ impl<'a> Lowering<'a> {
             }
             (Sym::Bool(_), _) | (_, Sym::Bool(_)) => Cond::iff(left.cond()?, right.cond()?),
             _ => left.real()?.minus(&right.real()?)?.is_zero(),
-        })
-    }
-
-    fn property(&mut self, subject: &Sym, property: Property) -> Result<Cond> {
-        if property == Property::Infinite {
-            return subject.real().map(|_| Cond::Const(false));
-        }
-        let term = self.whole(subject)?;
-        Ok(match property {
-            Property::Even => Cond::zero(term.modulo(2)),
-            Property::Odd => !Cond::zero(term.modulo(2)),
-            Property::Prime => Cond::member(term, Sequence::Primes),
-            _ => Cond::member(term, Sequence::Squares),
         })
     }
 

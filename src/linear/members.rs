@@ -1,17 +1,15 @@
-//! Loops, membership and folds over collections that depend on unknowns.
+//! Loops and membership, over collections that depend on unknowns.
 
 use std::rc::Rc;
 
-use super::lower::{Lowering, UNROLLINGS};
+use super::lower::Lowering;
 use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Term};
 use crate::error::{At, Result};
-use crate::ir::{Comprehension, Fold, Range, Set, Step, Value};
-use crate::operators::{Arithmetic, Relation};
+use crate::ir::{Range, Set, Step, Value};
+use crate::operators::Relation;
 
-/// `all` and `any` over no more members than this need no quantifier.
-const UNROLLED_QUANTIFIER: u64 = 64;
 /// A sorting network's terms double with each item.
 const LONGEST_SORT: usize = 4;
 
@@ -126,10 +124,21 @@ impl<'a> Lowering<'a> {
                 Set::Union(sets) => sets
                     .iter()
                     .try_for_each(|set| self.members(&of_set(set), visit)),
-                Set::Generated(_) => Err(not_linear()),
+                Set::Generated(generator) => self.members(
+                    &Sym::Comprehension(
+                        generator.code.clone(),
+                        Rc::new(Env::new(generator.frame.clone())),
+                        true,
+                    ),
+                    visit,
+                ),
             },
             Sym::Range { low, high, step } => self.with_var(|lowering, var| {
-                let member = if *step == 1 {
+                // A place in a list of unknown length must be the variable itself.
+                let is_itself = *step == 1 || lowering.nim_sums.is_some();
+                let on_step = is_itself
+                    .then(|| Cond::divisible(Term::var(var) - low.clone(), (*step).into()));
+                let member = if is_itself {
                     Term::var(var)
                 } else {
                     low.clone() + Term::var(var) * (*step).into()
@@ -140,7 +149,8 @@ impl<'a> Lowering<'a> {
                 let within = Cond::all(
                     [Cond::at_most(low.clone(), member.clone())]
                         .into_iter()
-                        .chain(below_end),
+                        .chain(below_end)
+                        .chain(on_step),
                 );
                 lowering.looping(var, high.is_none(), within, member, visit)
             }),
@@ -159,9 +169,13 @@ impl<'a> Lowering<'a> {
             }
             // The members of these sets may coincide, and their order is unknown.
             Sym::Set(_) | Sym::Comprehension(_, _, true) if self.each_once => Err(not_linear()),
-            Sym::Comprehension(code, env, _) => self.walk(
+            Sym::Row(row) => self.members(&row.places(), &mut |lowering, place| {
+                let place = lowering.whole(&place)?;
+                visit(lowering, row.at(&place).into())
+            }),
+            Sym::Comprehension(code, env, is_set) => self.walk(
                 &code.steps,
-                false,
+                *is_set && self.is_statement,
                 &mut (**env).clone(),
                 &mut |lowering, env| {
                     let member = lowering.lower(&code.value, env)?;
@@ -309,7 +323,12 @@ impl<'a> Lowering<'a> {
         let (start, mut cases) = (self.mark(), Vec::new());
         self.members(items, &mut |lowering, member| {
             let same = lowering.relates(Relation::Equal, item, &member)?;
-            cases.push(lowering.since(start, same));
+            let case = lowering.since(start, same);
+            cases.push(if lowering.is_statement {
+                case.without_quantifier()
+            } else {
+                case
+            });
             Ok(())
         })?;
         Ok(Cond::any(cases))
@@ -320,115 +339,10 @@ impl<'a> Lowering<'a> {
     }
 
     /// That this place is reached from the mark, with `cond` true.
-    fn since(&self, (vars, path): (usize, usize), cond: Cond) -> Cond {
+    pub(super) fn since(&self, (vars, path): (usize, usize), cond: Cond) -> Cond {
         Cond::exists(
             self.vars[vars..].to_vec(),
             Cond::all(self.path[path..].iter().cloned().chain([cond])),
         )
-    }
-
-    /// Each value of a comprehension, with the condition under which it is there.
-    fn unrolled(&mut self, code: &Comprehension, env: &mut Env) -> Result<Vec<(Cond, Sym)>> {
-        let (start, mut items) = (self.mark(), Vec::new());
-        let unrolling = std::mem::replace(&mut self.unrolling, UNROLLINGS[2]);
-        let each_once = std::mem::replace(&mut self.each_once, true);
-        let walked = self.walk(&code.steps, false, env, &mut |lowering, env| {
-            if lowering.vars.len() > start.0 {
-                return Err(not_linear());
-            }
-            items.push((
-                lowering.since(start, Cond::Const(true)),
-                lowering.lower(&code.value, env)?,
-            ));
-            Ok(())
-        });
-        (self.unrolling, self.each_once) = (unrolling, each_once);
-        walked.map(|()| items)
-    }
-
-    pub(super) fn list_of(&mut self, code: &Rc<Comprehension>, env: &mut Env) -> Result<Sym> {
-        match self.unrolled(code, env) {
-            Ok(items) if items.iter().all(|(there, _)| *there == Cond::Const(true)) => {
-                Ok(Sym::list(items.into_iter().map(|(_, item)| item).collect()))
-            }
-            Err(error) if !error.is_symbolic() => Err(error),
-            _ => Ok(Sym::Comprehension(
-                code.clone(),
-                Rc::new(env.clone()),
-                false,
-            )),
-        }
-    }
-
-    pub(super) fn fold_comprehension(
-        &mut self,
-        fold: Fold,
-        code: &Comprehension,
-        env: &mut Env,
-    ) -> Result<Sym> {
-        if !matches!(fold, Fold::All | Fold::Any) {
-            let items = self.unrolled(code, env)?;
-            return self.fold(fold, items);
-        }
-        let (start, mut cases) = (self.mark(), Vec::new());
-        let unrolling = self.unrolling;
-        self.unrolling = unrolling.max(UNROLLED_QUANTIFIER);
-        let walked = self.walk(&code.steps, false, env, &mut |lowering, env| {
-            let decides = Cond::iff(
-                lowering.condition(&code.value, env)?,
-                Cond::Const(fold == Fold::Any),
-            );
-            cases.push(lowering.since(start, decides));
-            Ok(())
-        });
-        self.unrolling = unrolling;
-        walked.map(|()| Cond::iff(Cond::any(cases), Cond::Const(fold == Fold::Any)).into())
-    }
-
-    pub(super) fn fold(&mut self, fold: Fold, items: Vec<(Cond, Sym)>) -> Result<Sym> {
-        let zero = || Sym::Known(Value::Int(0));
-        let mut total: Option<Sym> = None;
-        for (there, item) in items {
-            let item = match fold {
-                Fold::Count => {
-                    let counts = if item.is_number() || item.as_list().is_some() {
-                        Cond::Const(true)
-                    } else {
-                        item.cond()?
-                    };
-                    Term::choose(
-                        Cond::all([there, counts]),
-                        Term::constant(1),
-                        Term::default(),
-                    )
-                    .into()
-                }
-                _ if there == Cond::Const(true) => item,
-                Fold::Sum | Fold::Nimsum => Sym::choose(&there, item, zero())?,
-                _ => return Err(not_linear()),
-            };
-            total = Some(match (fold, total) {
-                (Fold::All, total) => Cond::all([
-                    item.cond()?,
-                    total.map_or(Ok(Cond::Const(true)), |total| total.cond())?,
-                ])
-                .into(),
-                (Fold::Any, total) => Cond::any([
-                    item.cond()?,
-                    total.map_or(Ok(Cond::Const(false)), |total| total.cond())?,
-                ])
-                .into(),
-                (Fold::Nimsum, total) => {
-                    self.arithmetic(Arithmetic::Xor, &total.unwrap_or_else(zero), &item)?
-                }
-                (Fold::Sum, None) if item.as_position().is_some() => item,
-                (_, None) => item.real().map(|_| item)?,
-                (Fold::Min, Some(total)) => extreme(Binary::Min, &total, &item)?,
-                (Fold::Max, Some(total)) => extreme(Binary::Max, &total, &item)?,
-                (_, Some(total)) => self.arithmetic(Arithmetic::Add, &total, &item)?,
-            });
-        }
-        let empty = matches!(fold, Fold::Sum | Fold::Count | Fold::Nimsum).then(zero);
-        total.or(empty).ok_or_else(not_linear)
     }
 }

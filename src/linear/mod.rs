@@ -4,15 +4,22 @@
 //! get the same treatment however they were written. What has no such form stays opaque.
 
 mod amounts;
+mod arithmetic;
 mod clauses;
 mod condition;
+mod counts;
 mod display;
+mod folds;
+mod foreign;
 mod functions;
 mod loops;
 mod lower;
 mod members;
+mod parameters;
 mod positions;
 mod real;
+mod rewrite;
+mod rows;
 
 mod slots;
 mod statement;
@@ -22,8 +29,11 @@ mod term;
 use std::rc::Rc;
 
 pub use condition::Cond;
+pub use foreign::{Foreign, Irrational, Multiples};
 pub use loops::{Loop, Nest};
 use lower::Lowering;
+pub use parameters::Opened;
+pub use rows::RowForm;
 pub use slots::{Slots, Standing};
 pub use statement::{Case, Lowered};
 pub use symbol::Piece;
@@ -135,6 +145,19 @@ impl Move {
 
     pub fn target_terms(&self) -> impl Iterator<Item = &Term> {
         self.pieces().iter().flat_map(|piece| &piece.fields)
+    }
+
+    /// With a value for one of its variables.
+    pub fn with(&self, var: Var, value: &Term) -> Move {
+        Move {
+            vars: self
+                .vars
+                .iter()
+                .copied()
+                .filter(|&other| other != var)
+                .collect(),
+            ..self.substitute(&|other| (other == var).then(|| value.clone()))
+        }
     }
 
     pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Move {

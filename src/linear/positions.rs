@@ -44,15 +44,22 @@ pub(super) fn sum(positions: &[Sym]) -> Result<(Vec<Piece>, bool)> {
 }
 
 impl Lowering<'_> {
-    /// The `require`s of a position. It is not linear if they can fail.
+    /// The `require`s of a position. It is not linear if they can fail, which in a list of unknown length is left to the prover.
     pub fn legality(&mut self, piece: &Piece) -> Result<Cond> {
-        let (mut env, mut legal) = (piece.env(), Cond::Const(true));
-        for require in &piece.game.rules.requires {
+        self.requirements(&piece.game, &mut self.env_at(piece))
+    }
+
+    pub(super) fn requirements(
+        &mut self,
+        game: &crate::ir::Instance,
+        env: &mut Env,
+    ) -> Result<Cond> {
+        let mut legal = Cond::Const(true);
+        for require in &game.rules.requires {
             let hazards = self.hazards.len();
-            let holds = self.assuming(legal.clone(), |lowering| {
-                lowering.condition(require, &mut env)
-            })?;
-            if self.hazards.len() > hazards {
+            let holds =
+                self.assuming(legal.clone(), |lowering| lowering.condition(require, env))?;
+            if self.hazards.len() > hazards && self.nim_sums.is_none() {
                 return Err(not_linear().at(&require.span));
             }
             legal = Cond::all([legal].into_iter().chain(holds));

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::lower::Lowering;
+use super::real::Real;
 use super::symbol::{Env, Sym, not_linear};
-use super::{Cond, Piece, Term, Var};
+use super::{Atom, Cond, Irrational, Opened, Piece, Term, Var};
 use crate::error::Result;
 use crate::eval::{Evaluator, Frame};
 use crate::ir::{Comprehension, Fold, Instance, POSITION_SLOT, Proposition};
@@ -17,6 +18,7 @@ pub struct Lowered<T> {
     pub fault: Cond,
     /// The positions that it asks about, and whether they are played misère.
     pub asked: Vec<(Vec<Piece>, bool)>,
+    pub opened: Option<Opened>,
 }
 
 /// Some of a comprehension's values: one for each solution of `cond`.
@@ -27,7 +29,75 @@ pub struct Case {
     pub value: Option<Term>,
 }
 
+/// Within these, rounding moves an estimate by far less than the 1 that is allowed for it.
+const LEAST_SLOPE: f64 = 1e-3;
+const LARGEST_ESTIMATE: f64 = 1e6;
+const MOST_TRIES: f64 = 4096.0;
+
+/// A term in one variable lies between two lines: their slope, and their heights at 0.
+fn envelope(term: &Term) -> Option<(f64, f64, f64)> {
+    let scaled = |(slope, low, high): (f64, f64, f64), by: f64| {
+        (
+            slope * by,
+            (low * by).min(high * by),
+            (low * by).max(high * by),
+        )
+    };
+    let floor = |(slope, low, high): (f64, f64, f64)| (slope, low - 1.0, high);
+    let constant = term.constant as f64;
+    term.parts
+        .iter()
+        .try_fold((0.0, constant, constant), |sum, (atom, times)| {
+            let own = match atom {
+                Atom::Var(_) => (1.0, 0.0, 0.0),
+                Atom::Div(inner, divisor) => floor(scaled(envelope(inner)?, 1.0 / *divisor as f64)),
+                Atom::Root(inner, radicand) => {
+                    floor(scaled(envelope(inner)?, (*radicand as f64).sqrt()))
+                }
+                Atom::Mod(_, modulus) => (0.0, 0.0, *modulus as f64),
+                _ => return None,
+            };
+            let (slope, low, high) = scaled(own, *times as f64);
+            Some((sum.0 + slope, sum.1 + low, sum.2 + high)).filter(|_| {
+                [slope, low, high]
+                    .iter()
+                    .all(|size| size.abs() < LARGEST_ESTIMATE)
+            })
+        })
+}
+
 impl Case {
+    /// Whether some value meets the condition, if only a few need trying. Past those, the slope of some comparison makes it false.
+    pub fn is_met_early(&self) -> Option<bool> {
+        let [var] = self.vars[..] else { return None };
+        let cond = self.cond.with(var, &Term::var(0));
+        let comparisons = cond
+            .clone()
+            .conjuncts()
+            .into_iter()
+            .flat_map(|cond| match cond {
+                Cond::AtLeastZero(term) => vec![term],
+                Cond::Zero(term) => vec![-term.clone(), term],
+                _ => Vec::new(),
+            });
+        let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+        for (slope, _, most) in comparisons.filter_map(|term| envelope(&term)) {
+            if slope > LEAST_SLOPE {
+                low = low.max(-most / slope - 1.0);
+            } else if slope < -LEAST_SLOPE {
+                high = high.min(-most / slope + 1.0);
+            }
+        }
+        let is_near = |end: f64| end.abs() < LARGEST_ESTIMATE;
+        if !(is_near(low) && is_near(high) && high - low < MOST_TRIES) {
+            return None;
+        }
+        let mut truths = (low.floor() as i64..=high.ceil() as i64).map(|value| cond.eval(&[value]));
+        truths
+            .find(|truth| *truth != Some(false))
+            .unwrap_or(Some(false))
+    }
+
     /// Turns `n mod 1009 == 7` into a count of steps, which spares an automaton the remainders.
     fn stepped(self) -> Case {
         let conjuncts = self.cond.clone().conjuncts();
@@ -69,6 +139,7 @@ impl Lowering<'_> {
             illegal: hazards(true),
             fault: hazards(false),
             asked: self.asked,
+            opened: self.opened,
         })
     }
 }
@@ -76,7 +147,11 @@ impl Lowering<'_> {
 fn unknowns(proposition: &Proposition) -> Env {
     let mut env = Env::new(Frame::new());
     for (var, (_, slot)) in proposition.unknowns.iter().enumerate() {
-        env.set(*slot, Term::var(var as Var).into());
+        let number = match proposition.irrationals.contains(slot) {
+            true => Real::from(Irrational::plain(var as Var)),
+            false => Term::var(var as Var).into(),
+        };
+        env.set(*slot, number.into());
     }
     env
 }
@@ -103,6 +178,7 @@ impl Lowered<Cond> {
     /// The unknowns become the first variables.
     pub fn proposition(evaluator: Evaluator, proposition: &Proposition) -> Result<Lowered<Cond>> {
         Lowering::new(evaluator, proposition.unknowns.len() as Var).finish(|lowering| {
+            lowering.is_statement = true;
             lowering.condition(&proposition.condition, &mut unknowns(proposition))
         })
     }
@@ -116,6 +192,7 @@ impl Lowered<Cond> {
     ) -> Result<Lowered<Cond>> {
         let piece = Piece::generic(game, arity);
         Lowering::new(evaluator, arity as Var).finish(|lowering| {
+            lowering.is_statement = true;
             let mut env = piece.env();
             env.set(
                 POSITION_SLOT,
@@ -144,7 +221,7 @@ impl Lowered<Vec<Case>> {
             lowering.each_once = matches!(fold, None | Some(Fold::Count));
             lowering.walk(
                 &code.steps,
-                fold.is_none(),
+                fold != Some(Fold::Count),
                 &mut Env::new(frame.clone()),
                 &mut |lowering, env| {
                     let value = lowering.lower(&code.value, env)?;

@@ -5,6 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::real::Real;
+use super::rows::Row;
 use super::{Cond, Slots, Standing, Term, Var};
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Comprehension, FunctionCode, Instance, Part, Pattern, Value};
@@ -28,6 +29,9 @@ pub enum Sym {
     /// P where the condition holds, and N elsewhere.
     Outcome(Cond),
     List(Vec<Sym>),
+    Row(Row),
+    /// How many values of a variable meet a condition. It can only be compared with a small number.
+    Count(Var, Cond),
     Set(Vec<Sym>),
     Range {
         low: Term,

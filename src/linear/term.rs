@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use num_integer::Integer;
 
-use super::{Cond, Piece};
+use super::{Cond, Foreign, Piece};
 use crate::ir::floor_times_root;
 
 pub type Var = u32;
@@ -38,6 +38,7 @@ pub enum Atom {
     If(Rc<Cond>, Rc<Term>, Rc<Term>),
     /// The value of a position, and whether it is played misère. A normal one has a single part.
     Grundy(Rc<[Piece]>, bool),
+    Foreign(Rc<Foreign>),
     /// A coefficient outgrew its type. Nothing accepts a term that holds this.
     Overflow,
 }
@@ -121,6 +122,7 @@ impl Term {
                     Atom::If(cond, a, b) => {
                         cond.any_atom(test) || a.any_atom(test) || b.any_atom(test)
                     }
+                    Atom::Foreign(foreign) => foreign.terms().any(|term| term.any_atom(test)),
                     Atom::Grundy(pieces, _) => pieces
                         .iter()
                         .flat_map(|piece| &piece.fields)
@@ -253,37 +255,6 @@ impl Term {
         }
     }
 
-    pub fn substitute(&self, replace: &dyn Fn(Var) -> Option<Term>) -> Term {
-        self.parts
-            .iter()
-            .fold(Term::constant(self.constant), |sum, (atom, coefficient)| {
-                let term = match atom {
-                    Atom::Var(var) => replace(*var).unwrap_or_else(|| Term::var(*var)),
-                    Atom::Div(inner, divisor) => inner.substitute(replace).div_floor(*divisor),
-                    Atom::Mod(inner, modulus) => inner.substitute(replace).modulo(*modulus),
-                    Atom::Root(inner, radicand) => inner.substitute(replace).times_root(*radicand),
-                    Atom::Binary(operator, a, b) => {
-                        Term::binary(*operator, a.substitute(replace), b.substitute(replace))
-                    }
-                    Atom::If(cond, a, b) => Term::choose(
-                        cond.substitute(replace),
-                        a.substitute(replace),
-                        b.substitute(replace),
-                    ),
-                    Atom::Grundy(pieces, misere) => Atom::Grundy(
-                        pieces
-                            .iter()
-                            .map(|piece| piece.substitute(replace))
-                            .collect(),
-                        *misere,
-                    )
-                    .into(),
-                    Atom::Overflow => Atom::Overflow.into(),
-                };
-                sum + term * *coefficient
-            })
-    }
-
     /// Like `eval`, but slower and with room for larger numbers.
     pub fn at(&self, vars: &[i128]) -> Option<i128> {
         self.substitute(&|var| vars.get(var as usize).copied().map(Term::constant))
@@ -322,7 +293,7 @@ impl Atom {
                 Some(operator.apply(a.eval(vars)?.into(), b.eval(vars)?.into()) as i64)
             }
             Atom::If(cond, a, b) => if cond.eval(vars)? { a } else { b }.eval(vars),
-            Atom::Grundy(..) | Atom::Overflow => None,
+            Atom::Foreign(_) | Atom::Grundy(..) | Atom::Overflow => None,
         }
     }
 }

@@ -297,7 +297,9 @@ impl Builder<'_> {
                 .map(|is_odd| self.not(is_odd))?,
             Property::Prime => self.apply(Operation::IsIn(Sequence::Primes), number, number),
             Property::Square => self.apply(Operation::IsIn(Sequence::Squares), number, number),
-            Property::Infinite | Property::Outcome(_) => return unsupported(),
+            Property::Infinite | Property::Irrational | Property::Outcome(_) => {
+                return unsupported();
+            }
         })
     }
 

@@ -230,7 +230,9 @@ impl Builder<'_> {
                 self.when_do(test, Op::Copy(chosen, then));
                 return chosen;
             }
-            Atom::Grundy(..) | Atom::Overflow => return self.wide_constant(i128::MAX),
+            Atom::Foreign(_) | Atom::Grundy(..) | Atom::Overflow => {
+                return self.wide_constant(i128::MAX);
+            }
         };
         let a = self.term(a, vars);
         self.apply(operation, a, b)

@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use super::logic::automata::{Automaton, Digits, Numeration, Track};
 use super::logic::translate::Translator;
 use super::periodic::Periodic;
+use super::system::System;
 use super::{Subject, beyond};
-use crate::answer::Repeat;
+use crate::answer::{MachineCheck, Repeat};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::ir::Sequence;
@@ -31,14 +32,14 @@ pub enum Description {
 /// Why a description is right.
 #[derive(Clone)]
 pub enum Grounds {
-    /// Not yet known to be.
+    /// Not yet known to be, or else known only to whoever made it.
     Assumed,
     Theorem(Repeat),
-    /// Induction, with the rank that falls and the size of the automata that checked it.
+    /// Induction over these moves, with the ranks that fall and the automata that checked it.
     Induction {
+        system: Rc<System>,
         ranks: Vec<Term>,
-        numeration: Numeration,
-        states: usize,
+        check: MachineCheck,
     },
 }
 
@@ -194,6 +195,16 @@ impl Fact {
     fn is_learned(&self) -> bool {
         matches!(self.description, Description::Learned(..))
             || self.uses.0.iter().any(|fact| fact.is_learned())
+    }
+}
+
+impl Description {
+    pub fn is_same_formula(&self, other: &Description) -> bool {
+        match (self, other) {
+            (Description::Set(a), Description::Set(b)) => a == b,
+            (Description::Value(a), Description::Value(b)) => a == b,
+            _ => false,
+        }
     }
 }
 

@@ -1,19 +1,24 @@
 //! Proofs for all whole numbers: periods, automata and induction. The solver only supplies samples.
 
+mod argue;
 mod check;
 mod fact;
 mod guess;
+mod irrational;
 mod logic;
+mod patterns;
 mod periodic;
 mod queries;
+mod shown;
 mod system;
+mod taught;
 #[cfg(test)]
 mod tests;
 
 use std::rc::Rc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::answer::Lemma;
 use crate::budget::Budget;
@@ -24,9 +29,10 @@ use crate::linear::{self, Atom, Cond, Form, Lowered, Term};
 use guess::candidates;
 use system::System;
 
-pub use check::decide::{Coverage, Decision};
+pub use argue::{Formula, Pairs, lists::argue as argue_for_any_length};
+pub use check::decide::{Coverage, Decision, Support};
 pub use fact::{Description, Fact};
-pub use guess::formula::{Findings, Goal};
+pub use guess::formula::{Conjecture, Findings, Goal};
 pub use guess::periods::PeriodSearch;
 pub use periodic::Column;
 pub use queries::{FoundMove, MoveRequest};
@@ -96,6 +102,8 @@ struct Entry {
     ranks: Option<Result<Vec<Term>>>,
     facts: Vec<Rc<Fact>>,
     disproved: Option<Rc<Fact>>,
+    /// Whether a plain description has been looked for, with and without values.
+    taught: FxHashSet<bool>,
     /// The methods that more work would not help, each with or without values, and why.
     exhausted: FxHashMap<(Method, bool), Error>,
 }

@@ -21,6 +21,7 @@ pub struct Subject {
 }
 
 /// The position's numbers are the variables `0..arity`, part after part.
+#[derive(Clone)]
 pub struct System {
     pub subject: Subject,
     pub arity: usize,
@@ -28,8 +29,13 @@ pub struct System {
     pub moves: Vec<SystemMove>,
     /// Where a rule may fail.
     pub faults: Cond,
+    /// What a statement has added to `legal`. No move leaves it.
+    pub region: Cond,
+    /// How many of the last numbers are the game's parameters, which no move changes.
+    pub parameters: usize,
 }
 
+#[derive(Clone)]
 pub struct SystemMove {
     pub part: usize,
     /// Its target is what that one part becomes.
@@ -225,6 +231,8 @@ impl System {
             legal: Cond::all(legal),
             moves,
             faults: Cond::any(faults),
+            region: Cond::Const(true),
+            parameters: 0,
         })
     }
 
@@ -243,13 +251,16 @@ impl System {
 
     /// Each part of a target that is a position of this same subject, as its numbers.
     pub fn own_targets(&self, linear_move: &SystemMove) -> Vec<Vec<Term>> {
+        self.own_parts(&linear_move.target)
+    }
+
+    pub fn own_parts(&self, target: &[Piece]) -> Vec<Vec<Term>> {
         let size = if self.subject.misere {
-            linear_move.target.len().max(1)
+            target.len().max(1)
         } else {
             1
         };
-        let own = linear_move
-            .target
+        let own = target
             .chunks(size)
             .filter(|group| Subject::of(group, self.subject.misere) == self.subject);
         own.map(|group| {

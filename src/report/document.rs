@@ -14,7 +14,7 @@ pub const PLAIN: &str = "\x1b[0m";
 pub enum Block {
     /// The user's `##` lines.
     Heading(Vec<String>),
-    /// A paragraph, in which backticks mark code.
+    /// A paragraph, in which backticks mark code, and `math` marks expressions.
     Text(String),
     Outline(Vec<Line>),
     Verbatim(String),
@@ -110,17 +110,6 @@ impl Cells {
             lines.push(line.trim_end().to_string());
         }
         lines.join("\n")
-    }
-}
-
-/// The stretches of a paragraph, each with whether it is code.
-pub fn spans(text: &str) -> Vec<(&str, bool)> {
-    match text.matches('`').count().is_multiple_of(2) && !text.contains("``") {
-        true => text
-            .split('`')
-            .zip([false, true].into_iter().cycle())
-            .collect(),
-        false => vec![(text, false)],
     }
 }
 

@@ -1,9 +1,12 @@
-//! Formulas as lines that can be pasted back. Everything else is a comment.
+//! Formulas. In plain text they are lines that can be pasted back, and everything else is a comment.
 
 use itertools::Itertools;
 
-use super::outline::wrapped;
-use crate::answer::{Formula, FormulaFinding};
+use super::document::{self, Block};
+use super::math::{quoted, with_formulas};
+use super::outline::Line;
+use super::{Format, Style, automaton, proof};
+use crate::answer::{Formula, FormulaFinding, Proof};
 
 /// What is true of a position if the formula for P, or with `values` for g, is.
 fn line(report: &Formula, formula: &str, values: bool) -> String {
@@ -17,50 +20,141 @@ fn line(report: &Formula, formula: &str, values: bool) -> String {
     }
 }
 
-pub fn text(report: &Formula, width: usize) -> String {
-    let names = report.names.join(", ");
-    let comment = |text: String| wrapped(&text, "# ", width);
-    let proved = |formula: &String, values| {
-        format!(
-            "{}        # proved for all {names}",
-            line(report, formula, values)
-        )
+/// The same as mathematics.
+fn sentence(report: &Formula, formula: &str, values: bool) -> String {
+    let position = quoted(
+        report
+            .position
+            .clone()
+            .unwrap_or_else(|| format!("{}({})", report.game, report.names.join(", "))),
+    );
+    let lead = if report.is_opening {
+        "At the start of play, "
+    } else {
+        ""
     };
-    let mut lines = Vec::new();
+    match values {
+        true => format!("{lead}{position} has the value {}", quoted(formula)),
+        false => format!("{lead}{position} is P just when {}", quoted(formula)),
+    }
+}
+
+struct Sheet<'s> {
+    report: &'s Formula,
+    style: Style,
+    blocks: Vec<Block>,
+}
+
+impl Sheet<'_> {
+    fn is_typeset(&self) -> bool {
+        matches!(self.style.format, Format::Markdown | Format::Latex)
+    }
+
+    fn remark(&mut self, blocks: Vec<Block>) {
+        if self.is_typeset() {
+            return self.blocks.extend(blocks);
+        }
+        let text = document::text(
+            &blocks,
+            Style {
+                width: self.style.width.min(100).saturating_sub(2),
+                ..self.style
+            },
+        );
+        self.blocks.extend((!text.is_empty()).then(|| {
+            Block::Verbatim(
+                text.lines()
+                    .map(|line| format!("# {line}").trim_end().to_string())
+                    .join("\n"),
+            )
+        }));
+    }
+
+    fn say(&mut self, text: String) {
+        self.remark(vec![Block::Text(text)]);
+    }
+
+    fn formula(&mut self, formula: &str, values: bool, status: &str) {
+        self.blocks.push(match self.is_typeset() {
+            true => Block::Text(format!(
+                "{} ({status}).",
+                sentence(self.report, formula, values)
+            )),
+            false => Block::Verbatim(format!(
+                "{}        # {status}",
+                line(self.report, formula, values)
+            )),
+        });
+    }
+
+    fn proof(&mut self, proof: Option<&Proof>) {
+        if let Some(proof) = proof.filter(|_| self.report.is_explained) {
+            let lines = [
+                vec![Line::whole(0, "Proof:")],
+                proof::lines(proof, 1, self.style.is_verbose),
+            ]
+            .concat();
+            self.remark(vec![Block::Outline(lines)]);
+        }
+    }
+}
+
+pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
+    let (names, mut sheet) = (
+        report.names.join(", "),
+        Sheet {
+            report,
+            style,
+            blocks: Vec::new(),
+        },
+    );
+    let proved = format!("proved for all {names}");
     match &report.finding {
         FormulaFinding::Proved {
             p: Some(formula), ..
-        } => lines.push(proved(formula, false)),
-        FormulaFinding::Proved { automaton, .. } => lines.push(comment(format!(
-            "No short formula was found, but this is proved: {}.",
-            automaton.iter().format("; ")
-        ))),
+        } => sheet.formula(formula, false, &proved),
+        FormulaFinding::Proved { automaton, .. } => {
+            sheet.say(with_formulas(&format!(
+                "No short formula was found, but this is proved: {}.",
+                automaton.iter().map(proof::stated).format("; ")
+            )));
+            sheet.remark(
+                report
+                    .automata
+                    .iter()
+                    .flat_map(|automaton| automaton::blocks(automaton, report.is_explained))
+                    .collect(),
+            );
+        }
         FormulaFinding::Tested {
             guess,
             reason,
             looked_below,
         } => {
-            lines.push(comment(format!(
+            sheet.say(format!(
                 "Not decided: no formula for {} is proved ({reason}).",
                 report.game
-            )));
-            lines.push(comment(format!("It tried periods, short formulas and automata against {names} below {looked_below}.")));
-            lines.extend(guess.iter().map(|guess| {
-                format!(
-                    "{}        # a guess: tested only",
-                    line(report, guess, false)
-                )
-            }));
+            ));
+            sheet.say(format!("It tried periods, short formulas and automata against {names} below {looked_below}."));
+            guess
+                .iter()
+                .for_each(|guess| sheet.formula(guess, false, "a guess: tested only"));
         }
     }
+    sheet.proof(report.proof.as_ref());
     if let Some(first) = &report.first_p_positions {
-        let list = if first.is_empty() {
-            "none was found".to_string()
-        } else {
-            super::table::tuples(first)
-        };
-        lines.push(comment(format!("The first P-positions: {list}")).replace('\u{a0}', " "));
+        sheet.say(format!(
+            "The first P-positions: {}",
+            if first.is_empty() {
+                "none was found".to_string()
+            } else {
+                super::table::tuples(first)
+            }
+        ));
     }
-    lines.extend(report.g.iter().map(|formula| proved(formula, true)));
-    lines.join("\n")
+    if let Some(formula) = &report.g {
+        sheet.formula(formula, true, &proved);
+        sheet.proof(report.g_proof.as_ref());
+    }
+    sheet.blocks
 }

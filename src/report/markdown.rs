@@ -3,7 +3,8 @@
 use itertools::Itertools;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use super::document::{Block, Cells, spans};
+use super::document::{Block, Cells};
+use super::math::{Breaks, Span, spans};
 use crate::report::outline::Line;
 
 fn escaped(text: &str) -> String {
@@ -39,12 +40,11 @@ fn guarded(line: String) -> String {
 }
 
 fn paragraph(text: &str) -> String {
-    let span = |(text, is_code): (&str, bool)| {
-        if is_code {
-            format!("`{text}`")
-        } else {
-            escaped(text)
-        }
+    let span = |span: Span| match span {
+        Span::Code(_) => span.plain(),
+        _ => span
+            .tex(Breaks::Default)
+            .unwrap_or_else(|| escaped(&span.plain())),
     };
     guarded(spans(text).into_iter().map(span).join(""))
 }

@@ -1,5 +1,6 @@
 //! Answers as text, Markdown, LaTeX, CSV, JSON and pictures. It reads answers and nothing else.
 
+mod automaton;
 mod diagnostic;
 mod document;
 mod explanation;
@@ -8,6 +9,7 @@ mod formula;
 mod json;
 mod latex;
 mod markdown;
+mod math;
 mod outline;
 mod period;
 mod play;
@@ -114,8 +116,9 @@ fn blocks(body: &Body, style: Style) -> Vec<Block> {
         Body::Match(event) => Block::Verbatim(play::text(event)),
         Body::FailedCheck(check) => Block::Outline(verdict::failed_check(check)),
         Body::Period(found) => Block::Outline(period::lines(found, style)),
-        Body::Formula(found) => Block::Verbatim(formula::text(found, style.width.min(100))),
-        Body::Verdict(verdict) => Block::Outline(verdict::lines(verdict)),
+        Body::Formula(found) => return formula::blocks(found, style),
+        Body::Calculation(found) => return explanation::calculation(found),
+        Body::Verdict(verdict) => Block::Outline(verdict::lines(verdict, style)),
         Body::Diagnostic(found) => Block::Verbatim(diagnostic::text(found, style)),
     };
     vec![block]

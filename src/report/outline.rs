@@ -62,6 +62,7 @@ pub fn plain(lines: &[Line], width: usize) -> Vec<String> {
 
 /// A paragraph broken into lines, each after `indent`.
 pub fn wrapped(paragraph: &str, indent: &str, width: usize) -> String {
+    let paragraph = &super::math::plain(paragraph);
     if width == UNWRAPPED {
         return format!("{indent}{paragraph}");
     }

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::{diagnostic, proof};
 use crate::answer::{Pattern, Period, PeriodFinding, Proof};
 use crate::report::Style;
+use crate::report::math::quoted;
 use crate::report::outline::Line;
 use crate::theory::Periodicity;
 
@@ -26,7 +27,7 @@ pub fn values(values: &[Option<u32>]) -> String {
 
 pub fn lines(found: &Period, style: Style) -> Vec<Line> {
     match &found.finding {
-        PeriodFinding::Proved { pattern, proof } => proved(&found.game, pattern, proof),
+        PeriodFinding::Proved { pattern, proof } => proved(&found.game, pattern, proof, style),
         PeriodFinding::Open { guess, why, .. } => {
             let mut lines = vec![Line::whole(0, format!("Not decided: {}.", why.message))];
             lines.extend(
@@ -49,7 +50,7 @@ pub fn lines(found: &Period, style: Style) -> Vec<Line> {
     }
 }
 
-fn proved(game: &str, pattern: &Pattern, proof: &Proof) -> Vec<Line> {
+fn proved(game: &str, pattern: &Pattern, proof: &Proof, style: Style) -> Vec<Line> {
     let (
         Periodicity {
             period,
@@ -71,7 +72,11 @@ fn proved(game: &str, pattern: &Pattern, proof: &Proof) -> Vec<Line> {
         ),
         Line::prose(
             1,
-            format!("g({n} + {period}) == g({n}){rise} for all {n} >= {preperiod}."),
+            format!(
+                "{} for all {}.",
+                quoted(format!("g({n} + {period}) == g({n}){rise}")),
+                quoted(format!("{n} >= {preperiod}"))
+            ),
         ),
     ];
     lines.extend(
@@ -86,6 +91,6 @@ fn proved(game: &str, pattern: &Pattern, proof: &Proof) -> Vec<Line> {
         format!("P-positions: {}.", pattern.p_positions),
     ));
     lines.push(Line::prose(1, "Proof:"));
-    lines.extend(proof::lines(proof, 2));
+    lines.extend(proof::lines(proof, 2, style.is_verbose));
     lines
 }

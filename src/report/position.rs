@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::answer::{Basis, Report};
 use crate::error::counted;
+use crate::report::math::quoted;
 use crate::report::outline::Line;
 use crate::theory::Outcome;
 
@@ -11,11 +12,13 @@ use crate::theory::Outcome;
 pub fn headline(report: &Report) -> String {
     let value = match &report.grundy {
         None => String::new(),
-        Some(value) if report.parts.is_empty() => format!("g = {value}, "),
-        Some(value) => format!(
-            "g = {} = {value}, ",
-            report.parts.iter().map(|(_, value)| value).format(" ⊕ ")
-        ),
+        Some(value) if report.parts.is_empty() => quoted(format!("g = {value}")) + ", ",
+        Some(value) => {
+            quoted(format!(
+                "g = {} = {value}",
+                report.parts.iter().map(|(_, value)| value).format(" ⊕ ")
+            )) + ", "
+        }
     };
     let verdict = match report.outcome {
         Outcome::P => "a P-position: the player to move loses.",

@@ -31,6 +31,8 @@ pub struct Style {
     pub colour: bool,
     /// Whether a grid that is too wide is cut into blocks.
     pub cuts_wide_grids: bool,
+    /// Whether a proof also says how the machine checked it.
+    pub is_verbose: bool,
     /// What the front end calls its own controls.
     pub controls: Controls,
 }
@@ -59,6 +61,7 @@ impl Default for Style {
             width: 100,
             colour: false,
             cuts_wide_grids: false,
+            is_verbose: false,
             controls: Controls::default(),
         }
     }

@@ -5,12 +5,14 @@ use itertools::Itertools;
 use super::proof;
 use crate::answer::{Assignment, FailedCheck, Finding, Misreading, Named, Verdict};
 use crate::error::counted;
+use crate::report::Style;
+use crate::report::math::quoted;
 use crate::report::outline::Line;
 
 fn assignments(Assignment(values): &Assignment) -> String {
     values
         .iter()
-        .map(|named| format!("{} = {}", named.text, named.value.text))
+        .map(|named| quoted(format!("{} = {}", named.text, named.value.text)))
         .join(", ")
 }
 
@@ -19,7 +21,12 @@ fn side_lines(sides: &[Named]) -> impl Iterator<Item = Line> {
     sides
         .iter()
         .filter(|side| side.text != side.value.text)
-        .map(|side| Line::whole(1, format!("{}  is  {}", side.text, side.value.text)))
+        .map(|side| {
+            Line::whole(
+                1,
+                format!("{}  is  {}", quoted(&side.text), quoted(&side.value.text)),
+            )
+        })
 }
 
 pub fn failed_check(
@@ -44,15 +51,31 @@ pub fn failed_check(
     lines
 }
 
-pub fn lines(verdict: &Verdict) -> Vec<Line> {
-    let subject = match &verdict.game {
-        Some(game) => format!("{game}'s claim {}", verdict.statement),
-        None => verdict.statement.clone(),
-    };
-    let lengths = verdict
-        .longest_list
-        .map(|longest| format!(" with up to {longest} piles in the list"));
-    let names = verdict.ranged.join(", ") + &lengths.unwrap_or_default();
+/// As in "x, y", or "irrational a and whole k".
+fn ranges(verdict: &Verdict) -> String {
+    let whole = verdict
+        .ranged
+        .iter()
+        .filter(|name| !verdict.irrational.contains(name))
+        .map(quoted)
+        .join(", ");
+    let irrational = verdict.irrational.iter().map(quoted).join(", ");
+    match verdict.longest_list {
+        Some(longest) => format!("{whole} with up to {longest} piles in the list"),
+        None if verdict.is_about_list => format!("{whole}, with any number of piles"),
+        None if irrational.is_empty() => whole,
+        None if whole.is_empty() => format!("irrational {irrational}"),
+        None => format!("irrational {irrational} and whole {whole}"),
+    }
+}
+
+pub fn lines(verdict: &Verdict, style: Style) -> Vec<Line> {
+    let owner = verdict
+        .game
+        .iter()
+        .map(|game| format!("{game}'s claim "))
+        .join("");
+    let (subject, names) = (owner + &quoted(&verdict.statement), ranges(verdict));
     let fixed = match verdict.fixed.0.is_empty() {
         true => String::new(),
         false => format!(" (with {} fixed)", assignments(&verdict.fixed)),
@@ -74,7 +97,7 @@ pub fn lines(verdict: &Verdict) -> Vec<Line> {
                     ),
                 )
             }));
-            lines.extend(proof::lines(proof, 1));
+            lines.extend(proof::lines(proof, 1, style.is_verbose));
             format!(
                 "Proved{range}{}",
                 if left_out.is_some() {
@@ -116,6 +139,10 @@ pub fn lines(verdict: &Verdict) -> Vec<Line> {
             let range = match cases {
                 0 => "No legal case was within reach.".to_string(),
                 _ if names.is_empty() => "It holds as far as it was worked out.".to_string(),
+                _ if !verdict.irrational.is_empty() => format!(
+                    "It holds for some roots, with whole numbers from 0 to {up_to} ({}).",
+                    counted(cases, "case")
+                ),
                 _ => format!(
                     "It holds for {names} from 0 to {up_to} ({}).",
                     counted(cases, "case")

@@ -33,7 +33,8 @@ pub enum StatementKind {
     Show(Option<Expr>),
     Table(Vec<Expr>),
     Period(Option<Expr>),
-    Formula(Option<Expr>),
+    /// With whether it stands after `explain`.
+    Formula(Option<Expr>, bool),
     Plot(Vec<Expr>),
     /// With whether to leave nothing out.
     Explain(Option<Expr>, bool),

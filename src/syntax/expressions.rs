@@ -288,12 +288,13 @@ fn number(span: &Span) -> Result<i64> {
 }
 
 fn property(span: &Span) -> Result<Property> {
-    const PROPERTIES: [(&str, Property); 5] = [
+    const PROPERTIES: [(&str, Property); 6] = [
         ("odd", Property::Odd),
         ("even", Property::Even),
         ("prime", Property::Prime),
         ("square", Property::Square),
         ("infinite", Property::Infinite),
+        ("irrational", Property::Irrational),
     ];
     let word = span.text();
     let named = PROPERTIES
@@ -309,8 +310,8 @@ fn property(span: &Span) -> Result<Property> {
                 .chain(["P", "N", "D"]);
             let help = match closest(word, names) {
                 Some(name) => format!("did you mean `is {name}`?"),
-                None => "`is` takes odd, even, prime, square, infinite, P, N or D; compare values \
-                         with `==`"
+                None => "`is` takes odd, even, prime, square, infinite, irrational, P, N or D; \
+                         compare values with `==`"
                     .to_string(),
             };
             Error::input(format!("`is` cannot test for `{word}`"))

@@ -17,7 +17,10 @@ pub enum Request {
     /// Takes a game.
     Period,
     /// Takes a game, or a position with names for its numbers.
-    Formula,
+    Formula {
+        /// Whether to show the proofs.
+        is_explained: bool,
+    },
     /// Takes a game and ranges, or a position.
     Table,
     /// Takes the same.
@@ -41,7 +44,7 @@ impl Request {
             Request::Prove => ("prove", Rule::asked_condition),
             Request::Show => ("show", Rule::asked_game),
             Request::Period => ("period", Rule::asked_game),
-            Request::Formula => ("formula", Rule::asked_game),
+            Request::Formula { .. } => ("formula", Rule::asked_game),
             Request::Table => ("table", Rule::asked_operands),
             Request::Plot => ("plot", Rule::asked_operands),
             Request::Explain { .. } => ("explain", Rule::asked_subject),
@@ -71,7 +74,7 @@ impl Builder {
             Request::Prove => StatementKind::Prove(exprs.remove(0)),
             Request::Show => StatementKind::Show(exprs.pop()),
             Request::Period => StatementKind::Period(exprs.pop()),
-            Request::Formula => StatementKind::Formula(exprs.pop()),
+            Request::Formula { is_explained } => StatementKind::Formula(exprs.pop(), is_explained),
             Request::Table => StatementKind::Table(exprs),
             Request::Plot => StatementKind::Plot(exprs),
             Request::Explain { is_full } => StatementKind::Explain(subject, is_full),

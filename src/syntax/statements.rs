@@ -51,7 +51,16 @@ impl Builder {
             Rule::use_game => StatementKind::Use(self.inner_expr(&pair)?),
             Rule::show => StatementKind::Show(self.exprs(&pair, Rule::expr)?.pop()),
             Rule::period => StatementKind::Period(self.exprs(&pair, Rule::expr)?.pop()),
-            Rule::formula => StatementKind::Formula(self.exprs(&pair, Rule::expr)?.pop()),
+            Rule::formula => StatementKind::Formula(self.exprs(&pair, Rule::expr)?.pop(), false),
+            Rule::explain
+                if let Some(inner) = optional(&pair, Rule::explained)
+                    .and_then(|explained| explained.into_inner().next()) =>
+            {
+                match self.statement(inner)? {
+                    StatementKind::Formula(subject, _) => StatementKind::Formula(subject, true),
+                    other => other,
+                }
+            }
             Rule::table => StatementKind::Table(self.exprs(&pair, Rule::expr)?),
             Rule::games => StatementKind::Games,
             Rule::help => {

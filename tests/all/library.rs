@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use grundy::answer::{Body, Cause, Drawing, Finding, Grundy, Outcome, ProofStep, Row, Severity};
+use grundy::answer::{
+    Body, Cause, Drawing, Finding, Ground, Grundy, Outcome, ProofStyle, Row, Severity,
+};
 use grundy::{
     Answer, Completeness, Format, Match, Reading, Request, Seat, Session, Settings, Token,
 };
@@ -76,8 +78,10 @@ fn a_proof_is_data() {
     let Finding::Proved { proof, .. } = verdict.finding else {
         panic!("not proved")
     };
-    assert!(
-        matches!(&proof.steps[..], [ProofStep::Induction(induction)] if induction.terminal == [[0]])
+    assert_eq!(proof.style, ProofStyle::Argument);
+    assert_eq!(
+        proof.steps.last().unwrap().ground,
+        Ground::Result("induction on a rank")
     );
 }
 
@@ -183,7 +187,13 @@ fn a_request_is_its_statement() {
         (Request::Period, "period", "kayles"),
         (Request::Explain { is_full: true }, "explain all", "nim 3 4"),
         (Request::Prove, "prove", "g(nim(n)) == n"),
-        (Request::Formula, "formula", "nim(a, b)"),
+        (
+            Request::Formula {
+                is_explained: false,
+            },
+            "formula",
+            "nim(a, b)",
+        ),
         (Request::Show, "show", "0.77"),
         (Request::Plot, "plot", "nim(1, 1)"),
     ] {

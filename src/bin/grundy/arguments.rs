@@ -55,7 +55,7 @@ pub struct Options {
         conflicts_with = "json"
     )]
     format: FormatName,
-    /// Save a plot as this picture
+    /// Save a plot, or a formula's automaton, as this picture
     #[arg(short, long, global = true, value_name = "FILE.svg", value_parser = picture)]
     pub output: Option<PathBuf>,
     /// Give up after this long; for each line of the REPL, and each game of `period`
@@ -70,7 +70,7 @@ pub struct Options {
     /// Save long tables of one pile in this folder, and go on from those that it has
     #[arg(long, global = true, value_name = "DIR")]
     pub store: Option<PathBuf>,
-    /// Say on standard error which methods were used
+    /// Say which methods were used, and how the machine checked a proof
     #[arg(short, long, global = true)]
     pub verbose: bool,
 }
@@ -183,6 +183,9 @@ pub enum Command {
         game: String,
         /// Names for the piles, as in `grundy formula nim a b c`
         names: Vec<String>,
+        /// Give the proofs too
+        #[arg(long)]
+        explain: bool,
     },
     /// Show the working behind a position's report
     #[command(

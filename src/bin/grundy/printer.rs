@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use grundy::answer::{Body, Cause, Finding, Table};
+use grundy::answer::{Body, Cause, Finding};
 use grundy::{Answer, Diagnostic, Format, Status, Stopper, Style, Summary, Writer};
 
 use crate::arguments::Options;
@@ -67,6 +67,8 @@ fn unwatched(stopper: &Stopper, work: impl FnOnce() -> Result<String>) -> Result
 
 impl Printer {
     pub fn new(options: &Options, progress: Indicator, stopper: Stopper) -> Printer {
+        let mut style = style(options.format());
+        style.is_verbose = options.verbose;
         Printer {
             format: options.format(),
             progress,
@@ -74,7 +76,7 @@ impl Printer {
             hides_proofs: false,
             picture: options.output.clone(),
             pictures_saved: 0,
-            writer: Writer::new(style(options.format())),
+            writer: Writer::new(style),
             failure: None,
             status: Status::Success,
         }
@@ -96,19 +98,11 @@ impl Printer {
         self.failure.is_some()
     }
 
-    fn print(&mut self, mut answer: Answer) -> Result<()> {
+    fn print(&mut self, answer: Answer) -> Result<()> {
         match &answer.body {
             Body::Diagnostic(found) => self.diagnose(found.clone()),
             Body::Plot(table) if self.picture.is_some() => {
-                let path = self.save_picture(table)?;
-                answer.body = Body::Picture {
-                    title: table.caption(),
-                    path: path.clone(),
-                };
-                self.print(answer)?;
-                if self.format != Format::Json {
-                    self.note(&format!("Saved {path}"));
-                }
+                self.print_picture(answer.headings.clone(), table.caption(), || table.svg())?
             }
             Body::Verdict(verdict)
                 if self.hides_proofs
@@ -128,6 +122,11 @@ impl Printer {
                     _ => self.writer.write(&answer),
                 };
                 self.write(&text?, false);
+            }
+        }
+        if let (Body::Formula(formula), Some(_)) = (&answer.body, &self.picture) {
+            for automaton in &formula.automata {
+                self.print_picture(Vec::new(), automaton.caption(), || automaton.svg())?;
             }
         }
         Ok(())
@@ -151,8 +150,13 @@ impl Printer {
         let _ = self.progress.hidden(|| writeln!(io::stderr(), "{text}"));
     }
 
-    /// Gives the file's name. A second picture goes to `NAME-2.svg`, and so on.
-    fn save_picture(&mut self, table: &Table) -> Result<String> {
+    /// Saves it, and prints a link. A second picture goes to `NAME-2.svg`, and so on.
+    fn print_picture(
+        &mut self,
+        headings: Vec<String>,
+        title: String,
+        draw: impl FnOnce() -> Result<String>,
+    ) -> Result<()> {
         let mut path = self.picture.clone().unwrap_or_default();
         self.pictures_saved += 1;
         if self.pictures_saved > 1 {
@@ -164,10 +168,19 @@ impl Printer {
         }
         saving::replace(
             &path,
-            unwatched(&self.stopper, || table.svg())?.as_bytes(),
+            unwatched(&self.stopper, draw)?.as_bytes(),
             Access::Unchanged,
         )?;
-        Ok(path.display().to_string())
+        let mut link = Answer::from(Body::Picture {
+            title,
+            path: path.display().to_string(),
+        });
+        link.headings = headings;
+        self.print(link)?;
+        if self.format != Format::Json {
+            self.note(&format!("Saved {}", path.display()));
+        }
+        Ok(())
     }
 
     /// Starts the numbering of pictures again.
@@ -220,7 +233,7 @@ impl Printer {
         }
         if self.picture.is_some() && self.pictures_saved == 0 && status == Status::Success {
             status = self.complain(
-                complaint("`--output` saves a plot, and there was none")
+                complaint("`--output` saves a plot or an automaton, and there was none")
                     .with_help("to save other answers, write `> FILE`"),
             );
         }

@@ -134,11 +134,17 @@ impl Program {
             Command::Period { games, .. } => {
                 self.about_game(&games[0], Some(Request::Period), |game| game)
             }
-            Command::Formula { game, names } => {
-                self.about_game(&game, Some(Request::Formula), |game| {
-                    game_argument::subject(&game, &names)
-                })
-            }
+            Command::Formula {
+                game,
+                names,
+                explain,
+            } => self.about_game(
+                &game,
+                Some(Request::Formula {
+                    is_explained: explain,
+                }),
+                |game| game_argument::subject(&game, &names),
+            ),
             Command::Explain { game, numbers, all } => {
                 self.about_game(&game, Some(Request::Explain { is_full: all }), |game| {
                     game_argument::subject(&game, &numbers)

@@ -2,20 +2,49 @@
 
 use itertools::Itertools;
 
-use crate::answer::{Proof, ProofStep};
-use crate::effort;
+use crate::answer::{MachineCheck, Proof};
 use crate::error::{ErrorKind, Result};
-use crate::linear::{Cond, Lowered, Var};
+use crate::linear::{Cond, Lowered, Term, Var};
+use crate::prove::argue::{Checked, hypotheses_and_goal};
 use crate::prove::fact::{Facts, with_digits};
 use crate::prove::guess::candidates::{Candidate, candidates};
-use crate::prove::{Inquiry, Subject, mentioned, unless_beyond};
+use crate::prove::logic::entail::{is_loose, may_hold};
+use crate::prove::logic::translate::Translator;
+use crate::prove::patterns::is_at;
+use crate::prove::system::System;
+use crate::prove::{Description, Inquiry, Subject, irrational, mentioned, unless_beyond};
+
+/// The most positions that are put into a formula, and the largest number in one.
+const MOST_PATCHES: usize = 8;
+const LARGEST_PATCH: i128 = 64;
 
 pub enum Decision {
-    Proved(Proof),
+    Proved(Support),
     /// The statement is false for these numbers, and for none with a smaller largest one.
     Refuted(Vec<i128>),
     /// It may be false here, or fail to evaluate; only trying it will tell.
     Suspect(Vec<i128>),
+}
+
+/// Why a statement is true.
+pub enum Support {
+    /// The argument is what decided it.
+    Argued(Proof),
+    /// An argument may yet be found.
+    Checked(Checked),
+}
+
+impl Decision {
+    pub(super) fn proved(
+        statement: &Lowered<Cond>,
+        names: &[String],
+        facts: Facts,
+        check: Option<MachineCheck>,
+    ) -> Decision {
+        Decision::Proved(Support::Checked(Checked::new(
+            statement, names, facts, check,
+        )))
+    }
 }
 
 /// Which cases of a statement meet no illegal position.
@@ -78,6 +107,32 @@ impl Inquiry<'_> {
         names: &[String],
         text: &str,
     ) -> Result<Decision> {
+        if statement
+            .content
+            .any_atom(&mut |atom| atom.as_floor().is_some())
+        {
+            return irrational::prove(statement, names, self.budget)
+                .map(|proof| Decision::Proved(Support::Argued(proof)));
+        }
+        let fails = Cond::any([statement.fault.clone(), !statement.content.clone()]);
+        if statement.asked.is_empty()
+            && fails.any_atom(&mut is_loose)
+            && unless_beyond(may_hold(fails, self.budget))? == Some(false)
+        {
+            return Ok(Decision::proved(statement, names, Facts::default(), None));
+        }
+        match self.decide_narrowed(statement, names, text)? {
+            Some(decision) => Ok(decision),
+            None => self.decide_by_automata(statement, names, text),
+        }
+    }
+
+    pub(super) fn decide_by_automata(
+        &mut self,
+        statement: &Lowered<Cond>,
+        names: &[String],
+        text: &str,
+    ) -> Result<Decision> {
         let vars = (0..names.len() as Var).collect_vec();
         let meant = !statement.illegal.clone();
         let mut suspect = None;
@@ -110,34 +165,89 @@ impl Inquiry<'_> {
                 Cond::any([statement.fault.clone(), !statement.content.clone()]),
             ]);
             let Some(numbers) = translator.least(&fails, &vars)? else {
-                check = Some(super::argument::machine_check(
-                    translator.digits.numeration,
-                    translator.largest,
-                ));
+                check = Some(translator.check());
                 return Ok(None);
             };
-            let there = statement.fault.substitute(&|var| {
-                numbers
-                    .get(var as usize)
-                    .copied()
-                    .map(crate::linear::Term::constant)
-            });
+            let there = statement
+                .fault
+                .substitute(&|var| numbers.get(var as usize).copied().map(Term::constant));
             Ok(Some(if translator.is_possible([there])? {
                 Decision::Suspect(numbers)
             } else {
                 Decision::Refuted(numbers)
             }))
         })?;
-        if let Some(decision) = decision {
-            return Ok(decision);
-        }
-        let mut steps: Vec<ProofStep> = facts
-            .0
+        Ok(decision.unwrap_or_else(|| Decision::proved(statement, names, facts, check)))
+    }
+
+    /// A formula is often stated without its first few positions, as in `n >= 1 implies …`. This puts their values in.
+    fn patched(
+        &mut self,
+        system: &System,
+        candidate: &Candidate,
+        given: &[Cond],
+    ) -> Result<Description> {
+        let own = |var: Var| {
+            Some(Term::var(
+                candidate.vars.iter().position(|&other| other == var)? as Var,
+            ))
+        };
+        let given = given
             .iter()
-            .map(|fact| self.lemma_step(fact))
-            .try_collect()?;
-        steps.extend(check.map(ProofStep::Automata));
-        Ok(Decision::Proved(Proof { steps }))
+            .filter(|cond| cond.vars().all(|var| own(var).is_some()))
+            .map(|cond| cond.substitute(&own));
+        let left_out = Cond::all([system.legal.clone(), !Cond::all(given)]);
+        let find = |translator: &mut Translator| {
+            translator.solutions(&left_out, &system.vars(), MOST_PATCHES)
+        };
+        let found = unless_beyond(with_digits(
+            std::slice::from_ref(&left_out),
+            &Facts::default(),
+            self.budget,
+            find,
+        ))?;
+        let is_few = |(count, positions): &(u128, Vec<Vec<i128>>)| {
+            *count <= MOST_PATCHES as u128
+                && positions
+                    .iter()
+                    .flatten()
+                    .all(|&number| number <= LARGEST_PATCH)
+        };
+        let mut description = candidate.description.clone();
+        for position in found
+            .filter(is_few)
+            .into_iter()
+            .flat_map(|(_, positions)| positions)
+        {
+            let numbers = position.iter().map(|&number| number as i64).collect_vec();
+            let (subject, values) = (
+                &system.subject,
+                matches!(description, Description::Value(_)),
+            );
+            let Some(value) = unless_beyond(self.samples.value(
+                &subject.parts_at(&numbers),
+                subject.misere,
+                values,
+            ))?
+            .flatten() else {
+                continue;
+            };
+            let (here, there) = (is_at(&numbers, system.vars()), |var: Var| {
+                position.get(var as usize).copied().map(Term::constant)
+            });
+            description = match description {
+                Description::Value(term) if term.substitute(&there) != Term::constant(value) => {
+                    Description::Value(Term::choose(here, Term::constant(value), term))
+                }
+                Description::Set(cond) if cond.substitute(&there) == Cond::Const(value == 0) => {
+                    Description::Set(cond)
+                }
+                Description::Set(cond) if value == 0 => Description::Set(Cond::any([here, cond])),
+                Description::Set(cond) => Description::Set(Cond::all([!here, cond])),
+                right => right,
+            };
+        }
+        Ok(description)
     }
 
     /// Tries the statement's own description of a game, which gives the most direct argument.
@@ -151,11 +261,11 @@ impl Inquiry<'_> {
         let Some(system) = unless_beyond(self.system(&candidate.subject))? else {
             return Ok(None);
         };
-        let values = matches!(candidate.description, crate::prove::Description::Value(_));
+        let values = matches!(candidate.description, Description::Value(_));
         // With anything else illegal or faulty, the statement says less than the description.
         let count = candidate.vars.len();
         let legal = system.legal.substitute(&|var| {
-            Some(crate::linear::Term::var(
+            Some(Term::var(
                 candidate.vars.get(var as usize).copied().unwrap_or(var),
             ))
         });
@@ -181,33 +291,33 @@ impl Inquiry<'_> {
         }
         let (budget, wording) = (self.budget, is_exact.then(|| text.to_string()));
         // Another route may be much cheaper, so each gets only part of what is left.
-        if let (true, [pile]) = (is_exact, names)
+        if is_exact
             && let Some(Some(decision)) = budget.attempt(budget.steps_left() / 2, || {
-                self.compare_with_period(&system, &candidate.description, pile)
+                self.compare_with_period(&system, &candidate.description, statement, names)
             })?
         {
             return Ok(Some(decision));
         }
         let verified = budget.attempt(budget.steps_left() / 2, || {
-            self.verify(&system, candidate.description, wording)
+            let description = match is_exact {
+                true => candidate.description.clone(),
+                false => self.patched(
+                    &system,
+                    &candidate,
+                    &hypotheses_and_goal(&statement.content).0,
+                )?,
+            };
+            self.verify(&system, description, wording)
         });
         match verified {
             Ok(Some(fact)) if is_exact => {
-                let used = fact
-                    .uses
-                    .0
-                    .iter()
-                    .unique_by(|used| std::rc::Rc::as_ptr(used));
-                let mut steps = used
-                    .map(|used| ProofStep::Lemma(used.lemma(), None))
-                    .collect_vec();
-                let names = candidate
-                    .vars
-                    .iter()
-                    .map(|&var| names[var as usize].clone())
-                    .collect_vec();
-                steps.push(self.argument(&fact, &names, effort::ARGUMENT_DETAILS)?);
-                Ok(Some(Decision::Proved(Proof { steps })))
+                let check = fact.machine_proof().check;
+                Ok(Some(Decision::proved(
+                    statement,
+                    names,
+                    Facts(vec![fact]),
+                    check,
+                )))
             }
             Err(error) if error.kind == ErrorKind::Disproved && is_exact => {
                 let Some(fact) = self.prover.entry(&system.subject).disproved.clone() else {

@@ -32,7 +32,9 @@ fn breaches(system: &System, values: bool) -> Vec<Cond> {
                 system.some_move(|each| Cond::is_p(&each.target, misere)),
             ]),
         );
-        let joins = disjuncts(wins.clone())
+        let joins = wins
+            .clone()
+            .disjuncts()
             .into_iter()
             .map(|wins| Cond::all([is_p.clone(), wins]));
         return joins.chain([Cond::all([!is_p.clone(), !wins])]).collect();
@@ -55,7 +57,9 @@ fn breaches(system: &System, values: bool) -> Vec<Cond> {
         vec![VALUE + 1],
         Cond::all([Cond::at_least_zero(larger.clone()), has(&larger)]),
     );
-    let keeps = disjuncts(reaches.clone())
+    let keeps = reaches
+        .clone()
+        .disjuncts()
         .into_iter()
         .map(|reaches| Cond::all([has(&value), reaches]));
     [has_none]
@@ -63,13 +67,6 @@ fn breaches(system: &System, values: bool) -> Vec<Cond> {
         .chain(keeps)
         .chain([Cond::all([exceeds, !reaches])])
         .collect()
-}
-
-fn disjuncts(cond: Cond) -> Vec<Cond> {
-    match cond {
-        Cond::Any(conds) => conds,
-        other => vec![other],
-    }
 }
 
 /// A sum of several parts needs binary digits for its nim-sum.
@@ -153,6 +150,13 @@ impl Inquiry<'_> {
         description: Description,
         wording: Option<String>,
     ) -> Result<Rc<Fact>> {
+        let known = &self.prover.entry(&system.subject).facts;
+        if let Some(known) = known
+            .iter()
+            .find(|fact| fact.description.is_same_formula(&description))
+        {
+            return Ok(known.clone());
+        }
         let ranks = self.ranks(system)?;
         let fact = self.assume(system, description, wording)?;
         let breaches = breaches(system, fact.has_values());
@@ -167,9 +171,9 @@ impl Inquiry<'_> {
                     }
                 }
                 Ok(Some(Grounds::Induction {
+                    system: Rc::new(system.clone()),
                     ranks: ranks.clone(),
-                    numeration: translator.digits.numeration,
-                    states: translator.largest,
+                    check: translator.check(),
                 }))
             },
         )?;

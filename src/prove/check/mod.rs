@@ -1,8 +1,8 @@
 //! Checking a description or a statement against the rules, into a proof.
 
-pub mod argument;
 pub mod decide;
 mod induction;
+mod narrow;
 mod remainders;
 mod termination;
 pub mod theorems;

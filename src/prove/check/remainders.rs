@@ -4,10 +4,10 @@
 use num_integer::Integer;
 
 use super::theorems::modulus;
-use crate::answer::{Proof, ProofStep, Theorem};
+use crate::answer::Theorem;
 use crate::error::Result;
-use crate::linear::{Cond, Term};
-use crate::prove::fact::Description;
+use crate::linear::{Cond, Lowered, Term};
+use crate::prove::fact::{Description, Facts};
 use crate::prove::system::System;
 use crate::prove::{Decision, Inquiry, PeriodSearch, unless_beyond};
 
@@ -34,7 +34,8 @@ impl Inquiry<'_> {
         &mut self,
         system: &System,
         description: &Description,
-        pile: &str,
+        statement: &Lowered<Cond>,
+        names: &[String],
     ) -> Result<Option<Decision>> {
         let has_long_window = matches!(
             Theorem::by_shape(system),
@@ -80,15 +81,12 @@ impl Inquiry<'_> {
                 None => return Ok(None),
             }
         }
-        let (pile, from) = (pile.to_string(), column.shape.preperiod);
-        let steps = vec![
-            self.lemma_step(&fact)?,
-            ProofStep::Agreement {
-                pile,
-                from,
-                period: end - from,
-            },
-        ];
-        Ok(Some(Decision::Proved(Proof { steps })))
+        let formula = self.assume(system, description.clone(), None)?;
+        Ok(Some(Decision::proved(
+            statement,
+            names,
+            Facts(vec![formula]),
+            None,
+        )))
     }
 }

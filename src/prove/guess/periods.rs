@@ -39,7 +39,7 @@ impl Inquiry<'_> {
                 || system.arity == 1 && self.ranks(system).map(|_| true)?))
     }
 
-    fn theorem(&mut self, system: &System) -> Result<Option<Theorem>> {
+    pub(in crate::prove) fn theorem(&mut self, system: &System) -> Result<Option<Theorem>> {
         if let Some(theorem) = Theorem::by_shape(system) {
             return Ok(Some(theorem));
         }

@@ -125,6 +125,9 @@ impl Translator<'_> {
                     helper: Some(helper),
                 }])
             }
+            Atom::Foreign(_) => Err(beyond(
+                "no argument was found for it, and automata cannot follow a modulus that ranges",
+            )),
             Atom::Overflow => Err(beyond("its constants are too large")),
             _ => {
                 let whole = Term::from(atom.clone());

@@ -2,5 +2,6 @@
 
 pub mod automata;
 mod eliminate;
+pub mod entail;
 pub mod solutions;
 pub mod translate;

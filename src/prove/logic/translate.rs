@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::automata::{Automaton, Comparison, Digits, Numeration, Summand, Track};
+use crate::answer::MachineCheck;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::Sequence;
@@ -29,7 +30,7 @@ pub struct Translator<'t> {
     next_var: Var,
     known: FxHashMap<Cond, Rc<Automaton>>,
     /// The most states that any automaton has had.
-    pub largest: usize,
+    largest: usize,
 }
 
 impl<'t> Translator<'t> {
@@ -42,6 +43,13 @@ impl<'t> Translator<'t> {
             next_var: FIRST_AUXILIARY,
             known: FxHashMap::default(),
             largest: 1,
+        }
+    }
+
+    pub fn check(&self) -> MachineCheck {
+        MachineCheck {
+            digits: self.digits.numeration.to_string(),
+            states: self.largest,
         }
     }
 
@@ -352,7 +360,7 @@ pub fn is_natural(term: &Term) -> bool {
         Atom::Div(inner, _) | Atom::Root(inner, _) => is_natural(inner),
         Atom::Binary(_, a, b) | Atom::If(_, a, b) => is_natural(a) && is_natural(b),
         // A description under test may have no value at all, so this must be looked up.
-        Atom::Grundy(..) | Atom::Overflow => false,
+        Atom::Grundy(..) | Atom::Foreign(_) | Atom::Overflow => false,
     };
     term.constant >= 0
         && term

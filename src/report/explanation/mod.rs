@@ -1,5 +1,8 @@
 //! The working that a marker expects, in words and tables.
 
+mod calculations;
+mod pairs;
+mod reasons;
 mod sums;
 mod values;
 
@@ -10,6 +13,7 @@ use super::{Style, position};
 use crate::answer::{Consequence, Explanation};
 use crate::theory::Outcome;
 
+pub use calculations::calculation;
 pub use sums::nim_sum;
 
 const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N \
@@ -45,7 +49,7 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
         ));
     } else {
         for working in workings {
-            blocks.extend(values::blocks(working, adds_up, style));
+            blocks.extend(values::blocks(working, report, style));
             is_cut |= working.reason.is_none()
                 && values::is_cut(working, !adds_up && !explanation.can_repeat);
         }
@@ -58,6 +62,12 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
         let lead = match (&report.grundy, adds_up) {
             _ if report.winning.as_ref().is_some_and(Vec::is_empty) => None,
             (_, true) => None,
+            _ if workings
+                .iter()
+                .all(|working| working.mex.is_none() && working.reason.is_some()) =>
+            {
+                None
+            }
             (Some(_), _) if !explanation.can_repeat => {
                 Some("The value is not 0, so some option has the value 0, and a move to it wins.")
             }

@@ -2,8 +2,9 @@
 
 use itertools::Itertools;
 
-use crate::answer::{Grundy, Report};
+use crate::answer::{Grundy, Move, Report};
 use crate::report::document::{Block, Cells};
+use crate::report::math::{quoted, with_formulas};
 use crate::theory::Outcome;
 
 /// With more bits than this, they are written as one word rather than under their worths.
@@ -11,7 +12,7 @@ const MOST_COLUMNS: u32 = 12;
 const MOST_PARTS: usize = 40;
 const MOST_MOVES: usize = 3;
 
-fn binary_columns(rows: &[(String, i64)]) -> Block {
+pub fn binary_columns(rows: &[(String, i64)]) -> Block {
     let sum = rows.iter().fold(0, |sum, (_, number)| sum ^ number);
     let bits = rows
         .iter()
@@ -60,7 +61,7 @@ pub fn nim_sum(numbers: &[i64]) -> Vec<Block> {
         .map(|&number| (String::new(), number))
         .collect_vec();
     vec![
-        Block::line(format!("{} = {sum}", numbers.iter().format(" ⊕ "))),
+        Block::line(quoted(format!("{} = {sum}", numbers.iter().format(" ⊕ ")))),
         Block::Text(format!("Write the numbers {HOW}")),
         binary_columns(&rows),
     ]
@@ -78,9 +79,19 @@ pub fn blocks(report: &Report) -> Vec<Block> {
                 .to_string(),
         )];
     };
+    columns_and_targets(&rows, "part", report, &|row, _, played| played.part == row)
+}
+
+/// Each row is a `noun` of the position. `changes` is given a row, and a winning move with its place among them.
+pub fn columns_and_targets(
+    rows: &[(String, i64)],
+    noun: &str,
+    report: &Report,
+    changes: &dyn Fn(usize, usize, &Move) -> bool,
+) -> Vec<Block> {
     let mut blocks = vec![
         Block::Text(format!("Write the values {HOW}")),
-        binary_columns(&rows),
+        binary_columns(rows),
     ];
     let sum = rows.iter().fold(0, |sum, (_, value)| sum ^ value);
     let Some(moves) = report
@@ -99,7 +110,9 @@ pub fn blocks(report: &Report) -> Vec<Block> {
     let target = |(index, (label, value)): (usize, &(String, i64))| {
         let own = moves
             .iter()
-            .filter(|played| played.part == index)
+            .enumerate()
+            .filter(|(place, played)| changes(index, *place, played))
+            .map(|(_, played)| played)
             .collect_vec();
         let shown = own
             .iter()
@@ -108,7 +121,7 @@ pub fn blocks(report: &Report) -> Vec<Block> {
         let how = match own.len() {
             0 if !is_whole => "the moves are too many to list".to_string(),
             0 => format!(
-                "none: {} is above {value}, and no option has that value",
+                "none: {} is above {value}, and no move gives that",
                 value ^ sum
             ),
             count => shown
@@ -121,12 +134,12 @@ pub fn blocks(report: &Report) -> Vec<Block> {
             how,
         ]
     };
-    blocks.push(Block::Text(format!(
-        "To win, make the nim-sum 0: one part must move from its value v to v ⊕ {sum}."
-    )));
+    blocks.push(Block::Text(with_formulas(&format!(
+        "To win, make the nim-sum 0: one {noun} must go from its value $v$ to $v xor {sum}$."
+    ))));
     blocks.push(Block::Table(Cells::with_words(
         &[0, 2],
-        &["part", "must reach", "move"],
+        &[noun, "must reach", "move"],
         rows.iter().enumerate().take(MOST_PARTS).map(target),
     )));
     blocks

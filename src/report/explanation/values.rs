@@ -1,11 +1,12 @@
-//! How one value comes about: as a mex, or from a period or a formula.
+//! How one value comes about as a mex.
 
 use itertools::Itertools;
 
-use crate::answer::{Grundy, Mex, Reason, Working};
+use super::reasons;
+use crate::answer::{Grundy, Mex, Report, Working};
 use crate::report::document::{Block, Cells};
-use crate::report::{Style, period, table};
-use crate::theory::Periodicity;
+use crate::report::math::quoted;
+use crate::report::{Style, table};
 
 const MOST_RUNS: usize = 16;
 
@@ -22,7 +23,8 @@ pub fn is_cut(working: &Working, wants_ladder: bool) -> bool {
             .any(|mex| mex.is_cut)
 }
 
-pub fn blocks(working: &Working, is_part: bool, style: Style) -> Vec<Block> {
+pub fn blocks(working: &Working, report: &Report, style: Style) -> Vec<Block> {
+    let is_part = !report.parts.is_empty();
     let mut blocks = Vec::new();
     if working.ladder.len() > 1 {
         let lead = if is_part {
@@ -39,11 +41,17 @@ pub fn blocks(working: &Working, is_part: bool, style: Style) -> Vec<Block> {
         blocks.push(Block::Text("The values that lead up to it:".to_string()));
         blocks.extend(table::values(grid, style));
     }
+    if is_part && working.reason.is_none() && working.is_like_nim && working.ladder.is_empty() {
+        return vec![Block::Text(format!(
+            "{} can move to every smaller size, so its value is its size.",
+            quoted(&working.position)
+        ))];
+    }
     blocks.extend(
         working
             .reason
             .iter()
-            .map(|reason| Block::Text(proved(reason))),
+            .flat_map(|reason| reasons::blocks(reason, &working.position, report)),
     );
     blocks.extend(working.mex.iter().map(|mex| {
         Block::Text(equation(
@@ -93,8 +101,12 @@ fn equation(mex: &Mex, position: &str) -> String {
     let (own, value) = (value_of(&[position]), &mex.value);
     let (options, values) = (options(mex, value_of), option_values(mex));
     match value {
-        _ if mex.options.is_empty() => format!("{own} = {value}, since there is no move."),
-        Grundy::Finite(_) => format!("{own} = mex{{{options}}} = mex{{{values}}} = {value}"),
+        _ if mex.options.is_empty() => {
+            quoted(format!("{own} = {value}")) + ", since there is no move."
+        }
+        Grundy::Finite(_) => quoted(format!(
+            "{own} = mex{{{options}}} = mex{{{values}}} = {value}"
+        )),
         Grundy::Infinite(_) => format!(
             "{own} = {value}. Its options have {{{options}}} = {{{values}}}; it gets no finite \
              value, since some move puts that value out of reach for good."
@@ -122,52 +134,5 @@ fn ladder(rows: &[Mex]) -> Cells {
         &[0, 1, 2, 4],
         &["position", "options", "their values", "g", ""],
         rows.iter().map(row),
-    )
-}
-
-fn proved(reason: &Reason) -> String {
-    let (game, pile, like, value, pattern) = match reason {
-        Reason::Lemma(lemma) => return format!("It is proved that {lemma}."),
-        Reason::Period {
-            game,
-            pile,
-            like,
-            value,
-            pattern,
-        } => (game, pile, like, value, pattern),
-    };
-    let Periodicity {
-        period,
-        preperiod,
-        saltus,
-    } = pattern.periodicity;
-    let turns = (pile - like) / period;
-    let place = if turns > 0 {
-        format!(" Since {pile} = {like} + {turns} × {period},")
-    } else {
-        " So".to_string()
-    };
-    let Some(value) = value else {
-        let outcome = if pattern.values[*like as usize] == Some(0) {
-            "P"
-        } else {
-            "N"
-        };
-        return format!(
-            "It is proved that the outcomes of {game} have period {period} from {preperiod} \
-             on.{place} it is {outcome}, as {like} is."
-        );
-    };
-    let repeating = period::values(&pattern.values[preperiod as usize..]);
-    let (rise, gain) = match saltus {
-        0 => Default::default(),
-        _ => (
-            format!(", rising by {saltus}"),
-            format!(" + {turns} × {saltus}"),
-        ),
-    };
-    format!(
-        "It is proved that the values of {game} have period {period}{rise} from {preperiod} on: \
-         {repeating}.{place} g({pile}) = g({like}){gain} = {value}."
     )
 }

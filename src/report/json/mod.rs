@@ -11,7 +11,7 @@ use serde_json::{Value as Json, json};
 use super::style::UNWRAPPED;
 use super::{diagnostic, document, explanation, outline, proof};
 use crate::Diagnostic;
-use crate::answer::{Body, Explanation, NimSum, Place, Proof, Severity};
+use crate::answer::{Body, Calculation, Explanation, NimSum, Place, Proof, ProofStep, Severity};
 use crate::report::document::Block;
 use crate::report::{Controls, Style};
 
@@ -85,6 +85,23 @@ impl Serialize for NimSum {
 
 impl Serialize for Proof {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        outline::plain(&proof::lines(self, 0), UNWRAPPED).serialize(serializer)
+        let argument = outline::plain(&proof::lines(self, 0, false), UNWRAPPED);
+        json!({ "argument": argument, "style": self.style, "steps": self.steps })
+            .serialize(serializer)
+    }
+}
+
+impl Serialize for ProofStep {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = json!(self.ground);
+        (object["text"], object["depth"]) = (self.to_string().into(), self.depth.into());
+        object.serialize(serializer)
+    }
+}
+
+impl Serialize for Calculation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        json!({ "value": self.value, "working": working(&explanation::calculation(self)) })
+            .serialize(serializer)
     }
 }

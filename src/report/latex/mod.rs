@@ -5,7 +5,8 @@ mod tables;
 
 use itertools::Itertools;
 
-use super::document::{Block, spans};
+use super::document::Block;
+use super::math::{Breaks, Span, spans};
 use crate::report::outline::Line;
 use characters::{escaped, escaped_in_columns};
 
@@ -24,12 +25,11 @@ const TYPE_SIZES: [(usize, &str); 4] = [
 pub const PLOT_WIDTH: usize = 80;
 
 fn paragraph(text: &str) -> String {
-    let span = |(text, is_code): (&str, bool)| {
-        if is_code {
-            format!(r"\texttt{{{}}}", escaped(text))
-        } else {
-            escaped(text)
-        }
+    let span = |span: Span| match span {
+        Span::Code(code) => format!(r"\texttt{{{}}}", escaped(code)),
+        _ => span
+            .tex(Breaks::Freely)
+            .unwrap_or_else(|| escaped(&span.plain())),
     };
     spans(text).into_iter().map(span).join("")
 }

@@ -4,7 +4,11 @@ mod bins;
 #[cfg(feature = "pictures")]
 mod charts;
 #[cfg(feature = "pictures")]
+mod layout;
+#[cfg(feature = "pictures")]
 mod network;
+#[cfg(feature = "pictures")]
+mod states;
 mod terminal;
 
 use super::Style;
@@ -30,12 +34,6 @@ impl Table {
     /// The table of a [`Body::Plot`](crate::answer::Body::Plot) as an SVG file.
     #[cfg(feature = "pictures")]
     pub fn svg(&self) -> Result<String, crate::Diagnostic> {
-        let refusal = |why: &dyn std::fmt::Display| {
-            crate::Diagnostic::error(
-                crate::answer::Cause::Limit,
-                format!("this picture cannot be drawn: {why}"),
-            )
-        };
         let drawn = match self {
             Table::Reach(reach) if reach.nodes.len() <= crate::limits::PLOTTED_POSITIONS => {
                 network::draw(reach, &self.caption())
@@ -46,10 +44,37 @@ impl Table {
             Table::Grid(grid) if grid.start == 0 && grid.is_last() && grid.varying().len() == 2 => {
                 charts::map(grid)
             }
-            _ => return Err(refusal(&"it is too large; ask with `plot`")),
+            _ => return Err(refusal("it is too large; ask with `plot`")),
         };
-        drawn.map_err(|error| refusal(&error))
+        drawn.map_err(refusal)
     }
+}
+
+#[cfg(feature = "pictures")]
+impl crate::answer::Automaton {
+    /// Its states and arrows as an SVG file.
+    pub fn svg(&self) -> Result<String, crate::Diagnostic> {
+        let arrows: usize = self
+            .states
+            .iter()
+            .map(|state| state.transitions.len())
+            .sum();
+        if arrows > crate::limits::DRAWN_ARROWS {
+            return Err(refusal(format!(
+                "the automaton has {arrows} arrows, and the most is {}",
+                crate::limits::DRAWN_ARROWS
+            )));
+        }
+        states::draw(self).map_err(refusal)
+    }
+}
+
+#[cfg(feature = "pictures")]
+fn refusal(why: impl std::fmt::Display) -> crate::Diagnostic {
+    crate::Diagnostic::error(
+        crate::answer::Cause::Limit,
+        format!("this picture cannot be drawn: {why}"),
+    )
 }
 
 /// Blue from light to dark, for a share from 0 to 1. Lightness alone carries the order, and

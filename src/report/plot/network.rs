@@ -1,17 +1,14 @@
 //! An SVG picture of positions and their moves.
 
-use dagre::graph::{Graph, GraphOptions};
-use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 use plotters::prelude::*;
 use plotters::style::text_anchor::HPos;
 use unicode_width::UnicodeWidthStr;
 
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
+use super::layout::{Layout, Link, Point, arrow, laid_out, loop_beside, pixel};
 use crate::answer::{Node, Reach};
 use crate::report::table::order_note;
 use crate::theory::Outcome;
-
-type Point = (f64, f64);
 
 const NODE_HEIGHT: f64 = 42.0;
 const TOP: f64 = 56.0;
@@ -29,63 +26,6 @@ fn width_of(node: &Node) -> f64 {
     8.0 * node.label.width().max(value_text(node).width()) as f64 + 14.0
 }
 
-/// The centre of each position, and the course of each arrow. A move that passes is left out.
-fn laid_out(reach: &Reach) -> (Vec<Point>, Vec<Vec<Point>>) {
-    let mut graph = Graph::with_options(GraphOptions {
-        directed: true,
-        multigraph: true,
-        compound: true,
-    });
-    for (index, node) in reach.nodes.iter().enumerate() {
-        graph.set_node(
-            index.to_string(),
-            Some(NodeLabel {
-                width: width_of(node),
-                height: NODE_HEIGHT,
-                ..NodeLabel::default()
-            }),
-        );
-    }
-    let moves = reach
-        .nodes
-        .iter()
-        .enumerate()
-        .flat_map(|(from, node)| node.options.iter().map(move |&to| (from, to)));
-    let moves: Vec<(String, String)> = moves
-        .filter(|(from, to)| from != to)
-        .map(|(from, to)| (from.to_string(), to.to_string()))
-        .collect();
-    for (from, to) in &moves {
-        graph.set_edge(from.as_str(), to.as_str(), Some(EdgeLabel::default()), None);
-    }
-    dagre::layout(
-        &mut graph,
-        Some(LayoutOptions {
-            nodesep: 34.0,
-            ranksep: 46.0,
-            edgesep: 12.0,
-            ..LayoutOptions::default()
-        }),
-    );
-    let centre = |index: usize| {
-        graph
-            .node(&index.to_string())
-            .and_then(|node| node.x.zip(node.y))
-            .unwrap_or_default()
-    };
-    let course = |(from, to): &(String, String)| {
-        let points = graph
-            .edge(from, to, None)
-            .into_iter()
-            .flat_map(|edge| &edge.points);
-        points.map(|point| (point.x, point.y)).collect()
-    };
-    (
-        (0..reach.nodes.len()).map(centre).collect(),
-        moves.iter().map(course).collect(),
-    )
-}
-
 /// The fill and the ink.
 fn colours(outcome: Outcome) -> (RGBColor, RGBColor) {
     match outcome {
@@ -93,29 +33,6 @@ fn colours(outcome: Outcome) -> (RGBColor, RGBColor) {
         Outcome::N => (RGBColor(232, 241, 250), BLACK),
         Outcome::D => (GREY, WHITE),
     }
-}
-
-fn pixel((x, y): Point) -> (i32, i32) {
-    (x.round() as i32, y.round() as i32)
-}
-
-fn arrow(canvas: &Canvas, course: &[Point]) -> Drawn<()> {
-    let [.., (from_x, from_y), (x, y)] = *course else {
-        return Ok(());
-    };
-    let ink = RGBColor(90, 90, 90);
-    canvas.draw(&PathElement::new(
-        course.iter().copied().map(pixel).collect::<Vec<_>>(),
-        ink,
-    ))?;
-    let barb = |turn: f64| {
-        let angle = (y - from_y).atan2(x - from_x) + turn;
-        pixel((x - 10.0 * angle.cos(), y - 10.0 * angle.sin()))
-    };
-    canvas.draw(&Polygon::new(
-        [pixel((x, y)), barb(0.35), barb(-0.35)],
-        ink.filled(),
-    ))
 }
 
 fn boxed(canvas: &Canvas, (x, y): Point, (width, height): Point, outcome: Outcome) -> Drawn<()> {
@@ -135,14 +52,29 @@ fn boxed(canvas: &Canvas, (x, y): Point, (width, height): Point, outcome: Outcom
 }
 
 pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
-    let (centres, courses) = laid_out(reach);
-    let corners = centres
+    let sizes: Vec<Point> = reach
+        .nodes
         .iter()
-        .zip(&reach.nodes)
-        .map(|(&(x, y), node)| (x + width_of(node) / 2.0, y + NODE_HEIGHT / 2.0));
-    let (right, bottom) = corners
-        .chain(courses.iter().flatten().copied())
-        .fold((0.0, 0.0), |(a, b), (x, y)| (x.max(a), y.max(b)));
+        .map(|node| (width_of(node), NODE_HEIGHT))
+        .collect();
+    let moves = reach.nodes.iter().enumerate().flat_map(|(from, node)| {
+        node.options.iter().map(move |&to| Link {
+            from,
+            to,
+            label: (0.0, 0.0),
+        })
+    });
+    let Layout {
+        centres,
+        courses,
+        size: (right, bottom),
+        ..
+    } = laid_out(
+        &sizes,
+        &moves
+            .filter(|link| link.from != link.to)
+            .collect::<Vec<_>>(),
+    );
 
     let note = order_note(reach);
     let (width, height) = (
@@ -179,16 +111,7 @@ pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
             pixel((x, y + 10.0)),
         )?;
         if node.options.contains(&index) {
-            let side = x + width_of(node) / 2.0;
-            arrow(
-                &canvas,
-                &[
-                    (side, y - 10.0),
-                    (side + 20.0, y - 10.0),
-                    (side + 20.0, y + 10.0),
-                    (side, y + 10.0),
-                ],
-            )?;
+            loop_beside(&canvas, (x + width_of(node) / 2.0, y))?;
         }
     }
     let used = LEGEND.iter().filter(|(outcome, _)| {

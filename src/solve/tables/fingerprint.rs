@@ -259,6 +259,7 @@ fn property_word(property: Property) -> Option<&'static str> {
         Property::Prime => "Prime",
         Property::Square => "Square",
         Property::Infinite => "Infinite",
+        Property::Irrational => "Irrational",
         Property::Outcome(_) => return None,
     })
 }

@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::rows::{among, remainder_among};
 use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::Sequence;
 use crate::linear::{Atom, Binary, Cond, Term, Var};
+use crate::prove::patterns::{among, remainder_among};
 
 const LARGEST_MODULUS: i64 = 32;
 const LARGEST_CONSTANT: i64 = 12;

@@ -4,11 +4,11 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 
 use super::atoms::{Atoms, weight};
-use super::rows::is_at;
 use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::linear::{Cond, Var};
+use crate::prove::patterns::is_at;
 
 const MOST_POSITIONS: usize = 40_000;
 const MOST_CASES: usize = 8;

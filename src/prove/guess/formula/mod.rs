@@ -2,18 +2,23 @@
 
 mod atoms;
 mod cover;
+mod misere;
 mod rows;
 mod sample;
 mod values;
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
-use crate::answer::{Lemma, Theorem};
+use crate::answer::Theorem;
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Piece, Term, Var};
 use crate::prove::fact::{Description, Facts, with_digits};
-use crate::prove::{Inquiry, Subject, disproved, unless_beyond};
+use crate::prove::{Fact, Inquiry, Subject, disproved, unless_beyond};
+
+pub use misere::misere_rule;
 
 /// A formula that is longer than this helps nobody.
 const LONGEST_TEXT: usize = 600;
@@ -30,19 +35,20 @@ pub struct Goal {
     pub legal: Option<Cond>,
 }
 
-struct Conjecture {
-    text: String,
-    description: Description,
+#[derive(Clone)]
+pub struct Conjecture {
+    pub text: String,
+    pub description: Description,
 }
 
 /// What has been found so far. It is filled in as the search goes, so a stop loses nothing.
 #[derive(Default)]
 pub struct Findings {
     /// Proved formulas.
-    pub p: Option<String>,
-    pub g: Option<String>,
+    pub p: Option<Conjecture>,
+    pub g: Option<Conjecture>,
     /// A proved description that is no formula, for each game.
-    pub automaton: Option<Vec<Lemma>>,
+    pub automaton: Option<Vec<Rc<Fact>>>,
     /// A formula for the P-positions that fits the largest table, and has not been refuted.
     pub guess: Option<String>,
     pub first_p_positions: Vec<Vec<i64>>,
@@ -63,7 +69,7 @@ impl Goal {
     }
 
     /// The subject, if the names are just its numbers.
-    fn whole_subject(&self) -> Option<Subject> {
+    pub fn whole_subject(&self) -> Option<Subject> {
         let subject = Subject::of(&self.pieces, self.misere);
         ((self.misere || self.pieces.len() == 1)
             && subject.pieces() == self.pieces
@@ -81,6 +87,30 @@ impl Goal {
                 .chain(self.pieces.iter().map(Piece::is_natural))
                 .chain(self.legal.clone()),
         )
+    }
+
+    /// That a formula is right for these positions.
+    pub fn statement(&self, formula: &Conjecture) -> Lowered<Cond> {
+        let holds = match &formula.description {
+            Description::Value(term) => {
+                Cond::equal(Term::grundy(&self.pieces, self.misere), term.clone())
+            }
+            Description::Set(cond) => {
+                Cond::iff(Cond::is_p(&self.pieces, self.misere), cond.clone())
+            }
+            _ => unreachable!("a formula is a condition or a term"),
+        };
+        self.asking(holds)
+    }
+
+    fn asking(&self, content: Cond) -> Lowered<Cond> {
+        Lowered {
+            content,
+            illegal: !self.domain(),
+            fault: Cond::Const(false),
+            asked: vec![(self.pieces.clone(), self.misere)],
+            opened: None,
+        }
     }
 
     fn set(&self, cond: Cond) -> Conjecture {
@@ -145,6 +175,10 @@ impl Inquiry<'_> {
             }
             conds.sort_by_cached_key(atoms::weight);
             let mut formulas = conds.into_iter().map(|cond| goal.set(cond)).collect_vec();
+            // It is longer than some that say the same, but it is the rule that everyone knows.
+            if goal.misere && sample.is_open.iter().filter(|is_open| **is_open).count() > 1 {
+                formulas.splice(..0, misere::conjecture(&sample, &goal.names));
+            }
             formulas.retain(|formula| {
                 formula.text.len() <= LONGEST_TEXT && !refuted.contains(&formula.text)
             });
@@ -159,7 +193,7 @@ impl Inquiry<'_> {
                 match budget.attempt(16 * effort, || self.check(goal, &formula)) {
                     Ok(Some(())) => {
                         (findings.p, findings.automaton, findings.guess) =
-                            (Some(formula.text), None, None);
+                            (Some(formula), None, None);
                         return Ok(());
                     }
                     Ok(None) => {
@@ -202,8 +236,7 @@ impl Inquiry<'_> {
             .attempt(effort, || self.facts_about(goal, false))
         {
             Ok(facts) => {
-                findings.automaton =
-                    facts.map(|facts| facts.0.iter().map(|fact| fact.lemma()).collect());
+                findings.automaton = facts.map(|facts| facts.0);
                 Ok(true)
             }
             Err(error) if error.is_beyond() => {
@@ -214,7 +247,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn find_g(&mut self, goal: &Goal, extents: &[Option<i128>]) -> Result<Option<String>> {
+    fn find_g(&mut self, goal: &Goal, extents: &[Option<i128>]) -> Result<Option<Conjecture>> {
         let mut refuted = Vec::new();
         for sides in sample::boxes(extents).take(if extents.len() == 1 { 4 } else { 2 }) {
             let sample = self.sample(goal, &sides, extents, true)?;
@@ -226,7 +259,7 @@ impl Inquiry<'_> {
             };
             match self.check(goal, &formula) {
                 Err(error) if error.kind == ErrorKind::Disproved => refuted.push(formula.text),
-                checked => return checked.map(|()| Some(formula.text)),
+                checked => return checked.map(|()| Some(formula)),
             }
         }
         Ok(None)
@@ -238,31 +271,15 @@ impl Inquiry<'_> {
         } else {
             Cond::is_p(&goal.pieces, goal.misere)
         };
-        let asked = vec![(goal.pieces.clone(), goal.misere)];
-        self.facts_for(
-            &Lowered {
-                content: (),
-                illegal: Cond::Const(false),
-                fault: Cond::Const(false),
-                asked,
-            },
-            &[question],
-        )
+        self.facts_for(&goal.asking(question.clone()), &[question])
     }
 
     /// Proves a formula as a claim is proved: against what is known, or else by its own induction.
     fn check(&mut self, goal: &Goal, formula: &Conjecture) -> Result<()> {
-        let (holds, values) = match &formula.description {
-            Description::Value(term) => (
-                Cond::equal(Term::grundy(&goal.pieces, goal.misere), term.clone()),
-                true,
-            ),
-            Description::Set(cond) => (
-                Cond::iff(Cond::is_p(&goal.pieces, goal.misere), cond.clone()),
-                false,
-            ),
-            _ => unreachable!("a formula is a condition or a term"),
-        };
+        let (holds, values) = (
+            goal.statement(formula).content,
+            matches!(formula.description, Description::Value(_)),
+        );
         if let Some(subject) = goal.whole_subject() {
             let system = self.system(&subject)?;
             let known = self.prover.known(&subject, values, None);

@@ -9,57 +9,7 @@ use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::linear::{Cond, Term, Var};
 use crate::prove::Column;
-
-pub fn among(term: &Term, numbers: impl IntoIterator<Item = i64>) -> Cond {
-    Cond::any(
-        numbers
-            .into_iter()
-            .map(|number| Cond::equal(term.clone(), Term::constant(number))),
-    )
-}
-
-/// That a term's remainder is one of these, said through the shorter list.
-pub fn remainder_among(term: &Term, modulus: i64, remainders: &[i64]) -> Cond {
-    let (remainder, others) = (
-        term.modulo(modulus.into()),
-        (0..modulus)
-            .filter(|other| !remainders.contains(other))
-            .collect_vec(),
-    );
-    if others.len() + 1 < remainders.len() || others.is_empty() {
-        !among(&remainder, others)
-    } else {
-        among(&remainder, remainders.iter().copied())
-    }
-}
-
-pub fn is_at(position: &[i64], vars: impl IntoIterator<Item = Var>) -> Cond {
-    Cond::all(
-        vars.into_iter()
-            .map(|var| among(&Term::var(var), [position[var as usize]])),
-    )
-}
-
-/// The P-positions of one row, with the early exceptions apart.
-fn row_formula(n: &Term, column: &Column) -> Cond {
-    let remainders = column
-        .pattern()
-        .iter()
-        .positions(|&value| value == 0)
-        .map(|remainder| remainder as i64)
-        .collect_vec();
-    let (extra, missing): (Vec<i64>, Vec<i64>) = column
-        .exceptions()
-        .into_iter()
-        .partition(|&pile| column.values[pile as usize] == 0);
-    Cond::any([
-        Cond::all([
-            remainder_among(n, column.shape.period, &remainders),
-            !among(n, missing),
-        ]),
-        among(n, extra),
-    ])
-}
+use crate::prove::patterns::is_at;
 
 pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
     let all_vars = 0..sample.arity() as Var;
@@ -96,7 +46,7 @@ pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
         };
         let others = all_vars.clone().filter(|&var| var as usize != open);
         groups
-            .entry(row_formula(&Term::var(open as Var), &column))
+            .entry(column.p_formula(&Term::var(open as Var)))
             .or_default()
             .push(is_at(row, others));
     }

@@ -1,16 +1,15 @@
 //! Formulas for the values: a period along one pile, or a single term of the grammar.
 
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Conjecture;
 use super::atoms::{nim_sums, plain_terms};
-use super::rows::{among, remainder_among};
 use super::sample::Sample;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::linear::Term;
+use crate::prove::patterns::{among, by_remainder};
 use crate::prove::{Column, Description};
 use crate::theory::Periodicity;
 
@@ -152,26 +151,5 @@ fn lines(table: &[i64]) -> Option<Term> {
         let lines: Vec<_> = (start..start + period).map(line).collect::<Option<_>>()?;
         let legal = lines.into_iter().filter(|(_, value, _)| *value != ILLEGAL);
         Some(by_remainder(period as i64, legal))
-    })
-}
-
-/// Each line is a pile, its value, and the rise in one period. Remainders on one line share a case.
-fn by_remainder(period: i64, lines: impl Iterator<Item = (i64, i64, i64)>) -> Term {
-    let n = Term::var(0);
-    let mut cases: IndexMap<Term, Vec<i64>> = IndexMap::new();
-    for (pile, value, rise) in lines {
-        let scaled = n.clone() * rise.into() + i128::from(value * period - rise * pile);
-        cases
-            .entry(scaled.div_floor(period.into()))
-            .or_default()
-            .push(pile % period);
-    }
-    let mut cases = cases
-        .into_iter()
-        .sorted_by_key(|(_, remainders)| remainders.len())
-        .rev();
-    let commonest = cases.next().map(|(term, _)| term).unwrap_or_default();
-    cases.fold(commonest, |rest, (term, remainders)| {
-        Term::choose(remainder_among(&n, period, &remainders), term, rest)
     })
 }

@@ -314,6 +314,31 @@ impl Automaton {
         )
     }
 
+    /// Accepts where track 1 holds just the last 1 of track 0. The digits are 0 and 1, read from the top.
+    pub fn last_one(digits: &Digits, budget: &Budget) -> Result<Automaton> {
+        // Whether that 1 has been passed, and the digit of track 0 at this place.
+        let read = |state: &Option<(bool, usize)>, track: usize, digit: usize| match (
+            *state, track, digit,
+        ) {
+            (Some((false, _)), 0, _) => Some((false, digit)),
+            (Some((is_past, _)), _, 0) => Some((is_past, 0)),
+            (Some((false, 1)), 1, 1) => Some((true, 0)),
+            _ => None,
+        };
+        let accepts = |state: &Option<(bool, usize)>| *state == Some((true, 0));
+        let recogniser = Stepwise {
+            start: Some((false, 0)),
+            read,
+            close: Option::clone,
+            accepts,
+        };
+        Automaton::of_recogniser(&recogniser, &[0, 1], digits, budget)?.canonical(
+            &[0, 1],
+            digits,
+            budget,
+        )
+    }
+
     /// Accepts where the binary digits on these different tracks have an even sum at every place.
     pub fn even_parity(tracks: &[Track], digits: &Digits, budget: &Budget) -> Result<Automaton> {
         let recogniser = Stepwise {

@@ -192,17 +192,23 @@ impl Digits {
             .unwrap_or_default()
     }
 
+    /// For each digit, its worth at each of the last places, from the very last.
+    pub fn worths(&self, places: usize) -> Vec<Vec<i128>> {
+        let of_digit = |digit: &Digit| {
+            std::iter::successors(Some(digit.worth), |&worth| self.shifted(worth))
+                .take(places)
+                .map(|worth| worth[0])
+                .collect()
+        };
+        self.digits.iter().map(of_digit).collect()
+    }
+
     /// The digits of a number that fits in `length`, in the order in which they are read.
     pub fn write(&self, mut number: i128, length: usize) -> Vec<usize> {
-        let worths = |digit: &Digit| {
-            std::iter::successors(Some(digit.worth), |&worth| self.shifted(worth))
-                .take(length)
-                .collect_vec()
-        };
-        let worths = self.digits.iter().map(worths).collect_vec();
+        let worths = self.worths(length);
         let mut word = Vec::with_capacity(length);
         for place in (0..length).rev() {
-            let worth = |digit: usize| worths[digit].get(place).map(|worth| worth[0]);
+            let worth = |digit: usize| worths[digit].get(place).copied();
             let fits = |&digit: &usize| {
                 worth(digit).is_some_and(|worth| worth <= number)
                     && (place > 0 || !self.digits[digit].is_full)

@@ -38,6 +38,16 @@ impl Automaton {
         layers
     }
 
+    /// The state after one digit on each of the tracks 0, 1 and so on.
+    pub fn step(&self, state: usize, letter: &[usize]) -> usize {
+        self.diagrams
+            .reach(self.transitions[state], |track| letter[track as usize])
+    }
+
+    pub fn is_accepting(&self, state: usize) -> bool {
+        self.accepting[state]
+    }
+
     /// Whether it accepts these numbers on the tracks 0, 1 and so on.
     pub fn accepts(&self, numbers: &[i64], digits: &Digits) -> bool {
         let length = digits.length_of(numbers.iter().copied().max().unwrap_or(0).into());
