@@ -20,6 +20,7 @@ struct Trial<'t> {
     peer_solved: bool,
     proved: bool,
     printed: bool,
+    argued: bool,
     seconds: f64,
 }
 
@@ -42,6 +43,7 @@ fn try_row<'t>(row: &[&'t str]) -> Trial<'t> {
         family: row[1],
         peer_solved: peer_solved(row),
         proved,
+        argued: proved && answer["style"] == "argument",
         printed: proved && answer["p"].is_string(),
         seconds,
     }
@@ -55,8 +57,9 @@ fn summarise(name: &str, trials: &[&Trial]) {
     times.sort_by(f64::total_cmp);
     let (proved, printed) = (share(|trial| trial.proved), share(|trial| trial.printed));
     println!(
-        "{name:8} {:5} games  {proved:5.1}% proved  {printed:5.1}% printed  median {:.3} s",
+        "{name:8} {:5} games  {proved:5.1}% proved  {printed:5.1}% printed  {:5.1}% argued  median {:.3} s",
         trials.len(),
+        share(|trial| trial.argued),
         times[times.len() / 2]
     );
 }

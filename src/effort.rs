@@ -35,6 +35,8 @@ pub const BETWEEN_SAVES: u64 = 1 << 31;
 /// Trials and then the prover, in each round. Most false statements fail at once, so trials start small.
 pub const VERDICT_ROUNDS: [(u64, u64); 3] =
     [(1 << 17, 1 << 26), (1 << 22, 1 << 28), (1 << 26, 1 << 30)];
+/// Refuting a condition case by case, before automata are built for it.
+pub const INEQUALITIES: u64 = 1 << 22;
 /// Working out the case that the prover points at, which may be far out of reach.
 pub const COUNTEREXAMPLE: u64 = 1 << 28;
 /// All of `period`: enough for tables of some ten million values.

@@ -105,6 +105,8 @@ impl ProofStep {
 pub struct Lemma {
     /// The positions that it is about, as in `wythoff(x, y)`.
     pub subject: String,
+    /// Unless it is about them all, what they must meet.
+    pub condition: Option<String>,
     /// False if it gives only who wins.
     pub has_values: bool,
     /// What it says.

@@ -188,8 +188,9 @@ impl Explainer<'_> {
             .unwrap_or_default();
         }
         let is_needed = role.basis != Basis::Search;
-        if is_needed || !(1..=SHORT.rows).contains(&ladder.len()) && (role.is_whole || !is_like_nim)
-        {
+        let is_small =
+            (1..=SHORT.rows).contains(&ladder.len()) && !ladder.iter().any(|rung| rung.mex.is_cut);
+        if is_needed || !is_small && (role.is_whole || !is_like_nim) {
             let (engine, Role { want, is_whole, .. }) = (&mut *self.engine, role);
             reason = unless_faulty(
                 Reasoner {
@@ -200,6 +201,9 @@ impl Explainer<'_> {
                 }
                 .reason(is_needed),
             )?;
+        }
+        if reason.is_some() && !is_small && room.moves == SHORT.moves {
+            ladder.clear();
         }
         if let Some(axes) = nearby(position, room).filter(|_| wants_lead_up) {
             // Long lists of options are easier to read off a grid.

@@ -9,7 +9,7 @@ use crate::answer::{Application, Method, NimTerm, Reason};
 use crate::effort;
 use crate::error::Result;
 use crate::ir::{Part, Position};
-use crate::linear::{Cond, Term};
+use crate::linear::{Atom, Cond, Term};
 use crate::prove::{Description, Fact, Formula, Pairs, Subject};
 use crate::solve::Want;
 
@@ -41,10 +41,15 @@ fn numbers(position: &Position) -> Vec<i64> {
 }
 
 impl Engine {
-    fn plainest(&mut self, subject: &Subject, values: bool) -> Result<Option<Rc<Fact>>> {
+    fn plainest(
+        &mut self,
+        subject: &Subject,
+        values: bool,
+        effort: u64,
+    ) -> Result<Option<Rc<Fact>>> {
         Ok(self
-            .if_proved(4 * effort::TAUGHT_METHOD, |inquiry| {
-                inquiry.plainest(subject, values, effort::TAUGHT_METHOD)
+            .if_proved(4 * effort, |inquiry| {
+                inquiry.plainest(subject, values, effort)
             })?
             .flatten())
     }
@@ -54,7 +59,7 @@ impl Engine {
         let subject = Subject::of_parts(&position.parts, position.misere);
         if !self.pairs.contains_key(&subject) {
             let fact = if subject.arity() == 2 {
-                self.plainest(&subject, false)?
+                self.plainest(&subject, false, effort::TAUGHT_METHOD)?
             } else {
                 None
             };
@@ -81,7 +86,11 @@ impl Reasoner<'_> {
         let last = part.fields.last().map(|&last| last.into());
         let plainest = self
             .engine
-            .plainest(&subject, self.want == Want::Value)?
+            .plainest(
+                &subject,
+                self.want == Want::Value,
+                effort::TAUGHT_METHOD << if is_needed { 2 } else { 0 },
+            )?
             .filter(|fact| fact.covers(last));
         let known = |values| {
             self.engine
@@ -164,10 +173,24 @@ impl Reasoner<'_> {
         let names = numbers.iter().map(i64::to_string).collect_vec();
         let is_short = |text: &String| text.len() <= LONGEST_FORMULA;
         Some(match formula {
-            Formula::Set(cond) => Method::Condition {
-                formula: Some(cond.text(&names)).filter(is_short)?,
-                is_met: cond.eval(&numbers)?,
-            },
+            Formula::Set(cond) => {
+                // Bounds on single numbers only choose among the formula's cases.
+                let is_bound = |cond: &Cond| matches!(cond, Cond::AtLeastZero(term) if matches!(term.parts[..], [(Atom::Var(_), _)]));
+                let case = cond.map_conds(&|cond: &Cond| {
+                    cond.eval(&numbers)
+                        .filter(|_| is_bound(cond))
+                        .map(Cond::Const)
+                });
+                let shown = if matches!(case, Cond::Const(_)) {
+                    cond
+                } else {
+                    &case
+                };
+                Method::Condition {
+                    formula: Some(shown.text(&names)).filter(is_short)?,
+                    is_met: cond.eval(&numbers)?,
+                }
+            }
             Formula::Value(term) => {
                 let case = term.map_conds(&|cond: &Cond| cond.eval(&numbers).map(Cond::Const));
                 Method::Value {

@@ -170,7 +170,7 @@ impl Search {
         let row = |evaluator: &mut Evaluator, frame: &mut Frame| {
             let cell = |column: &&Expr| match evaluator.eval(column, frame) {
                 Err(error) if error.is_fault() => Ok(String::new()),
-                value => value.map(|value| value.brief()),
+                value => value.map(|value| value.brief().trim_matches('`').to_string()),
             };
             columns.iter().map(cell).collect::<Result<Vec<_>>>()
         };

@@ -158,6 +158,18 @@ impl Term {
         }
     }
 
+    /// The same as `div_floor`, with each case of a choice divided by itself.
+    pub fn divided_in_each_case(&self, divisor: i128) -> Term {
+        match self.as_atom() {
+            Some(Atom::If(cond, then, otherwise)) => Term::choose(
+                (**cond).clone(),
+                then.divided_in_each_case(divisor),
+                otherwise.divided_in_each_case(divisor),
+            ),
+            _ => self.div_floor(divisor),
+        }
+    }
+
     pub fn div_ceil(&self, divisor: i128) -> Term {
         (self.clone() + (divisor - 1)).div_floor(divisor)
     }

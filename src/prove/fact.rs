@@ -54,6 +54,8 @@ pub struct Fact {
     /// The facts about other subjects that the description or its proof uses.
     pub uses: Facts,
     pub grounds: RefCell<Grounds>,
+    /// The moves that it is about, if a statement has narrowed the game or let its parameters range.
+    pub narrowed: Option<Rc<System>>,
     automata: RefCell<FxHashMap<AutomatonKey, Rc<Automaton>>>,
 }
 
@@ -66,16 +68,49 @@ impl Fact {
         description: Description,
         wording: Option<String>,
         uses: Facts,
-    ) -> Rc<Fact> {
+    ) -> Fact {
         let (grounds, automata) = (RefCell::new(Grounds::Assumed), RefCell::default());
-        Rc::new(Fact {
+        Fact {
             subject: subject.clone(),
             description,
             wording,
             uses,
             grounds,
+            narrowed: None,
             automata,
+        }
+    }
+
+    pub fn about(
+        system: &System,
+        description: Description,
+        wording: Option<String>,
+        uses: Facts,
+    ) -> Rc<Fact> {
+        let is_narrowed = system.region != Cond::Const(true) || !system.parameters.is_empty();
+        Rc::new(Fact {
+            narrowed: is_narrowed.then(|| Rc::new(system.clone())),
+            ..Fact::new(&system.subject, description, wording, uses)
         })
+    }
+
+    /// One for each of its variables.
+    pub fn names(&self) -> Vec<String> {
+        let (mut names, parameters) = (
+            self.subject.names(),
+            self.narrowed
+                .as_ref()
+                .map_or(&[][..], |system| &system.parameters),
+        );
+        names.truncate(names.len() - parameters.len());
+        let own = names.into_iter().map(|name| {
+            if parameters.contains(&name) {
+                name + "0"
+            } else {
+                name
+            }
+        });
+        own.chain(parameters.to_vec()).collect()
     }
 
     pub fn has_values(&self) -> bool {
@@ -115,12 +150,15 @@ impl Fact {
             return Ok(value);
         }
         budget.spend(4096)?;
-        let facts = Facts(vec![Fact::new(
-            &self.subject,
-            self.description.clone(),
-            None,
-            self.uses.clone(),
-        )]);
+        let facts = Facts(vec![
+            Fact::new(
+                &self.subject,
+                self.description.clone(),
+                None,
+                self.uses.clone(),
+            )
+            .into(),
+        ]);
         with_digits(&[], &facts, budget, |translator| {
             let (automaton, digits) = (
                 self.automaton(values, translator.digits, budget)?,

@@ -7,6 +7,7 @@ use super::periodic::Column;
 use crate::answer::{
     Automaton, Content, Lemma, MachineCheck, PPositions, Pattern, State, Transition,
 };
+use crate::linear::Cond;
 
 /// An automaton with more arrows than this, one for each state and list of digits, is not written out.
 const MOST_ARROWS: usize = 1 << 16;
@@ -109,7 +110,24 @@ impl Fact {
     }
 
     pub fn lemma(&self) -> Lemma {
-        let names = self.subject.names();
+        let names = self.names();
+        let subject = match self
+            .narrowed
+            .as_ref()
+            .map_or(0, |system| system.parameters.len())
+        {
+            0 => self.subject.to_string(),
+            count => format!(
+                "{}[…]({})",
+                self.subject.parts[0].0.family.name,
+                names[..names.len() - count].join(", ")
+            ),
+        };
+        let region = self
+            .narrowed
+            .iter()
+            .map(|system| &system.region)
+            .find(|region| **region != Cond::Const(true));
         let content = match (&self.wording, &self.description) {
             (_, Description::Periodic(periodic)) => Content::Period(
                 periodic.columns[0].shape,
@@ -126,7 +144,8 @@ impl Fact {
             }),
         };
         Lemma {
-            subject: self.subject.to_string(),
+            subject,
+            condition: region.map(|region| region.text(&names)),
             has_values: self.has_values(),
             content,
         }

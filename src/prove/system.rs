@@ -31,8 +31,8 @@ pub struct System {
     pub faults: Cond,
     /// What a statement has added to `legal`. No move leaves it.
     pub region: Cond,
-    /// How many of the last numbers are the game's parameters, which no move changes.
-    pub parameters: usize,
+    /// The names of the last numbers, if they are the game's parameters, which no move changes.
+    pub parameters: Vec<String>,
 }
 
 #[derive(Clone)]
@@ -232,7 +232,7 @@ impl System {
             moves,
             faults: Cond::any(faults),
             region: Cond::Const(true),
-            parameters: 0,
+            parameters: Vec::new(),
         })
     }
 

@@ -130,7 +130,7 @@ pub fn text(blocks: &[Block], style: Style) -> String {
         };
         text += &match block {
             Block::Heading(lines) => lines.join("\n"),
-            Block::Text(paragraph) => wrapped(paragraph, "", style.width).replace('\u{a0}', " "),
+            Block::Text(paragraph) => wrapped(paragraph, "", style.width),
             Block::Outline(lines) => super::outline::plain(lines, style.width).join("\n"),
             Block::Verbatim(text) => text.clone(),
             Block::Table(cells) => cells.text(style.colour),

@@ -114,9 +114,21 @@ pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
             p: Some(formula), ..
         } => sheet.formula(formula, false, &proved),
         FormulaFinding::Proved { automaton, .. } => {
+            let proved = match report.automata.len() == automaton.len() {
+                true => report
+                    .automata
+                    .iter()
+                    .map(|own| {
+                        format!(
+                            "{} are given by an automaton",
+                            own.caption().replacen("The", "the", 1)
+                        )
+                    })
+                    .join("; "),
+                false => automaton.iter().map(proof::stated).join("; "),
+            };
             sheet.say(with_formulas(&format!(
-                "No short formula was found, but this is proved: {}.",
-                automaton.iter().map(proof::stated).format("; ")
+                "No short formula was found, but this is proved: {proved}."
             )));
             sheet.remark(
                 report

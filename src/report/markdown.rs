@@ -53,10 +53,7 @@ fn outline(items: &[Line]) -> String {
     let mut lines = Vec::new();
     let mut previous = None;
     for &Line {
-        depth,
-        number,
-        ref text,
-        ..
+        depth, ref text, ..
     } in items
     {
         lines.extend(
@@ -64,11 +61,8 @@ fn outline(items: &[Line]) -> String {
                 .filter(|&previous| previous == 0 || depth == 0)
                 .map(|_| String::new()),
         );
-        lines.push(match (depth, number) {
-            (0, _) => paragraph(text),
-            (_, Some(number)) => {
-                format!("{}{number}. {}", "   ".repeat(depth - 1), paragraph(text))
-            }
+        lines.push(match depth {
+            0 => paragraph(text),
             _ => format!("{}-  {}", "   ".repeat(depth - 1), paragraph(text)),
         });
         previous = Some(depth);

@@ -1,12 +1,16 @@
 //! Paragraphs in nested lists.
 
+use super::math::{Span, spans};
 use super::style::UNWRAPPED;
+
+const UNBROKEN: &str = "\u{a0}";
+/// A formula up to this long stays on one line.
+const LONGEST_UNBROKEN: usize = 32;
 
 #[derive(Clone)]
 pub struct Line {
     /// 0 outside any list.
     pub depth: usize,
-    pub number: Option<usize>,
     /// Backticks mark code.
     pub text: String,
     /// False where plain text lines up columns, or should stay easy to copy.
@@ -17,7 +21,6 @@ impl Line {
     pub fn whole(depth: usize, text: impl Into<String>) -> Line {
         Line {
             depth,
-            number: None,
             text: text.into(),
             wraps: false,
         }
@@ -29,31 +32,14 @@ impl Line {
             ..Line::whole(depth, text)
         }
     }
-
-    pub fn numbered(depth: usize, number: usize, text: impl Into<String>) -> Line {
-        Line {
-            number: Some(number),
-            ..Line::prose(depth, text)
-        }
-    }
 }
 
 /// Each line as plain text, after its indent.
 pub fn plain(lines: &[Line], width: usize) -> Vec<String> {
-    // The indent of each depth that is open. What is under a number lines up with its text.
-    let mut indents = vec![0];
     let written = |line: &Line| {
-        indents.resize(line.depth + 1, 2 * line.depth);
-        let (indent, number) = (
-            indents[line.depth],
-            line.number
-                .map(|number| format!("{number}. "))
-                .unwrap_or_default(),
-        );
-        indents.push(indent + number.len().max(2));
         wrapped(
-            &(number + &line.text),
-            &" ".repeat(indent),
+            &line.text,
+            &"  ".repeat(line.depth),
             if line.wraps { width } else { UNWRAPPED },
         )
     };
@@ -62,9 +48,15 @@ pub fn plain(lines: &[Line], width: usize) -> Vec<String> {
 
 /// A paragraph broken into lines, each after `indent`.
 pub fn wrapped(paragraph: &str, indent: &str, width: usize) -> String {
-    let paragraph = &super::math::plain(paragraph);
+    let whole = |span: Span| match (span, span.plain()) {
+        (Span::Formula(_), text) if text.chars().count() <= LONGEST_UNBROKEN => {
+            text.replace(' ', UNBROKEN)
+        }
+        (_, text) => text,
+    };
+    let paragraph: &String = &spans(paragraph).into_iter().map(whole).collect();
     if width == UNWRAPPED {
-        return format!("{indent}{paragraph}");
+        return format!("{indent}{paragraph}").replace(UNBROKEN, " ");
     }
     let inner = &paragraph[..paragraph.len() - paragraph.trim_start().len()];
     let (first, later) = (format!("{indent}{inner}"), format!("{indent}{inner}  "));
@@ -74,5 +66,5 @@ pub fn wrapped(paragraph: &str, indent: &str, width: usize) -> String {
         .break_words(false)
         .word_separator(textwrap::WordSeparator::AsciiSpace)
         .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::fill(paragraph.trim_start(), options)
+    textwrap::fill(paragraph.trim_start(), options).replace(UNBROKEN, " ")
 }

@@ -1,7 +1,8 @@
 //! The conformance files, which live beside the repository in `../shared`.
 //! Run them with `cargo test --release -- --ignored conformance`.
 
-use crate::support::{files_in, grundy, shared, shared_rows};
+use crate::arguments::assert_facts_hold;
+use crate::support::{answers, files_in, grundy, shared, shared_rows};
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -44,4 +45,21 @@ fn every_error_is_as_specified() {
 #[ignore = "needs ../shared"]
 fn every_slip_is_mended() {
     assert_rows_hold("cases/slips.tsv");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_argument_is_given() {
+    let text = std::fs::read_to_string(shared("cases/arguments.game")).unwrap();
+    let (with_arguments, _) = text.split_once("## Reach").unwrap();
+    let (all, first) = (answers(&text), answers(with_arguments));
+    assert!(first.len() > 10 && all.len() > first.len());
+    for (place, answer) in all.iter().enumerate() {
+        assert!(
+            answer["verdict"] == "proved"
+                && (place >= first.len() || answer["style"] == "argument"),
+            "{answer}"
+        );
+        assert_facts_hold(answer, &mut Default::default());
+    }
 }

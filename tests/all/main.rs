@@ -1,5 +1,6 @@
 //! Every integration test, in one binary so that it links once.
 
+mod arguments;
 mod cli;
 mod conformance;
 mod diagnostics;
@@ -27,3 +28,4 @@ mod search;
 mod shorthand;
 mod support;
 mod surveys;
+mod taught;

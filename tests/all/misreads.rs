@@ -78,7 +78,7 @@ fn a_computed_value_is_never_taken_for_a_pile() {
         "explain sorted([g(6), g(4)])",
         "explain [k for k in [g(4), g(6)]]",
         "explain mex(0, 1, 3)",
-        "explain period(game1)",
+        "explain preperiod(game1)",
         "play v + 1",
     ] {
         let (status, printed) = answer(text);

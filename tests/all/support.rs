@@ -60,6 +60,16 @@ pub fn ask(session: &mut Session, text: &str) -> Json {
     answer
 }
 
+/// Every answer, as JSON.
+pub fn answers(text: &str) -> Vec<Json> {
+    let mut answers = Vec::new();
+    Session::default().run("<line>", text, |answer| {
+        answers.push(serde_json::from_str(&answer.to_json()).unwrap());
+        ControlFlow::Continue(())
+    });
+    answers
+}
+
 #[track_caller]
 pub fn session_with(definitions: &str) -> Session {
     let mut session = Session::default();

@@ -57,6 +57,8 @@ impl Stage<'_> {
                 ways,
                 letters,
                 most,
+                // The parts of a split are told apart by their remainders, which a run mixes.
+                allows_runs: !self.system.needs_values(),
             },
         )
     }

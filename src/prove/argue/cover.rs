@@ -39,6 +39,8 @@ pub struct Demand<'d> {
     pub ways: Vec<Move>,
     pub letters: &'d [Var],
     pub most: usize,
+    /// Whether a case may be a run of points that ends. Otherwise each is a case by itself.
+    pub allows_runs: bool,
 }
 
 pub struct Fit {
@@ -413,7 +415,8 @@ impl Coverer<'_> {
             )
         };
         let is_of_use = |guess: &Guess| {
-            guess.cell.length.is_none() || self.places_left_in(&guess.cell).len() > 1
+            guess.cell.length.is_none()
+                || self.demand.allows_runs && self.places_left_in(&guess.cell).len() > 1
         };
         for guess in guesses
             .into_iter()

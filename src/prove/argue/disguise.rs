@@ -303,6 +303,10 @@ impl Stage<'_> {
             .book
             .fewest(&given, choices, MOST_WAYS)?
             .ok_or_else(no_argument)?;
+        // With a move for each value of one term, an argument by cases is plainer.
+        if piles.len() == 1 && chosen.len() > 1 && self.system.parameters.is_empty() {
+            return Err(no_argument());
+        }
         let fact = self.book.fact(
             &given,
             &Cond::any(chosen.iter().map(|(_, works)| works.clone())),

@@ -37,6 +37,9 @@ const LONGEST_TABLE: usize = 400;
 /// Where cases take more steps than this, a table and its period make the shorter argument.
 const FEW_STEPS: usize = 24;
 
+/// A form of argument. It fails as beyond the prover if it does not fit.
+type Form<'f> = &'f dyn Fn(&mut Stage) -> Result<()>;
+
 /// A true statement, with the facts about games that make it so.
 pub struct Checked {
     /// With the cases that are not meant counted as true.
@@ -236,7 +239,7 @@ impl Inquiry<'_> {
     /// The same for one fact.
     pub fn argue_for(&mut self, fact: &Rc<Fact>) -> Result<Proof> {
         let mut steps = self.lemma_steps(&in_order(&fact.uses))?;
-        steps.extend(self.steps_for(fact, &fact.subject.names())?);
+        steps.extend(self.steps_for(fact, &fact.names())?);
         Ok(Proof {
             style: ProofStyle::Argument,
             steps,
@@ -303,7 +306,7 @@ impl Inquiry<'_> {
     fn lemma_steps(&mut self, lemmas: &[Rc<Fact>]) -> Result<Vec<ProofStep>> {
         let mut steps = Vec::new();
         for fact in lemmas {
-            let own = self.steps_for(fact, &fact.subject.names())?;
+            let own = self.steps_for(fact, &fact.names())?;
             steps.push(ProofStep::new(
                 0,
                 Framing::Lemma(fact.lemma()),
@@ -346,7 +349,7 @@ impl Inquiry<'_> {
 
     /// Fails unless the P-positions are one on each line.
     pub fn pairs(&mut self, fact: &Rc<Fact>) -> Result<Pairs> {
-        self.on_stage(fact, &fact.subject.names(), |stage, _| Ok(stage.pairs()?.0))
+        self.on_stage(fact, &fact.names(), |stage, _| Ok(stage.pairs()?.0))
     }
 
     fn steps_for(&mut self, fact: &Rc<Fact>, names: &[String]) -> Result<Vec<ProofStep>> {
@@ -356,7 +359,7 @@ impl Inquiry<'_> {
                 .ok_or_else(no_argument);
         }
         self.on_stage(fact, names, |stage, ranks| {
-            let forms: [&dyn Fn(&mut Stage) -> Result<()>; 4] = [
+            let forms: [Form; 4] = [
                 &|stage| stage.nim_in_disguise(ranks),
                 &|stage| {
                     if stage.formula.has_values() {

@@ -22,9 +22,21 @@ fn is_threshold(cond: &Cond) -> bool {
         .is_some_and(|term| matches!(term.parts[..], [(Atom::Var(_), _)]))
 }
 
+/// Whether it says that a multiple of a quotient is what was divided.
+fn only_undoes_a_division(goal: &Cond) -> bool {
+    let Cond::Zero(term) = goal else { return false };
+    term.parts.iter().any(|(atom, times)| {
+        let quotient = Term::from(atom.clone());
+        ((quotient.clone() * *times - term.clone()) * times.signum())
+            .divided_in_each_case(times.abs())
+            == quotient
+    })
+}
+
 /// Whether the conclusion says no more than the lemmas do, once the hypotheses have chosen among their cases.
 pub fn is_immediate(book: &Notebook, given: &[Cond], goal: &Cond) -> Result<bool> {
     Ok(*goal == Cond::Const(true)
+        || only_undoes_a_division(goal) && book.follows(given, goal)?
         || !is_threshold(goal) && book.settled(given, goal, is_threshold)? == Cond::Const(true))
 }
 

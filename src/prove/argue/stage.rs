@@ -153,7 +153,7 @@ impl<'s> Stage<'s> {
 
     /// The numbers of a position, without the game's parameters.
     pub fn numbers(&self) -> Vec<Term> {
-        (0..(self.system.arity - self.system.parameters) as Var)
+        (0..(self.system.arity - self.system.parameters.len()) as Var)
             .map(Term::var)
             .collect()
     }

@@ -271,6 +271,7 @@ impl Inquiry<'_> {
         });
         let differs = Cond::any([
             statement.fault.clone(),
+            Cond::all([legal.clone(), candidate.rounds.clone()]),
             Cond::iff(statement.illegal.clone(), legal),
         ]);
         let is_exact = candidate.is_whole_statement

@@ -135,12 +135,7 @@ impl Inquiry<'_> {
                 })
             })
             .try_collect()?;
-        Ok(Fact::new(
-            &system.subject,
-            description,
-            wording,
-            Facts(uses),
-        ))
+        Ok(Fact::about(system, description, wording, Facts(uses)))
     }
 
     /// Proves a description, or fails with the reason.

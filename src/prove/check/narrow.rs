@@ -140,18 +140,21 @@ impl Inquiry<'_> {
         if !is_only_way && (*arity == 1 || self.prover.known(&subject, values, None).is_some()) {
             return Ok(None);
         }
-        let parameters = opened.map_or(0, |opened| opened.vars.len());
+        let parameters = opened
+            .iter()
+            .flat_map(|opened| &opened.vars)
+            .map(|&var| names[var as usize].clone())
+            .collect_vec();
         let mut decide = || {
             let form = match opened {
                 Some(opened) => Rc::new(
-                    linear::linear(budget, || opened.form(arity - parameters, budget))?.map_err(
-                        |_| {
+                    linear::linear(budget, || opened.form(arity - parameters.len(), budget))?
+                        .map_err(|_| {
                             beyond(format!(
                                 "the rules of `{}` are beyond the prover while a parameter ranges",
                                 game.family.name
                             ))
-                        },
-                    )?,
+                        })?,
                 ),
                 None => self.samples.form(game, *arity)?,
             };
@@ -167,7 +170,7 @@ impl Inquiry<'_> {
             if samples.region == Cond::Const(true) && !is_only_way {
                 return Ok(None);
             }
-            (system.region, system.parameters) = (samples.region.clone(), parameters);
+            (system.region, system.parameters) = (samples.region.clone(), parameters.clone());
             system.legal = Cond::all([system.legal, samples.region.clone()]);
             let system = Rc::new(system);
             prover.entry(&subject).system = Some(Ok(system.clone()));
@@ -198,11 +201,11 @@ impl Inquiry<'_> {
             return self.decide_by_argument(system, statement, names);
         }
         let is_proved = self.try_with_fixed_numbers(system, statement, names.len())?;
-        if !is_proved && system.parameters == 0 {
+        if !is_proved && system.parameters.is_empty() {
             self.try_rows(system, values)?;
         }
         match self.decide_by_automata(statement, names, text) {
-            Err(error) if error.is_beyond() && system.parameters > 0 => Err(no_formula()),
+            Err(error) if error.is_beyond() && !system.parameters.is_empty() => Err(no_formula()),
             other => other,
         }
     }

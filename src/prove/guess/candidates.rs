@@ -13,6 +13,8 @@ pub struct Candidate {
     pub vars: Vec<Var>,
     /// The statement says this and nothing else.
     pub is_whole_statement: bool,
+    /// Except where this holds, for there the description rounds a fraction of the statement's.
+    pub rounds: Cond,
 }
 
 /// What a statement in `count` variables suggests, ignoring any conditions that it sets.
@@ -61,17 +63,22 @@ fn outcome(side: &Cond, other: Cond, count: usize) -> Option<Candidate> {
 }
 
 fn value(atom: &Atom, times: i128, equation: &Term, count: usize) -> Option<Candidate> {
-    let (Atom::Grundy(pieces, misere), 1 | -1) = (atom, times) else {
+    let Atom::Grundy(pieces, misere) = atom else {
         return None;
     };
-    let formula = (equation.clone() - Term::from(atom.clone()) * times) * -times;
-    renamed(
+    let multiple = (equation.clone() - Term::from(atom.clone()) * times) * -times.signum();
+    let formula = multiple.divided_in_each_case(times.abs());
+    let candidate = renamed(
         pieces,
         *misere,
         &Cond::Zero(formula.clone()),
         count,
         |rename| Description::Value(formula.substitute(rename)),
-    )
+    )?;
+    Some(Candidate {
+        rounds: !Cond::equal(formula * times.abs(), multiple),
+        ..candidate
+    })
 }
 
 /// The position's numbers must be different variables, and the formula must use no others.
@@ -110,6 +117,7 @@ fn renamed(
     Some(Candidate {
         description: describe(&rename),
         is_whole_statement: vars.len() == count,
+        rounds: Cond::Const(false),
         subject,
         vars,
     })

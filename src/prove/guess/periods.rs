@@ -260,12 +260,12 @@ fn by_theorem(
         columns: (0..width).map(column).collect(),
         has_values: values,
     };
-    let fact = Fact::new(
+    let fact = Rc::new(Fact::new(
         subject,
         Description::Periodic(Rc::new(periodic)),
         None,
         Facts::default(),
-    );
+    ));
     fact.grounds.replace(Grounds::Theorem(Repeat {
         period,
         seen: start..theorem.stretch(period, start).unwrap_or_default(),

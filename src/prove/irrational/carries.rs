@@ -1,14 +1,13 @@
-//! The ways in which sums of fractions can lie among the whole numbers, by Fourier-Motzkin elimination.
+//! The ways in which sums of fractions can lie among the whole numbers.
 
 use itertools::Itertools;
-use num_integer::Integer;
 
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::prove::beyond;
+use crate::prove::logic::inequalities::{Inequality, is_solvable};
 
 const MOST_CASES: usize = 4096;
-const MOST_INEQUALITIES: usize = 4096;
 
 /// Where a sum lies: its floor, and whether it is that very number.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,78 +16,8 @@ pub struct Carry {
     pub is_whole: bool,
 }
 
-/// The multiples of the fractions and the constant add up to at least 0, or to more.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Inequality {
-    factors: Vec<i128>,
-    constant: i128,
-    is_strict: bool,
-}
-
 fn too_many() -> crate::error::Error {
     beyond("its fractions can add up in too many ways")
-}
-
-impl Inequality {
-    /// That the sum, times `sign`, is at least or above `bound` times `sign`.
-    fn new(sum: &[i128], sign: i128, bound: i128, is_strict: bool) -> Inequality {
-        Inequality {
-            factors: sum.iter().map(|factor| factor * sign).collect(),
-            constant: -bound * sign,
-            is_strict,
-        }
-    }
-
-    /// What a lower and an upper bound on one fraction say together about the others.
-    fn without(&self, upper: &Inequality, fraction: usize) -> Option<Inequality> {
-        let mix = |low: i128, high: i128| {
-            low.checked_mul(-upper.factors[fraction])?
-                .checked_add(high.checked_mul(self.factors[fraction])?)
-        };
-        let factors: Vec<i128> = self
-            .factors
-            .iter()
-            .zip(&upper.factors)
-            .map(|(&low, &high)| mix(low, high))
-            .collect::<Option<_>>()?;
-        let constant = mix(self.constant, upper.constant)?;
-        let common = factors
-            .iter()
-            .fold(constant, |common, factor| common.gcd(factor))
-            .max(1);
-        Some(Inequality {
-            factors: factors.iter().map(|factor| factor / common).collect(),
-            constant: constant / common,
-            is_strict: self.is_strict || upper.is_strict,
-        })
-    }
-}
-
-fn is_solvable(mut inequalities: Vec<Inequality>, count: usize, budget: &Budget) -> Result<bool> {
-    for fraction in 0..count {
-        let with_sign = |sign: i128| {
-            inequalities
-                .iter()
-                .filter(move |each| each.factors[fraction].signum() == sign)
-        };
-        let pairs = with_sign(1)
-            .cartesian_product(with_sign(-1))
-            .map(|(lower, upper)| lower.without(upper, fraction));
-        let rest: Vec<Inequality> = with_sign(0)
-            .cloned()
-            .map(Some)
-            .chain(pairs)
-            .unique()
-            .collect::<Option<_>>()
-            .ok_or_else(too_many)?;
-        budget.spend(64 * rest.len() as u64)?;
-        inequalities = Some(rest)
-            .filter(|rest| rest.len() <= MOST_INEQUALITIES)
-            .ok_or_else(too_many)?;
-    }
-    Ok(inequalities
-        .iter()
-        .all(|each| each.constant >= i128::from(each.is_strict)))
 }
 
 /// The whole numbers between which a sum lies.

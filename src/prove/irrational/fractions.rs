@@ -183,6 +183,11 @@ impl Fractions {
                     .text_with(Term::default(), &book.names)
             )
         };
+        let is_of_one_fraction = |atom: &Atom| {
+            self.sums[..self.splits.len()]
+                .contains(atom.as_floor()?)
+                .then(Term::default)
+        };
         let point = ByFractions::Split {
             equations: self.splits.iter().map(equation).collect(),
             fractions: self
@@ -190,7 +195,7 @@ impl Fractions {
                 .iter()
                 .map(|split| book.name(split.fraction))
                 .collect(),
-            goal: self.text(&self.split(goal), book),
+            goal: self.text(&self.split(goal).map_atoms(&is_of_one_fraction), book),
         };
         book.write(0, point, Ground::FLOOR);
     }

@@ -2,10 +2,13 @@
 
 use itertools::Itertools;
 
+use super::inequalities::is_refuted;
 use crate::budget::Budget;
+use crate::effort;
 use crate::error::Result;
 use crate::linear::{Atom, Cond, Foreign, Term, Var};
 use crate::prove::fact::{Facts, with_digits};
+use crate::prove::unless_beyond;
 
 /// An automaton needs a state for each pair of remainders, so a larger modulus is treated as unknown.
 const LARGEST_MODULUS: i128 = 100;
@@ -25,8 +28,17 @@ pub fn follows(given: &[Cond], goal: &Cond, budget: &Budget) -> Result<bool> {
 /// "No" is sure. So is "yes", unless something `is_loose`.
 pub fn may_hold(cond: Cond, budget: &Budget) -> Result<bool> {
     budget.spend(256)?;
+    // The laws of a loose atom make many cases, which automata are slow at.
+    let has_cases = cond.any_atom(&mut is_loose);
     match loosened(without_equations(cond)) {
         Cond::Const(truth) => Ok(truth),
+        cond if has_cases
+            && unless_beyond(
+                budget.attempt(effort::INEQUALITIES, || is_refuted(&cond, budget)),
+            )? == Some(Some(true)) =>
+        {
+            Ok(false)
+        }
         cond => with_digits(
             std::slice::from_ref(&cond),
             &Facts::default(),

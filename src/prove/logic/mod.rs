@@ -3,5 +3,6 @@
 pub mod automata;
 mod eliminate;
 pub mod entail;
+pub mod inequalities;
 pub mod solutions;
 pub mod translate;

@@ -48,9 +48,13 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
             "A pile can move to every smaller size, so its value is its size.".to_string(),
         ));
     } else {
-        for working in workings {
-            blocks.extend(values::blocks(working, report, style));
+        for (place, working) in workings.iter().enumerate() {
+            let is_told = workings[..place]
+                .iter()
+                .any(|earlier| reasons::share_a_lemma(earlier, working));
+            blocks.extend(values::blocks(working, report, is_told, style));
             is_cut |= working.reason.is_none()
+                && !(adds_up && working.is_like_nim)
                 && values::is_cut(working, !adds_up && !explanation.can_repeat);
         }
     }

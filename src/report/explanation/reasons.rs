@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{pairs, sums};
 use crate::answer::{
-    Application, Method, NimTerm, Pattern, Periodicity, ProofStyle, Reason, Report,
+    Application, Method, NimTerm, Pattern, Periodicity, ProofStyle, Reason, Report, Working,
 };
 use crate::report::document::Block;
 use crate::report::math::with_formulas;
@@ -18,10 +18,36 @@ pub fn text(wording: String) -> Block {
     Block::Text(with_formulas(&wording))
 }
 
-pub fn blocks(reason: &Reason, position: &str, report: &Report) -> Vec<Block> {
+pub fn share_a_lemma(a: &Working, b: &Working) -> bool {
+    match (&a.reason, &b.reason) {
+        (Some(Reason::Applied(a)), Some(Reason::Applied(b))) => a.lemma == b.lemma,
+        (
+            Some(Reason::Period {
+                game: a,
+                pattern: first,
+                ..
+            }),
+            Some(Reason::Period {
+                game: b,
+                pattern: second,
+                ..
+            }),
+        ) => a == b && first == second,
+        _ => false,
+    }
+}
+
+pub fn blocks(reason: &Reason, position: &str, report: &Report, is_told: bool) -> Vec<Block> {
     match reason {
+        Reason::Period {
+            pile,
+            like,
+            value,
+            pattern,
+            ..
+        } if is_told => vec![text(placed(*pile, *like, *value, pattern))],
         Reason::Lemma(lemma) => vec![text(format!("It is proved that {}.", proof::stated(lemma)))],
-        Reason::Applied(application) => applied(application, position, report),
+        Reason::Applied(application) => applied(application, position, report, is_told),
         Reason::Period {
             game,
             pile,
@@ -101,12 +127,18 @@ fn applied(
     Application { lemma, method }: &Application,
     position: &str,
     report: &Report,
+    is_told: bool,
 ) -> Vec<Block> {
     let proved = format!("It is proved that {}.", proof::stated(lemma));
     match method {
         Method::Value { formula, value } => {
+            let lead = if is_told {
+                "Likewise".to_string()
+            } else {
+                format!("{proved} So")
+            };
             vec![text(format!(
-                "{proved} So $g({position}) == {}$.",
+                "{lead} $g({position}) == {}$.",
                 [formula.clone(), value.to_string()]
                     .iter()
                     .dedup()
@@ -158,10 +190,11 @@ fn applied(
             is_allowed,
         } => {
             let (pile, least): (i64, _) = (terms.iter().sum(), terms[terms.len() - 1]);
-            let sum = [pile.to_string(), terms.iter().join(" + ")]
-                .iter()
-                .dedup()
-                .join(" == ");
+            let sum = if terms.len() == 1 {
+                format!("{pile} is a single term")
+            } else {
+                format!("${pile} == {}$", terms.iter().format(" + "))
+            };
             let ending = if *is_allowed {
                 format!("Taking {least} is allowed, and wins.")
             } else {
@@ -169,7 +202,7 @@ fn applied(
             };
             vec![text(format!(
                 "Write the pile in {digits}, as a sum. It is proved that taking the least term wins, and that the position is P if that is not allowed. \
-                 Here ${sum}$. {ending}"
+                 Here {sum}. {ending}"
             ))]
         }
     }

@@ -23,7 +23,8 @@ pub fn is_cut(working: &Working, wants_ladder: bool) -> bool {
             .any(|mex| mex.is_cut)
 }
 
-pub fn blocks(working: &Working, report: &Report, style: Style) -> Vec<Block> {
+/// `is_told` if an earlier part has said what is proved about its game.
+pub fn blocks(working: &Working, report: &Report, is_told: bool, style: Style) -> Vec<Block> {
     let is_part = !report.parts.is_empty();
     let mut blocks = Vec::new();
     if working.ladder.len() > 1 {
@@ -51,7 +52,7 @@ pub fn blocks(working: &Working, report: &Report, style: Style) -> Vec<Block> {
         working
             .reason
             .iter()
-            .flat_map(|reason| reasons::blocks(reason, &working.position, report)),
+            .flat_map(|reason| reasons::blocks(reason, &working.position, report, is_told)),
     );
     blocks.extend(working.mex.iter().map(|mex| {
         Block::Text(equation(

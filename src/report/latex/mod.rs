@@ -42,20 +42,16 @@ fn ragged(text: &str) -> String {
 fn outline(items: &[Line]) -> String {
     let (mut lines, mut open) = (Vec::new(), 0);
     for &Line {
-        depth,
-        number,
-        ref text,
-        ..
+        depth, ref text, ..
     } in items.iter().chain([&Line::whole(0, "")])
     {
         let depth = depth.min(DEEPEST_LIST);
         lines.extend((open..depth).map(|_| r"\begin{itemize}\raggedright".to_string()));
         lines.extend((depth..open).map(|_| r"\end{itemize}".to_string()));
         open = depth;
-        lines.push(match (depth, number) {
-            (0, _) if text.is_empty() => continue,
-            (0, _) => ragged(&paragraph(text)),
-            (_, Some(number)) => format!(r"\item[{number}.] {}", paragraph(text)),
+        lines.push(match depth {
+            0 if text.is_empty() => continue,
+            0 => ragged(&paragraph(text)),
             _ => format!(r"\item {}", paragraph(text)),
         });
     }

@@ -29,5 +29,14 @@ pub fn written(nodes: &[Node]) -> String {
             text
         }
     };
-    nodes.iter().map(node).collect()
+    let mut pieces: Vec<String> = nodes.iter().map(node).collect();
+    for place in 1..pieces.len() {
+        if pieces[place - 1] == "^"
+            && pieces[place] == "2"
+            && pieces.get(place + 1).is_none_or(|next| next != "^")
+        {
+            (pieces[place - 1], pieces[place]) = ("²".to_string(), String::new());
+        }
+    }
+    pieces.concat()
 }

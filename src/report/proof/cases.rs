@@ -33,7 +33,7 @@ pub fn worded(point: &ByCases) -> String {
                 "is not good"
             };
             format!(
-                "There is no move just when ${condition}$. Such a position {verdict}, as it should in misère play."
+                "There is no move just when ${condition}$. Such a position {verdict}, as misère play demands."
             )
         }
         ByCases::NoneKeeps { has_values: false } => {
@@ -97,14 +97,10 @@ pub fn worded(point: &ByCases) -> String {
 }
 
 fn reached(options: &[(Positions, Option<Remark>)]) -> String {
-    let landing = |to: &Positions| {
-        parts(to)
-            + &to
-                .condition
-                .iter()
-                .map(|condition| format!(" (if ${condition}$)"))
-                .join("")
-    };
+    let options = options
+        .iter()
+        .sorted_by_key(|(to, _)| to.condition.is_some())
+        .collect_vec();
     // Plain remainders or values read best as two lists side by side.
     let side_by_side = |pick: fn(&Remark) -> Option<&String>| {
         options
@@ -128,10 +124,20 @@ fn reached(options: &[(Positions, Option<Remark>)]) -> String {
         }
     })
     .map(|all| ("value", all));
-    let landings = alternatives(
-        &options.iter().map(|(to, _)| landing(to)).collect_vec(),
-        "and",
-    );
+    let group = |group: &[&(Positions, Option<Remark>)]| {
+        let shared = group[0].0.condition.iter().map(|condition| {
+            format!(
+                " ({}if ${condition}$)",
+                if group.len() > 1 { "each " } else { "" }
+            )
+        });
+        alternatives(&group.iter().map(|(to, _)| parts(to)).collect_vec(), "and")
+            + &shared.collect::<String>()
+    };
+    let landings = options
+        .chunk_by(|(a, _), (b, _)| a.condition == b.condition)
+        .map(group)
+        .join(", and ");
     match remainders.or(values) {
         _ if options.is_empty() => "there is no move".into(),
         Some((noun, all)) => format!(

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{alternatives, listed};
+use super::listed;
 use crate::answer::ByFractions;
 
 pub fn worded(point: &ByFractions) -> String {
@@ -67,14 +67,11 @@ pub fn worded(point: &ByFractions) -> String {
             let names: &[&str] = if sides.len() == 1 {
                 &["it"]
             } else {
-                &["the one side", "the other"]
+                &["one side", "the other"]
             };
             format!(
                 "{lead}{floors} {}.",
-                alternatives(
-                    &names.iter().copied().zip(sides).map(side).collect_vec(),
-                    "and"
-                )
+                names.iter().copied().zip(sides).map(side).format("; ")
             )
         }
     }

@@ -98,14 +98,21 @@ impl Lemma {
 
 /// The same with its formula as mathematics.
 pub fn stated(lemma: &Lemma) -> String {
-    match &lemma.content {
-        Content::Formula(text) if let Some(condition) = text.strip_prefix("P iff ") => {
-            format!("${}$ is P just when ${condition}$", lemma.subject)
+    let condition: String = lemma
+        .condition
+        .iter()
+        .map(|condition| format!("where ${condition}$, "))
+        .collect();
+    condition
+        + &match &lemma.content {
+            Content::Formula(text) if let Some(condition) = text.strip_prefix("P iff ") => {
+                format!("${}$ is P just when ${condition}$", lemma.subject)
+            }
+            Content::Formula(text) if let Some(value) = text.strip_prefix("g == ") => {
+                format!("$g({}) == {value}$", lemma.subject)
+            }
+            Content::Formula(text) if text.contains(&lemma.subject) => format!("${text}$"),
+            Content::Formula(text) => format!("for ${}$, ${text}$", lemma.subject),
+            _ => format!("for ${}$, {}", lemma.subject, lemma.claim()),
         }
-        Content::Formula(text) if let Some(value) = text.strip_prefix("g == ") => {
-            format!("$g({}) == {value}$", lemma.subject)
-        }
-        Content::Formula(text) => format!("for ${}$, ${text}$", lemma.subject),
-        _ => format!("for ${}$, {}", lemma.subject, lemma.claim()),
-    }
 }

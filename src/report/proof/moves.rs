@@ -33,24 +33,28 @@ fn taking(Taking { amount, from, onto }: &Taking) -> String {
     format!("${amount}${}{}", place("from", from), place("onto", onto))
 }
 
-/// As in "take 4", if the rule has such words.
-pub fn action(played: &GeneralMove) -> Option<String> {
+/// As in "take 4", if the rule has such words. The verbs are for taking, moving and splitting.
+fn action(played: &GeneralMove, [take, shift, split]: [&str; 3]) -> Option<String> {
     let verb = if played.takes.iter().any(|own| own.onto.is_some()) {
-        "move"
+        shift
     } else {
-        "take"
+        take
     };
     let takes = (!played.takes.is_empty())
         .then(|| format!("{verb} {}", played.takes.iter().map(taking).format(" and ")));
     takes
         .into_iter()
-        .chain(played.splits.then(|| "split".to_string()))
-        .reduce(|takes, split| format!("{takes} and {split}"))
+        .chain(played.splits.then(|| split.to_string()))
+        .reduce(|takes, split| format!("{takes} and {}", split.to_lowercase()))
 }
 
 /// As in "take 4 (legal, as n ≥ 4) to reach 8k".
 pub fn order(played: &GeneralMove, aside: &str) -> String {
-    match action(played) {
+    match action(played, ["take", "move", "split"]) {
+        // In a list of any length, only the changes can be given.
+        Some(action) if played.to.parts.iter().any(|part| part.contains("==")) => {
+            format!("{action}{aside}, so that {}", parts(&played.to))
+        }
         Some(action) => format!("{action}{aside} to reach {}", parts(&played.to)),
         None => format!("move to {}{aside}", parts(&played.to)),
     }
@@ -58,10 +62,8 @@ pub fn order(played: &GeneralMove, aside: &str) -> String {
 
 /// As in "The move to (j, y) with j < x".
 pub fn subject(played: &GeneralMove) -> String {
-    let name = action(played).map_or_else(
-        || format!("The move to {}", parts(&played.to)),
-        |action| format!("To {action}"),
-    );
+    let name = action(played, ["Taking", "Moving", "Splitting"])
+        .unwrap_or_else(|| format!("The move to {}", parts(&played.to)));
     name + &played
         .to
         .condition

@@ -25,7 +25,7 @@ pub fn worded(point: &LikeNim) -> String {
         LikeNim::Changes { played, term, after } => format!("{} changes ${term}$ to ${after}$.", subject(played)),
         LikeNim::ChangesOneOf { played, terms } => match &terms[..] {
             [only] => format!("{} changes ${only}$ alone.", subject(played)),
-            _ => format!("{} changes just one term: whichever of {} is a term and is moved.", subject(played), listed(terms, "and")),
+            _ => format!("{} changes just one term: {}.", subject(played), listed(terms, "or")),
         },
         LikeNim::AtWill { is_alone: true } => "It can be lowered at will:".into(),
         LikeNim::AtWill { is_alone: false } => "Each term can be lowered at will, with the others kept:".into(),

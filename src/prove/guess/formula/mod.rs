@@ -288,8 +288,10 @@ impl Inquiry<'_> {
                 && (values || !system.needs_values())
                 && known.is_none_or(|fact| matches!(fact.description, Description::Learned(..)))
             {
+                let wording = (goal.names == subject.names())
+                    .then(|| format!("{} {}", if values { "g ==" } else { "P iff" }, formula.text));
                 return self
-                    .verify(&system, formula.description.clone(), None)
+                    .verify(&system, formula.description.clone(), wording)
                     .map(drop);
             }
         }
