@@ -25,10 +25,12 @@
 //! | Mark errors and complete words in an editor | [`Session::analyse`] |
 
 #![warn(missing_docs)]
+#![deny(clippy::cast_possible_truncation)]
 
 pub mod answer;
 mod assumptions;
 mod budget;
+mod casts;
 mod compile;
 mod effort;
 mod engine;

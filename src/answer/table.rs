@@ -6,6 +6,7 @@ use serde::Serialize;
 use smallvec::SmallVec;
 
 use super::{Grundy, Outcome, Periodicity};
+use crate::casts::ToIndex;
 
 const MOST_P_POSITIONS: usize = 500;
 /// Stands in `Grid::codes` for a position that is not legal.
@@ -115,7 +116,7 @@ impl Axis {
     pub fn at(&self, place: u64) -> i64 {
         match &self.numbers {
             Numbers::Stepping { low, step } => low + step * place as i64,
-            Numbers::Listed(numbers) => numbers[place as usize],
+            Numbers::Listed(numbers) => numbers[place.to_index()],
         }
     }
 
@@ -173,10 +174,10 @@ impl Grid {
 
     /// `None` for an illegal position.
     pub(crate) fn value(&self, place: u64) -> Option<Grundy> {
-        match self.codes[(place - self.start) as usize] {
+        match self.codes[(place - self.start).to_index()] {
             NO_VALUE => None,
             value @ 0.. => Some(Grundy::Finite(value)),
-            code => Some(self.infinite[(NO_VALUE - 1 - code) as usize].clone()),
+            code => Some(self.infinite[(NO_VALUE - 1 - code).to_index()].clone()),
         }
     }
 

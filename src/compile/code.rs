@@ -4,6 +4,7 @@ use std::fmt;
 
 use num_rational::Ratio;
 
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 use crate::ir::joined;
 use crate::source::Span;
@@ -76,7 +77,7 @@ pub fn decimal(literal: &Span) -> Error {
     let (whole, decimals) = literal.text().split_once('.').unwrap_or_default();
     let numerator = format!("{whole}{decimals}").parse::<i64>().ok();
     let fraction = numerator
-        .zip(10i64.checked_pow(decimals.len() as u32))
+        .zip(10i64.checked_pow(decimals.len().narrow::<u32>()))
         .map(|(a, b)| Ratio::new(a, b));
     Error::input(format!(
         "`{}` is not a number: a point marks a take-and-break code",

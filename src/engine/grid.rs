@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::Engine;
 use super::stretch::Stretch;
 use crate::answer::{Axis, Grid};
+use crate::casts::ToIndex;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Flow;
 use crate::ir::{Game, ILLEGAL, Part, Position, Value};
@@ -79,7 +80,7 @@ impl Tabulator<'_> {
             let mut corner = grid.numbers(total - 1);
             corner[0] = grid.numbers(end - 1)[0];
             self.cell(&corner, &mut stretch)?;
-            budget.grow(&mut grid.codes, (end - grid.start) as usize)?;
+            budget.grow(&mut grid.codes, (end - grid.start).to_index())?;
             for place in grid.start..end {
                 budget.spend(8)?;
                 task.reach(place);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Engine;
 use crate::answer::{Period, PeriodFinding};
+use crate::casts::ToIndex;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Game, ILLEGAL, Instance};
@@ -102,7 +103,7 @@ fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
     let stop = match proved {
         Ok(Some(ref fact))
             if let column = column(fact)
-                && column.values[column.shape.preperiod as usize..]
+                && column.values[column.shape.preperiod.to_index()..]
                     .iter()
                     .all(|&value| value == ILLEGAL) =>
         {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::{Analyst, Concern, Engine, Played, pairs};
 use crate::answer::{Application, Method, NimTerm, Reason};
+use crate::casts::ToIndex;
 use crate::effort;
 use crate::error::Result;
 use crate::ir::{Part, Position};
@@ -129,7 +130,7 @@ impl Reasoner<'_> {
         };
         let (pile, column) = (
             part.fields[0],
-            &periodic.columns[part.last().unwrap_or(0) as usize],
+            &periodic.columns[part.last().unwrap_or(0).to_index()],
         );
         let turns = (pile - column.shape.preperiod).max(0) / column.shape.period;
         Ok(Reason::Period {

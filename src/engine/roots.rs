@@ -1,5 +1,6 @@
 //! The irrational numbers on which a statement is tried. Each whole number from 0 up stands for one.
 
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::ir::{Exact, Proposition, Value};
 
@@ -57,12 +58,12 @@ fn spread(index: i64, radicand: i64) -> [i64; 4] {
 
 /// Only roots of one number can be combined exactly, so the others of a case follow the first.
 fn irrational(index: i64, first: Option<&Exact>) -> Result<Exact> {
-    match (first, RELATED.get(index as usize)) {
+    match (first, RELATED.get(index.to_index())) {
         (None, _) => root(
             FIRST
-                .get(index as usize)
+                .get(index.to_index())
                 .copied()
-                .unwrap_or_else(|| spread(index / 3, RADICANDS[index as usize % 3])),
+                .unwrap_or_else(|| spread(index / 3, RADICANDS[index.to_index() % 3])),
         ),
         (Some(first), Some(&[p, q, r, s])) => {
             linear(first, p, q)?.multiply(&linear(first, r, s)?.reciprocal()?)

@@ -1,6 +1,7 @@
 //! Values as answers hold them.
 
 use crate::answer::{Assignment, Data, Evaluated, Named};
+use crate::casts::Narrow;
 use crate::ir::{Set, Value};
 
 /// A longer range is given as text.
@@ -18,7 +19,7 @@ fn data(value: &Value) -> Data {
             if let Set::Range(range) = &**set
                 && let Some(count @ ..=LONGEST_RANGE) = range.len() =>
         {
-            Data::Range(range.low, range.step, count as u32)
+            Data::Range(range.low, range.step, count.narrow::<u32>())
         }
         _ => Data::Text(value.to_string()),
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::Engine;
 use crate::budget::Task;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::eval::Frame;
 use crate::ir::{Comprehension, Fields, Fold, ILLEGAL, Instance, Part, Value};
@@ -41,7 +42,7 @@ impl Stretch {
         else {
             return false;
         };
-        let value = |lane: usize| self.values.get((last[lane] - own_last) as usize).copied();
+        let value = |lane: usize| self.values.get((last[lane] - own_last).to_index()).copied();
         let is_own =
             |(field, own): (&Lanes, &i64)| any_bits(each_lane(|lane| field[lane] ^ own)) == 0;
         *values = each_lane(|lane| value(lane).unwrap_or(ILLEGAL));

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Evaluator, Frame, store};
+use crate::casts::ToIndex;
 use crate::error::{At, Error, Result, counted};
 use crate::ir::{Arguments, Builtin, Expr, Function, FunctionCode, Primitive, Set, Value};
 use crate::limits;
@@ -171,7 +172,7 @@ fn bind_parameters(code: &Rc<FunctionCode>, given: Given, frame: &mut Frame) -> 
 /// The place, counted from 0, of the item that the user counts from 1.
 pub fn list_index(index: i64, len: usize) -> Result<usize> {
     if (1..=len as i64).contains(&index) {
-        return Ok(index as usize - 1);
+        return Ok(index.to_index() - 1);
     }
     Err(Error::input(format!(
         "there is no item {index} in a list of {}",

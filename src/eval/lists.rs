@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::builtins::{Call, fitting};
 use super::partitions::each_partition;
 use super::{Budget, Evaluator, GO_ON, list_index};
+use crate::casts::ToIndex;
 use crate::error::{Error, Result};
 use crate::ir::Value;
 use crate::operators::{Relation, Sizes};
@@ -109,7 +110,7 @@ pub fn subsets(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     match call.values.get(1).map(Value::int).transpose()? {
         None => listed(evaluator.budget, items.powerset()),
         Some(size) if size < 0 || size > items.len() as i64 => Ok(Vec::new().into()),
-        Some(size) => listed(evaluator.budget, items.combinations(size as usize)),
+        Some(size) => listed(evaluator.budget, items.combinations(size.to_index())),
     }
 }
 

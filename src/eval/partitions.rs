@@ -2,6 +2,7 @@
 
 use super::{Flow, GO_ON, STOP};
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::operators::Sizes;
 
@@ -26,9 +27,9 @@ pub fn each_partition(
     if count < 0 || least(1, count) > total as i128 || sizes == Sizes::Equal && total % count != 0 {
         return GO_ON;
     }
-    budget.reserve((count as usize).saturating_mul(64))?;
+    budget.reserve(count.to_index().saturating_mul(64))?;
     let mut piles: smallvec::SmallVec<[i64; 8]> =
-        smallvec::smallvec![total / count; count as usize];
+        smallvec::smallvec![total / count; count.to_index()];
     if sizes == Sizes::Equal {
         return budget.spend(count as u64).and_then(|()| visit(&piles));
     }
@@ -38,7 +39,7 @@ pub fn each_partition(
         for pile in &mut piles[from..last] {
             *pile = size;
             rest -= size;
-            size += gap as i64;
+            size += gap.narrow::<i64>();
         }
         piles[last] = rest;
         budget.spend(count as u64)?;

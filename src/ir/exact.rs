@@ -8,6 +8,7 @@ use num_integer::{Integer, Roots};
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, One, Signed, ToPrimitive, Zero};
 
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 
 /// Parts stay within 64 bits; the wider type keeps one operation from overflowing.
@@ -68,7 +69,8 @@ impl Exact {
     }
 
     pub fn to_int(&self) -> Option<i64> {
-        (self.radicand == 0 && self.rational.is_integer()).then(|| *self.rational.numer() as i64)
+        (self.radicand == 0 && self.rational.is_integer())
+            .then(|| (*self.rational.numer()).narrow::<i64>())
     }
 
     pub fn is_rational(&self) -> bool {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Arguments, Clause, Expr, Slot, Step, Value};
+use crate::casts::ToIndex;
 use crate::error::{Error, Result};
 
 /// In a game's frame: the game itself, then the position, `last`, the parameters and the fields.
@@ -211,7 +212,7 @@ impl Layout {
     /// The value that one of the numbers stands for.
     pub fn value(&self, number: i64) -> Value {
         self.vertices().map_or(Value::Int(number), |vertices| {
-            vertices[number as usize].clone()
+            vertices[number.to_index()].clone()
         })
     }
 }

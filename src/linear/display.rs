@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{Atom, Binary, Cond, Foreign, Term, Var};
+use crate::casts::Narrow;
 
 /// How tightly a piece of text holds together.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -144,7 +145,7 @@ impl Atom {
             Atom::Binary(Binary::Xor, ..) => {
                 let operands = Term::from(self.clone()).xor_operands();
                 let first_variable = |term: &Term| {
-                    (0..names.len() as u32)
+                    (0..names.len().narrow::<u32>())
                         .position(|var| term.mentions(var))
                         .unwrap_or(usize::MAX)
                 };

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::{Atom, Cond, Term, Var};
+use crate::casts::Narrow;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Foreign {
@@ -177,7 +178,7 @@ impl Multiples {
                 (false, Some(1)) => name,
                 (false, _) => format!("{}*{name}", size.factor_text(names)),
             });
-            sum + Term::var(names.len() as Var - 1) * sign
+            sum + Term::var(names.len().narrow::<Var>() - 1) * sign
         })
     }
 

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use super::rows::NimSum;
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Opened, Piece, Term, Var};
+use crate::casts::ToIndex;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::ir::{Arguments, Element, Expr, ExprKind, Function, Set, Value};
@@ -282,7 +283,7 @@ impl<'a> Lowering<'a> {
         }
         // The evaluator picks from the places 0, 1, 2…, so that its bounds checks apply.
         let places: Vec<Value> = (0..items.len() as i64).map(Value::Int).collect();
-        let item = |place: &Value| Ok(items[place.int()? as usize].clone());
+        let item = |place: &Value| Ok(items[place.int()?.to_index()].clone());
         match crate::eval::item_or_slice(&places, index.known()?)? {
             Value::List(places) => Ok(Sym::list(places.iter().map(item).collect::<Result<_>>()?)),
             place => item(&place),

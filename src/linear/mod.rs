@@ -40,6 +40,7 @@ pub use symbol::Piece;
 pub use term::{Atom, Binary, Term, Var};
 
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
@@ -81,7 +82,7 @@ pub struct Move {
 impl Form {
     pub fn new(game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Form> {
         let fields = Piece::generic(game, arity);
-        let lowering = || Lowering::new(Evaluator::for_rules(budget), arity as Var);
+        let lowering = || Lowering::new(Evaluator::for_rules(budget), arity.narrow::<Var>());
         let legal = linear(budget, || {
             lowering().with_unrolling(|lowering| lowering.legality(&fields))
         })?

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Form, Lowering, Move, Piece, Term, Var};
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::ir::{Family, Game, Instance, Value};
@@ -146,7 +147,7 @@ impl Opened {
     /// The moves of such extended positions, of which `arity` numbers are the game's own.
     pub fn form(&self, arity: usize, budget: &Budget) -> Result<Form> {
         let first = self.vars.last().map_or(0, |last| last + 1);
-        let own = first..first + arity as Var;
+        let own = first..first + arity.narrow::<Var>();
         let piece = Piece {
             game: self.game.clone(),
             fields: own.clone().map(Term::var).collect(),
@@ -154,7 +155,10 @@ impl Opened {
         let order = own.clone().chain(self.vars.iter().copied()).collect_vec();
         let renamed = |var: Var| {
             Some(Term::var(
-                order.iter().position(|&other| other == var)? as Var
+                order
+                    .iter()
+                    .position(|&other| other == var)?
+                    .narrow::<Var>(),
             ))
         };
         let lowering = || {

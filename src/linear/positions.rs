@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::lower::{Lowering, has_outcome};
 use super::symbol::{Env, Sym, not_linear};
 use super::{Cond, Piece, Term};
+use crate::casts::ToIndex;
 use crate::error::{At, Result};
 use crate::ir::{Arguments, Expr, Game, Origin, Question, Value};
 use crate::operators::Arithmetic;
@@ -25,9 +26,10 @@ pub(super) fn combine(operator: Arithmetic, left: &Sym, right: &Sym) -> Result<S
                 .iter()
                 .find_map(|side| side.known().and_then(Value::int).ok())
             {
-                Some(count @ 0..=MOST_COPIES) => {
-                    Ok(Sym::Position(vec![pieces; count as usize].concat(), misere))
-                }
+                Some(count @ 0..=MOST_COPIES) => Ok(Sym::Position(
+                    vec![pieces; count.to_index()].concat(),
+                    misere,
+                )),
                 _ => Err(not_linear()),
             }
         }

@@ -6,6 +6,7 @@ use super::lower::Lowering;
 use super::real::Real;
 use super::symbol::{Env, Sym, not_linear};
 use super::{Atom, Cond, Irrational, Opened, Piece, Term, Var};
+use crate::casts::{Narrow, Truncate};
 use crate::error::Result;
 use crate::eval::{Evaluator, Frame};
 use crate::ir::{Comprehension, Fold, Instance, POSITION_SLOT, Proposition};
@@ -92,7 +93,8 @@ impl Case {
         if !(is_near(low) && is_near(high) && high - low < MOST_TRIES) {
             return None;
         }
-        let mut truths = (low.floor() as i64..=high.ceil() as i64).map(|value| cond.eval(&[value]));
+        let mut truths = (low.floor().truncated::<i64>()..=high.ceil().truncated::<i64>())
+            .map(|value| cond.eval(&[value]));
         truths
             .find(|truth| *truth != Some(false))
             .unwrap_or(Some(false))
@@ -148,8 +150,8 @@ fn unknowns(proposition: &Proposition) -> Env {
     let mut env = Env::new(Frame::new());
     for (var, (_, slot)) in proposition.unknowns.iter().enumerate() {
         let number = match proposition.irrationals.contains(slot) {
-            true => Real::from(Irrational::plain(var as Var)),
-            false => Term::var(var as Var).into(),
+            true => Real::from(Irrational::plain(var.narrow::<Var>())),
+            false => Term::var(var.narrow::<Var>()).into(),
         };
         env.set(*slot, number.into());
     }
@@ -159,7 +161,7 @@ fn unknowns(proposition: &Proposition) -> Env {
 impl Lowered<(Vec<Piece>, bool)> {
     /// A position in which some names range, and whether it is played misère.
     pub fn position(evaluator: Evaluator, position: &Proposition) -> Result<Self> {
-        Lowering::new(evaluator, position.unknowns.len() as Var).finish(|lowering| {
+        Lowering::new(evaluator, position.unknowns.len().narrow::<Var>()).finish(|lowering| {
             let (pieces, misere) = lowering
                 .lower(&position.condition, &mut unknowns(position))?
                 .as_position()
@@ -177,7 +179,7 @@ impl Lowered<(Vec<Piece>, bool)> {
 impl Lowered<Cond> {
     /// The unknowns become the first variables.
     pub fn proposition(evaluator: Evaluator, proposition: &Proposition) -> Result<Lowered<Cond>> {
-        Lowering::new(evaluator, proposition.unknowns.len() as Var).finish(|lowering| {
+        Lowering::new(evaluator, proposition.unknowns.len().narrow::<Var>()).finish(|lowering| {
             lowering.is_statement = true;
             lowering.condition(&proposition.condition, &mut unknowns(proposition))
         })
@@ -191,7 +193,7 @@ impl Lowered<Cond> {
         index: usize,
     ) -> Result<Lowered<Cond>> {
         let piece = Piece::generic(game, arity);
-        Lowering::new(evaluator, arity as Var).finish(|lowering| {
+        Lowering::new(evaluator, arity.narrow::<Var>()).finish(|lowering| {
             lowering.is_statement = true;
             let mut env = piece.env();
             env.set(

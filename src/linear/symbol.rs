@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::real::Real;
 use super::rows::Row;
 use super::{Cond, Slots, Standing, Term, Var};
+use crate::casts::Narrow;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Comprehension, FunctionCode, Instance, Part, Pattern, Value};
 
@@ -74,7 +75,7 @@ impl Piece {
     pub fn generic(game: &Rc<Instance>, arity: usize) -> Piece {
         Piece {
             game: game.clone(),
-            fields: (0..arity as Var).map(Term::var).collect(),
+            fields: (0..arity.narrow::<Var>()).map(Term::var).collect(),
         }
     }
 

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use num_integer::Integer;
 
 use super::{Cond, Foreign, Piece};
+use crate::casts::Narrow;
 use crate::ir::floor_times_root;
 
 pub type Var = u32;
@@ -301,9 +302,11 @@ impl Atom {
             Atom::Root(inner, radicand) => floor_times_root(inner.eval(vars)?.into(), *radicand)?
                 .try_into()
                 .ok(),
-            Atom::Binary(operator, a, b) => {
-                Some(operator.apply(a.eval(vars)?.into(), b.eval(vars)?.into()) as i64)
-            }
+            Atom::Binary(operator, a, b) => Some(
+                operator
+                    .apply(a.eval(vars)?.into(), b.eval(vars)?.into())
+                    .narrow::<i64>(),
+            ),
             Atom::If(cond, a, b) => if cond.eval(vars)? { a } else { b }.eval(vars),
             Atom::Foreign(_) | Atom::Grundy(..) | Atom::Overflow => None,
         }

@@ -9,6 +9,7 @@ use super::code::{ListOperation, Op, Operation, Register};
 use super::collections::Body;
 use super::item::{Env, bind};
 use super::{Builder, Item, Value, unsupported};
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::eval::{Evaluator, never_falls};
 use crate::ir::{Expr, ExprKind, Instance, Rising, Sharing, Slot, Step};
@@ -186,7 +187,7 @@ impl<'b> Builder<'b> {
                         self.not(is_empty)
                     };
                     self.when(applies, |builder| {
-                        leave(builder, &[total][..count as usize])
+                        leave(builder, &[total][..count.to_index()])
                     })?
                 }
                 2 if sharing.sizes != Sizes::Equal => {

@@ -6,6 +6,7 @@ use super::builder::Builder;
 use super::code::{ListOperation, Op, Operation, Register};
 use super::item::{Env, Item};
 use super::unsupported;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::eval::{Evaluator, list_index};
 use crate::ir::{Arguments, Expr, ExprKind, Function, Sequence, Value};
@@ -119,7 +120,7 @@ impl Builder<'_> {
     fn item_at(&mut self, list: &Item, index: &Item) -> Result<Item> {
         if let (Item::Row(items), Item::Known(index)) = (list, index) {
             let places: Vec<Value> = (0..items.len() as i64).map(Value::Int).collect();
-            let item = |place: &Value| Ok(items[place.int()? as usize].clone());
+            let item = |place: &Value| Ok(items[place.int()?.to_index()].clone());
             return match crate::eval::item_or_slice(&places, index) {
                 Ok(Value::List(places)) => places
                     .iter()

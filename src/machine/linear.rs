@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::code::{Emission, ListOperation, Op, Operation, Register};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Atom, Binary, Cond, Loop, Move, Nest, Term, Var};
 
@@ -23,7 +24,9 @@ impl Builder<'_> {
     pub(super) fn linear_move(&mut self, linear_move: &Move, arity: usize) -> Result<()> {
         self.budget.spend(256)?;
         let nest = Nest::of(linear_move).expect("the moves of a form have bounded loops");
-        let vars = &mut (0..arity).map(|field| (field as Var, field)).collect();
+        let vars = &mut (0..arity)
+            .map(|field| (field.narrow::<Var>(), field))
+            .collect();
         self.filtered(&nest.filters, &nest.loops, linear_move, vars)
     }
 

@@ -2,6 +2,7 @@
 
 use super::code::{ListOperation, Register};
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::eval::{list_divisors, list_index, trial_factor};
 use crate::ir::Sequence;
@@ -65,7 +66,7 @@ impl Factors {
                 let first = square + start.saturating_sub(square).next_multiple_of(prime);
                 (first..end)
                     .step_by(prime)
-                    .for_each(|place| self.of_odd[place] = prime as u16);
+                    .for_each(|place| self.of_odd[place] = prime.narrow::<u16>());
             }
         }
         Ok(())
@@ -165,7 +166,7 @@ impl Lists {
         );
         numbers[to] = match operation {
             ListOperation::Len => list(0).len() as i64,
-            ListOperation::Item => match list(0).get(number(1).wrapping_sub(1) as usize) {
+            ListOperation::Item => match list(0).get(number(1).wrapping_sub(1).to_index()) {
                 Some(&item) => item,
                 None => return Ok(None),
             },

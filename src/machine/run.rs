@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
@@ -83,7 +84,7 @@ impl<'r> Run<'r> {
         let mut numbers = Numbers::from_slice(self.first);
         for place in 0..self.size() {
             let turn = self.picks.map_or(place, |(picks, origin)| {
-                picks[place as usize].wrapping_sub(origin) as u64
+                picks[place.to_index()].wrapping_sub(origin) as u64
             });
             if turn >= self.count {
                 continue;
@@ -122,7 +123,7 @@ impl<'r> Run<'r> {
         };
         let numbers = |turn: i128| {
             (0..self.first.len())
-                .map(|place| (i128::from(self.first[place]) + turn * step(place)) as i64)
+                .map(|place| (i128::from(self.first[place]) + turn * step(place)).narrow::<i64>())
                 .collect()
         };
         turns.filter(fits).take(2).map(numbers).collect()

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use super::code::{Op, Operation, Query, Register};
 use super::execute::Client;
 use super::run::{Numbers, Run};
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
@@ -151,7 +152,7 @@ impl Sweep {
         client: &mut impl Client,
     ) -> Result<Option<Flow>> {
         columns.resize(self.steps.len() + 1, [0; LANES]);
-        let used = high.abs_diff(low).min(LANES as u64 - 1) as usize + 1;
+        let used = high.abs_diff(low).min(LANES as u64 - 1).to_index() + 1;
         let Some(skipped) = self.fill_columns((low, used), numbers, columns, client)? else {
             return Ok(None);
         };
@@ -234,7 +235,7 @@ impl Sweep {
         for field in &self.fields {
             signs |= field.load(simd, numbers, columns);
         }
-        Ok(Some(signs.simd_lt(0).to_bitmask() as u8))
+        Ok(Some(signs.simd_lt(0).to_bitmask().narrow::<u8>()))
     }
 
     /// The cost of one `run`.

@@ -14,6 +14,7 @@ use super::system::System;
 use super::{Subject, beyond};
 use crate::answer::{MachineCheck, Repeat};
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 use crate::ir::Sequence;
 use crate::linear::{Atom, Binary, Cond, Piece, Term, Var};
@@ -184,7 +185,7 @@ impl Fact {
         if let Some(known) = self.automata.borrow().get(&(values, digits.key())) {
             return Ok(known.clone());
         }
-        let arity = self.subject.arity() as Var;
+        let arity = self.subject.arity().narrow::<Var>();
         let value = if values {
             Term::var(arity)
         } else {

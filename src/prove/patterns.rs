@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Column;
+use crate::casts::ToIndex;
 use crate::ir::ILLEGAL;
 use crate::linear::{Cond, Term, Var};
 
@@ -70,7 +71,7 @@ impl Column {
         let (extra, missing): (Vec<i64>, Vec<i64>) = self
             .exceptions()
             .into_iter()
-            .partition(|&pile| self.values[pile as usize] == 0);
+            .partition(|&pile| self.values[pile.to_index()] == 0);
         Cond::any([
             Cond::all([
                 remainder_among(n, self.shape.period, &remainders),
@@ -84,7 +85,7 @@ impl Column {
     pub fn value_formula(&self) -> Term {
         let shape = self.shape;
         let lines = (shape.preperiod..)
-            .zip(&self.values[shape.preperiod as usize..])
+            .zip(&self.values[shape.preperiod.to_index()..])
             .filter(|(_, value)| **value != ILLEGAL);
         let regular = by_remainder(
             shape.period,
@@ -93,7 +94,7 @@ impl Column {
         let breaks = |&pile: &i64| ![Some(ILLEGAL), regular.eval(&[pile])].contains(&self.at(pile));
         let exceptions = (0..shape.preperiod)
             .filter(breaks)
-            .into_group_map_by(|&pile| self.values[pile as usize]);
+            .into_group_map_by(|&pile| self.values[pile.to_index()]);
         exceptions
             .into_iter()
             .sorted()

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::beyond;
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::linear::{Cond, Term};
@@ -64,7 +65,7 @@ impl Column {
     pub fn new(table: &[i64], shape: Periodicity) -> Column {
         let loose = Column {
             shape,
-            values: table[..(shape.preperiod + shape.period) as usize].to_vec(),
+            values: table[..(shape.preperiod + shape.period).to_index()].to_vec(),
         };
         let repeats = |n: i64, period: i64, saltus: i64| {
             loose.at(n).map(|value| {
@@ -95,7 +96,7 @@ impl Column {
                 preperiod,
                 saltus,
             },
-            values: table[..(preperiod + period) as usize].to_vec(),
+            values: table[..(preperiod + period).to_index()].to_vec(),
         }
     }
 
@@ -141,7 +142,7 @@ impl Column {
             saltus,
         } = self.shape;
         let turns = (n - preperiod).max(0) / period;
-        self.values[(n - turns * period) as usize].checked_add(turns.checked_mul(saltus)?)
+        self.values[(n - turns * period).to_index()].checked_add(turns.checked_mul(saltus)?)
     }
 
     /// For each remainder by the period, the value that the pattern gives at that remainder itself.
@@ -153,7 +154,7 @@ impl Column {
         } = self.shape;
         let extended = |remainder: i64| {
             let n = preperiod + (remainder - preperiod).rem_euclid(period);
-            self.values[n as usize] - n / period * saltus
+            self.values[n.to_index()] - n / period * saltus
         };
         (0..period).map(extended).collect()
     }
@@ -171,9 +172,9 @@ impl Column {
         let breaks = |&n: &i64| {
             ![
                 ILLEGAL,
-                pattern[(n % period) as usize] + n / period * saltus,
+                pattern[(n % period).to_index()] + n / period * saltus,
             ]
-            .contains(&self.values[n as usize])
+            .contains(&self.values[n.to_index()])
         };
         (0..preperiod).filter(breaks).collect()
     }
@@ -230,7 +231,7 @@ impl Column {
             .map(|(value, remainder)| (value * scale - saltus * remainder, remainder));
         let by_value = exceptions
             .iter()
-            .map(|&pile| (self.values[pile as usize], pile));
+            .map(|&pile| (self.values[pile.to_index()], pile));
         let cases = |mut pairs: Vec<(i64, i64)>, term: &Term, place: &Term| {
             pairs.retain(|&(key, _)| term.as_constant().is_none_or(|only| only == key.into()));
             if pairs.len() > MOST_CASES {
@@ -256,7 +257,7 @@ impl Column {
 impl Periodic {
     /// Without `values`, only 0 or not. `None` if it overflows.
     pub fn value(&self, numbers: &[i64], values: bool) -> Option<i64> {
-        let value = self.columns[numbers.get(1).map_or(0, |&last| last as usize)].at(numbers[0]);
+        let value = self.columns[numbers.get(1).map_or(0, |&last| last.to_index())].at(numbers[0]);
         value.or((!values).then_some(1))
     }
 

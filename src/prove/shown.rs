@@ -7,6 +7,7 @@ use super::periodic::Column;
 use crate::answer::{
     Automaton, Content, Lemma, MachineCheck, PPositions, Pattern, State, Transition,
 };
+use crate::casts::{Narrow, ToIndex};
 use crate::linear::Cond;
 
 /// An automaton with more arrows than this, one for each state and list of digits, is not written out.
@@ -25,7 +26,7 @@ impl Column {
         let (extra, missing) = outcomes
             .exceptions()
             .into_iter()
-            .partition(|&pile| outcomes.values[pile as usize] == 0);
+            .partition(|&pile| outcomes.values[pile.to_index()] == 0);
         PPositions {
             pile: pile.to_string(),
             modulus: outcomes.shape.period,
@@ -58,7 +59,7 @@ impl Fact {
         names.extend(has_values.then(|| "g".to_string()));
         if digits
             .radix()
-            .checked_pow(names.len() as u32)?
+            .checked_pow(names.len().narrow::<u32>())?
             .saturating_mul(automaton.state_count())
             > MOST_ARROWS
         {
@@ -103,7 +104,7 @@ impl Fact {
             worths: digits
                 .worths(SHOWN_PLACES)
                 .into_iter()
-                .map(|row| row.into_iter().map(|worth| worth as i64).collect())
+                .map(|row| row.into_iter().map(|worth| worth.narrow::<i64>()).collect())
                 .collect(),
             states: live.iter().map(state).collect(),
         })

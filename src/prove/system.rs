@@ -8,6 +8,7 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Samples, beyond};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::ir::{Instance, Part, Sequence};
 use crate::linear::{Cond, Move, Piece, Term, Var};
@@ -197,7 +198,7 @@ impl System {
                     var + if (var as usize) < *own {
                         offset
                     } else {
-                        arity as Var
+                        arity.narrow::<Var>()
                     },
                 ))
             };
@@ -223,7 +224,7 @@ impl System {
                     target,
                 });
             }
-            offset += *own as Var;
+            offset += (*own).narrow::<Var>();
         }
         Ok(System {
             subject: subject.clone(),
@@ -237,7 +238,7 @@ impl System {
     }
 
     pub fn vars(&self) -> Vec<Var> {
-        (0..self.arity as Var).collect()
+        (0..self.arity.narrow::<Var>()).collect()
     }
 
     /// That some move exists whose target meets a condition.

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::fact::{Facts, with_digits};
 use super::logic::automata::Automaton;
 use super::{Inquiry, Subject, beyond};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Cond, Term};
 use crate::prove::fact::Grounds;
@@ -137,7 +138,7 @@ impl Inquiry<'_> {
                 .zip(digits.worths(length).remove(1).into_iter().rev());
             let terms = places
                 .filter(|(digit, _)| *digit == 1)
-                .map(|(_, worth)| worth as i64)
+                .map(|(_, worth)| worth.narrow::<i64>())
                 .collect_vec();
             Ok(LeastTerm {
                 digits: digits.numeration.to_string(),

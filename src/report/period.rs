@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::{diagnostic, proof};
 use crate::answer::{Pattern, Period, PeriodFinding, Proof};
+use crate::casts::ToIndex;
 use crate::report::Style;
 use crate::report::math::quoted;
 use crate::report::outline::Line;
@@ -64,7 +65,7 @@ fn proved(game: &str, pattern: &Pattern, proof: &Proof, style: Style) -> Vec<Lin
     } else {
         Default::default()
     };
-    let (before, repeating) = pattern.values.split_at(preperiod as usize);
+    let (before, repeating) = pattern.values.split_at(preperiod.to_index());
     let mut lines = vec![
         Line::whole(
             0,

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use crate::answer::{Drawing, Event, Move, NumberedMove, Row, Side};
+use crate::casts::ToIndex;
 use crate::theory::Outcome;
 
 const LARGEST_PILE: i64 = 60;
@@ -151,7 +152,7 @@ fn padded(lines: &[(String, String)], between: &str) -> Vec<String> {
 fn pile(size: i64) -> String {
     let fives = (0..size.min(LARGEST_PILE))
         .step_by(5)
-        .map(|start| "●".repeat((size - start).min(5) as usize));
+        .map(|start| "●".repeat((size - start).min(5).to_index()));
     match size {
         1..=LARGEST_PILE => format!("{size:>2}  {}", fives.format(" ")),
         _ => format!("{size:>2}"),

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::document::{Block, Cells};
 use super::{Format, Style};
 use crate::answer::{Axis, Grid, Reach, Table};
+use crate::casts::ToIndex;
 use crate::theory::Outcome;
 
 /// The columns of values that fit a printed page.
@@ -90,8 +91,8 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
     };
     let digits = |axis: &Axis| axis.end().to_string().len();
     let tables = match (&grid.varying()[..], grid.period) {
-        ([axis], Some(shape)) if shape.period as usize <= fitting(digits(axis), 3) => {
-            vec![by_period(axis, grid.start, &cells, shape.period as usize)]
+        ([axis], Some(shape)) if shape.period.to_index() <= fitting(digits(axis), 3) => {
+            vec![by_period(axis, grid.start, &cells, shape.period.to_index())]
         }
         ([axis], _) => strips(
             axis,
@@ -159,7 +160,7 @@ fn strips(axis: &Axis, start: u64, cells: &[String], fitting: usize) -> Vec<Rows
 }
 
 fn by_rows(rows: &Axis, columns: &Axis, start: u64, cells: &[String], across: usize) -> Vec<Rows> {
-    let size = columns.size() as usize;
+    let size = columns.size().to_index();
     let block = |first: usize| {
         let shown = first..size.min(first.saturating_add(across));
         let heading = row(

@@ -1,6 +1,7 @@
 //! Sets of values, from which the least missing one is taken.
 
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 
 /// The values along one line of a table.
@@ -199,7 +200,8 @@ impl Marks {
                 .stamps
                 .iter()
                 .take_while(|&&stamp| stamp == self.now)
-                .count() as u32,
+                .count()
+                .narrow::<u32>(),
             _ => self.mex([].iter()),
         }
     }
@@ -214,7 +216,7 @@ impl Marks {
                 .clone()
                 .fold(own, |seen, line| seen | line.words.get(word).unwrap_or(&0));
             while free != 0 {
-                let value = word as u32 * 64 + free.trailing_zeros();
+                let value = word.narrow::<u32>() * 64 + free.trailing_zeros();
                 if !self.is_stamped(value) {
                     return value;
                 }

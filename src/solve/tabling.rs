@@ -6,6 +6,7 @@ use super::tables::choice;
 use super::tables::table::Table;
 use super::{Solver, Want, out_of_reach};
 use crate::budget::Budget;
+use crate::casts::Truncate;
 use crate::effort;
 use crate::error::Result;
 use crate::ir::Part;
@@ -55,7 +56,7 @@ impl Solver {
             }
             // An illegal cell costs only the test of its legality.
             let per_cell = table.steps_per_cell(fields, budget)?;
-            let per_cell = per_cell.min(16 + (per_cell as f64 * legal) as u64);
+            let per_cell = per_cell.min(16 + (per_cell as f64 * legal).truncated::<u64>());
             let cost = plan.missing.saturating_mul(per_cell);
             // Few of the box's positions may be reachable, so search gets a share of the cost first.
             let share = match profile.kernel {

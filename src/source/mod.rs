@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::answer::Place;
+use crate::casts::Narrow;
 
 pub use normal::{Region, normalize};
 
@@ -43,8 +44,8 @@ impl Span {
     pub fn new(source: &Rc<Source>, range: Range<usize>) -> Span {
         Span {
             source: source.clone(),
-            start: range.start as u32,
-            end: range.end as u32,
+            start: range.start.narrow::<u32>(),
+            end: range.end.narrow::<u32>(),
         }
     }
 

@@ -3,6 +3,7 @@
 use num_traits::{CheckedMul, One, Signed, Zero};
 
 use super::polynomial::{Fraction, Polynomial};
+use crate::casts::ToIndex;
 use crate::ir::{Exact, Value};
 
 /// A root is bounded by multiples of one over this.
@@ -285,7 +286,7 @@ fn exponential((base, exponent): (Fraction, &Polynomial)) -> Option<Polynomial> 
             .checked_mul(&base)
             .filter(|next| *next.numer() < 1 << 80)
     });
-    let turns = exponent.at_zero().to_integer().min(128) as usize;
+    let turns = exponent.at_zero().to_integer().min(128).to_index();
     let start = Polynomial::from(powers.take(turns + 1).last()?);
     let rate = exponent
         .plus(&(-exponent.at_zero()).into())?

@@ -1,5 +1,6 @@
 //! A move as somebody says it, taken apart without looking at the legal moves.
 
+use crate::casts::ToIndex;
 use crate::ir::Position;
 use crate::syntax::plain_number;
 
@@ -230,8 +231,8 @@ impl Phrase {
             ));
         }
         if within.is_none() {
-            self.part = Some(place as usize - 1);
+            self.part = Some(place.to_index() - 1);
         }
-        Ok(within.map(|_| place as usize - 1))
+        Ok(within.map(|_| place.to_index() - 1))
     }
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::casts::Narrow;
 use crate::linear::{Cond, Term, Var};
 
 /// No stride has a negative number.
@@ -91,7 +92,7 @@ impl Cell {
         };
         for (stride, &pivot) in self.strides.iter().zip(&self.pivots) {
             let count = count(
-                Term::var(pivot as Var),
+                Term::var(pivot.narrow::<Var>()),
                 chart.coordinates[pivot].clone(),
                 stride[pivot].into(),
             );
@@ -127,8 +128,12 @@ impl Cell {
             (pivot - start).div_floor(step)
         });
         let others = (0..self.base.len()).filter(|axis| !self.pivots.contains(axis));
-        let follow =
-            others.map(|axis| Cond::equal(Term::var(axis as Var), chart.coordinates[axis].clone()));
+        let follow = others.map(|axis| {
+            Cond::equal(
+                Term::var(axis.narrow::<Var>()),
+                chart.coordinates[axis].clone(),
+            )
+        });
         super::notebook::telling(follow.chain(on_step).chain(chart.limits.clone()))
     }
 }
@@ -153,7 +158,7 @@ impl Chart {
     /// All points that meet some conditions.
     pub fn whole(dimension: usize, limits: Vec<Cond>) -> Chart {
         Chart {
-            coordinates: (0..dimension as Var).map(Term::var).collect(),
+            coordinates: (0..dimension.narrow::<Var>()).map(Term::var).collect(),
             limits,
             counts: Vec::new(),
         }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::cells::{Cell, Chart, moved};
 use super::notebook::{Notebook, no_argument};
 use crate::answer::Ground;
+use crate::casts::{Narrow, ToIndex, Truncate};
 use crate::error::Result;
 use crate::linear::{Cond, Loop, Move, Nest, Term, Var};
 use crate::prove::fact::{Facts, with_digits};
@@ -142,10 +143,14 @@ fn sides(book: &Notebook, demand: &Demand) -> Result<Vec<i64>> {
             &Cond::less(Term::var(var), Term::constant(SHORT_SIDE)),
         )
     };
-    let are_short: Vec<bool> = (0..demand.dimension as Var).map(is_short).try_collect()?;
+    let are_short: Vec<bool> = (0..demand.dimension.narrow::<Var>())
+        .map(is_short)
+        .try_collect()?;
     let short = are_short.iter().filter(|is_short| **is_short).count();
-    let room = SAMPLED_POINTS / (SHORT_SIDE as f64).powi(short as i32);
-    let long = (room.powf(1.0 / (demand.dimension - short).max(1) as f64) as i64)
+    let room = SAMPLED_POINTS / (SHORT_SIDE as f64).powi(short.narrow::<i32>());
+    let long = room
+        .powf(1.0 / (demand.dimension - short).max(1) as f64)
+        .truncated::<i64>()
         .clamp(SHORT_SIDE, LONGEST_SIDE);
     Ok(are_short
         .into_iter()
@@ -175,7 +180,8 @@ impl Coverer<'_> {
         point
             .iter()
             .zip(&self.sides)
-            .fold(0, |place, (number, side)| place * side + number) as usize
+            .fold(0, |place, (number, side)| place * side + number)
+            .to_index()
     }
 
     fn places_left_in(&self, cell: &Cell) -> Vec<usize> {
@@ -186,7 +192,7 @@ impl Coverer<'_> {
     }
 
     fn least(&self, cond: Cond) -> Result<Vec<i64>> {
-        let vars = (0..self.demand.dimension as Var).collect_vec();
+        let vars = (0..self.demand.dimension.narrow::<Var>()).collect_vec();
         let least = with_digits(
             std::slice::from_ref(&cond),
             &Facts::default(),

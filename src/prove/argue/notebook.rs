@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::answer::{Ground, Point, ProofStep};
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 use crate::linear::{Atom, Cond, Foreign, Term, Var};
 use crate::prove::beyond;
@@ -73,7 +74,7 @@ impl<'n> Notebook<'n> {
             .chain(numbered)
             .find(|name| !self.names.contains(name));
         self.names.extend(name);
-        self.names.len() as Var - 1
+        self.names.len().narrow::<Var>() - 1
     }
 
     pub fn name(&self, var: Var) -> String {
@@ -184,7 +185,7 @@ impl<'n> Notebook<'n> {
         );
         let named = |atom: &Atom| {
             Some(Term::var(
-                (self.names.len() + items.iter().position(|item| item == atom)?) as Var,
+                (self.names.len() + items.iter().position(|item| item == atom)?).narrow::<Var>(),
             ))
         };
         let [given, goal] = [&given, goal].map(|cond| cond.map_atoms(&named));

@@ -5,6 +5,7 @@ use itertools::Itertools;
 use super::identities;
 use super::notebook::{Notebook, no_argument};
 use crate::answer::{Framing, Ground};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Atom, Cond, Term, Var};
 use crate::prove::check::theorems::modulus;
@@ -59,7 +60,7 @@ fn agreement(book: &Notebook, statement: &Cond) -> Result<Option<(i128, i128)>> 
     );
     if !statement.is_computable()
         || modulus
-            .checked_pow(vars.len() as u32)
+            .checked_pow(vars.len().narrow::<u32>())
             .is_none_or(|classes| classes > MOST_REMAINDERS)
     {
         return Ok(None);

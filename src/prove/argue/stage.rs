@@ -6,6 +6,7 @@ use super::cells::Chart;
 use super::lemmas::{Formula, Lemmas};
 use super::notebook::{Notebook, no_argument, telling, together};
 use crate::answer::{Framing, GeneralMove, Ground, Positions};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Cond, Move, Nest, Piece, Term, Var};
 use crate::prove::Subject;
@@ -153,7 +154,7 @@ impl<'s> Stage<'s> {
 
     /// The numbers of a position, without the game's parameters.
     pub fn numbers(&self) -> Vec<Term> {
-        (0..(self.system.arity - self.system.parameters.len()) as Var)
+        (0..(self.system.arity - self.system.parameters.len()).narrow::<Var>())
             .map(Term::var)
             .collect()
     }
@@ -199,8 +200,12 @@ impl<'s> Stage<'s> {
         let numbers = self.numbers();
         let shown = &chart.coordinates[..numbers.len()];
         let sides = [&numbers[..], shown].map(|terms| self.book.tuple(terms));
-        let parameters = (numbers.len()..self.system.arity)
-            .map(|var| Cond::equal(Term::var(var as Var), chart.coordinates[var].clone()));
+        let parameters = (numbers.len()..self.system.arity).map(|var| {
+            Cond::equal(
+                Term::var(var.narrow::<Var>()),
+                chart.coordinates[var].clone(),
+            )
+        });
         let condition = Cond::all(parameters.chain(chart.limits.clone()));
         Positions {
             parts: vec![sides.iter().dedup().join(" == ")],
@@ -246,7 +251,7 @@ impl<'s> Stage<'s> {
         let pile = |number: &Term| {
             Some(
                 self.book
-                    .name(before as Var + number.as_constant()? as Var - 1),
+                    .name(before.narrow::<Var>() + number.as_constant()?.narrow::<Var>() - 1),
             )
             .filter(|_| self.numbers().len() > 1)
         };

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use crate::answer::{MachineCheck, Proof};
+use crate::casts::Narrow;
 use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Term, Var};
 use crate::prove::argue::{Checked, hypotheses_and_goal};
@@ -57,7 +58,7 @@ pub enum Coverage {
 
 impl Inquiry<'_> {
     pub fn coverage(&mut self, statement: &Lowered<Cond>, count: usize) -> Result<Coverage> {
-        let (illegal, vars) = (&statement.illegal, (0..count as Var).collect_vec());
+        let (illegal, vars) = (&statement.illegal, (0..count.narrow::<Var>()).collect_vec());
         let conds = std::slice::from_ref(illegal);
         let facts = match mentioned(illegal).is_empty() {
             true => Facts::default(),
@@ -133,7 +134,7 @@ impl Inquiry<'_> {
         names: &[String],
         text: &str,
     ) -> Result<Decision> {
-        let vars = (0..names.len() as Var).collect_vec();
+        let vars = (0..names.len().narrow::<Var>()).collect_vec();
         let meant = !statement.illegal.clone();
         let mut suspect = None;
         for candidate in candidates(&statement.content, names.len()) {
@@ -189,7 +190,11 @@ impl Inquiry<'_> {
     ) -> Result<Description> {
         let own = |var: Var| {
             Some(Term::var(
-                candidate.vars.iter().position(|&other| other == var)? as Var,
+                candidate
+                    .vars
+                    .iter()
+                    .position(|&other| other == var)?
+                    .narrow::<Var>(),
             ))
         };
         let given = given
@@ -219,7 +224,10 @@ impl Inquiry<'_> {
             .into_iter()
             .flat_map(|(_, positions)| positions)
         {
-            let numbers = position.iter().map(|&number| number as i64).collect_vec();
+            let numbers = position
+                .iter()
+                .map(|&number| number.narrow::<i64>())
+                .collect_vec();
             let (subject, values) = (
                 &system.subject,
                 matches!(description, Description::Value(_)),
@@ -329,7 +337,7 @@ impl Inquiry<'_> {
                 else {
                     return Ok(None);
                 };
-                let numbers = (0..count as Var)
+                let numbers = (0..count.narrow::<Var>())
                     .filter_map(|var| {
                         Some(position[candidate.vars.iter().position(|&own| own == var)?])
                     })

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::decide::Support;
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 use crate::ir::{ILLEGAL, Instance, Part};
 use crate::linear::{self, Atom, Cond, Form, Lowered, Opened, Piece, Term, Var};
@@ -246,7 +247,7 @@ impl Inquiry<'_> {
         let freed = map_pieces(&statement.content, &|piece| {
             let field = |(place, field): (usize, &Term)| {
                 if field.parts.is_empty() {
-                    Term::var((count + place) as Var)
+                    Term::var((count + place).narrow::<Var>())
                 } else {
                     field.clone()
                 }
@@ -280,7 +281,7 @@ impl Inquiry<'_> {
             return Ok(());
         };
         let (n, others) = (
-            Term::var(open as Var),
+            Term::var(open.narrow::<Var>()),
             system
                 .vars()
                 .into_iter()
@@ -291,7 +292,7 @@ impl Inquiry<'_> {
             let (mut value, mut is_p) = (Term::default(), Vec::new());
             for mut row in extents
                 .iter()
-                .map(|extent| 0..extent.unwrap_or(1) as i64)
+                .map(|extent| 0..extent.unwrap_or(1).narrow::<i64>())
                 .multi_cartesian_product()
             {
                 let mut table = Vec::new();
@@ -357,7 +358,8 @@ fn region(
             pieces[0]
                 .fields
                 .iter()
-                .position(|field| field.as_var() == Some(var))? as Var,
+                .position(|field| field.as_var() == Some(var))?
+                .narrow::<Var>(),
         ))
     };
     let mut conds = Vec::new();

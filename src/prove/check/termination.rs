@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Binary, Cond, Term, Var};
 use crate::prove::beyond;
@@ -152,7 +153,7 @@ fn candidates(system: &System) -> Vec<Term> {
         weighted(&|index| index + 1),
         weighted(&|index| count - index),
     ];
-    ranks.extend((0..system.arity as Var).map(Term::var));
+    ranks.extend((0..system.arity.narrow::<Var>()).map(Term::var));
     ranks.extend(
         fields
             .iter()

@@ -4,6 +4,7 @@ use crate::answer::Theorem;
 use itertools::Itertools;
 use num_integer::Integer;
 
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::linear::{Atom, Cond, Move, Nest, Term, Var};
 use crate::prove::logic::translate::Translator;
@@ -125,12 +126,16 @@ impl Theorem {
         let Some(from) = translator.bound(&changing, &vars, &(n.clone() + 1))? else {
             return Ok(None);
         };
-        let size = |number: i128| usize::try_from(number).ok().filter(|&size| size < 1 << 48);
+        let size = |number: i128| {
+            usize::try_from(number)
+                .ok()
+                .filter(|&size| size < 1 << (usize::BITS / 4 * 3))
+        };
         let window = |(reach, (modulus, from))| Theorem::Window {
             reach,
             modulus,
             from,
-            largest_last: largest_last as usize,
+            largest_last: largest_last.to_index(),
         };
         Ok(size(reach.max(1))
             .zip(size(modulus).zip(size(from)))

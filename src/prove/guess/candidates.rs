@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::casts::Narrow;
 use crate::linear::{Atom, Cond, Piece, Term, Var};
 use crate::prove::fact::Description;
 use crate::prove::{Subject, mentioned};
@@ -96,7 +97,8 @@ fn renamed(
         .map(Term::as_var)
         .collect::<Option<_>>()?;
     let is_free = |var: &Var| (*var as usize) < count;
-    let uses_others = (0..count as Var).any(|var| formula.mentions(var) && !vars.contains(&var));
+    let uses_others =
+        (0..count.narrow::<Var>()).any(|var| formula.mentions(var) && !vars.contains(&var));
     if !vars.iter().all_unique()
         || !vars.iter().all(is_free)
         || uses_others
@@ -111,7 +113,7 @@ fn renamed(
         Some(Term::var(
             vars.iter()
                 .position(|&own| own == var)
-                .map_or(var + 1, |place| place as Var),
+                .map_or(var + 1, |place| place.narrow::<Var>()),
         ))
     };
     Some(Candidate {

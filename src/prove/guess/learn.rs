@@ -7,6 +7,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Atom, Cond, Term, Var};
 use crate::prove::fact::{Description, Fact, Facts, least_base, needed_numeration, with_digits};
@@ -85,7 +86,7 @@ fn infer(
         };
         (0..=length - depth).scan(0, hash).collect_vec()
     };
-    let letters = digits.radix().pow(arity as u32);
+    let letters = digits.radix().pow(arity.narrow::<u32>());
     let mut known: FxHashMap<u64, usize> = signatures(0, 0)
         .into_iter()
         .map(|signature| (signature, 0))
@@ -161,7 +162,7 @@ fn numerations(system: &System) -> Vec<Numeration> {
     let bases = factors
         .into_iter()
         .filter(|factor| (2..=12).contains(factor))
-        .map(|factor| least_base(factor as i64));
+        .map(|factor| least_base(factor.narrow::<i64>()));
     let roots = RADICANDS
         .into_iter()
         .take(if system.arity == 2 {
@@ -265,7 +266,7 @@ impl Inquiry<'_> {
         let fits = |digits: &Digits| {
             digits
                 .radix()
-                .checked_pow(tracks as u32)
+                .checked_pow(tracks.narrow::<u32>())
                 .is_some_and(|letters| letters <= MOST_LETTERS)
         };
         let all_digits = numerations(system)
@@ -288,7 +289,11 @@ impl Inquiry<'_> {
         let sides = |capacity: i128| {
             extents
                 .iter()
-                .map(|extent| extent.map_or(capacity, |extent| extent.min(capacity)) as i64)
+                .map(|extent| {
+                    extent
+                        .map_or(capacity, |extent| extent.min(capacity))
+                        .narrow::<i64>()
+                })
                 .collect_vec()
         };
         let cells = |capacity: i128| {

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use crate::answer::{Repeat, Theorem};
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{ILLEGAL, Part};
@@ -214,8 +215,11 @@ fn will_settle(theorem: &Theorem, shape: Periodicity, longest: usize) -> bool {
     } else {
         1
     };
-    let stretch = theorem.stretch(shape.period as usize * multiple, shape.preperiod as usize);
-    shape.saltus == 0 && stretch.is_some_and(|end| end + (shape.period as usize) < longest)
+    let stretch = theorem.stretch(
+        shape.period.to_index() * multiple,
+        shape.preperiod.to_index(),
+    );
+    shape.saltus == 0 && stretch.is_some_and(|end| end + shape.period.to_index() < longest)
 }
 
 fn by_theorem(

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::inequalities::is_refuted;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::effort;
 use crate::error::Result;
 use crate::linear::{Atom, Cond, Foreign, Term, Var};
@@ -105,7 +106,7 @@ fn loosened(cond: Cond) -> Cond {
         .map(|(modulus, remainders)| laws_of_remainders(&modulus, &remainders));
     let stand_in = |atom: &Atom| {
         Some(Term::var(
-            first + atoms.iter().position(|own| own == atom)? as Var,
+            first + atoms.iter().position(|own| own == atom)?.narrow::<Var>(),
         ))
     };
     Cond::all([cond].into_iter().chain(laws)).map_atoms(&stand_in)

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::{Error, Result};
 use crate::linear::{Atom, Cond, Term};
 use crate::prove::beyond;
@@ -92,7 +93,8 @@ pub fn is_solvable(
 /// Whether no whole numbers from 0 up meet a condition, as far as its cases and its linear comparisons show.
 pub fn is_refuted(cond: &Cond, budget: &Budget) -> Result<bool> {
     let count = cond.vars().max().map_or(0, |var| var as usize + 1);
-    let natural = (0..count).filter_map(|var| at_least_zero(&Term::var(var as u32), count));
+    let natural =
+        (0..count).filter_map(|var| at_least_zero(&Term::var(var.narrow::<u32>()), count));
     refutes(natural.collect(), vec![cond.clone()], count, budget)
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::automata::{Automaton, Comparison, Digits, Numeration, Summand, Track};
 use crate::answer::MachineCheck;
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::ir::Sequence;
 use crate::linear::{Atom, Cond, Piece, Term, Var};
@@ -290,7 +291,7 @@ impl<'t> Translator<'t> {
             .iter()
             .map(|term| term.as_var().unwrap_or_else(|| self.fresh(term)))
             .collect_vec();
-        let renamed = relation.renamed(|track| self.track(vars[track as usize]), self.budget)?;
+        let renamed = relation.renamed(|track| self.track(vars[track.to_index()]), self.budget)?;
         self.tied(renamed, &vars, terms)
     }
 
@@ -438,5 +439,7 @@ pub(super) fn checked_modulus(modulus: i128, budget: &Budget) -> Result<usize> {
             "an automaton for remainders by {modulus} would be too large"
         )));
     }
-    budget.spend(8 * modulus as u64).map(|()| modulus as usize)
+    budget
+        .spend(8 * modulus.narrow::<u64>())
+        .map(|()| modulus.to_index())
 }

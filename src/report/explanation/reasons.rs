@@ -6,6 +6,7 @@ use super::{pairs, sums};
 use crate::answer::{
     Application, Method, NimTerm, Pattern, Periodicity, ProofStyle, Reason, Report, Working,
 };
+use crate::casts::ToIndex;
 use crate::report::document::Block;
 use crate::report::math::with_formulas;
 use crate::report::outline::Line;
@@ -91,7 +92,7 @@ fn repeating(game: &str, pattern: &Pattern, has_values: bool) -> String {
     match has_values {
         true => format!(
             "values of {game} have period {period}{rise} from {preperiod} on: {}",
-            period::values(&pattern.values[preperiod as usize..])
+            period::values(&pattern.values[preperiod.to_index()..])
         ),
         false => format!(
             "outcomes of {game} have period {period} from {preperiod} on (P-positions: {})",
@@ -111,7 +112,7 @@ fn placed(pile: i64, like: i64, value: Option<i64>, pattern: &Pattern) -> String
     match value {
         None => format!(
             "{since} it is {}, as {like} is.",
-            if pattern.values[like as usize] == Some(0) {
+            if pattern.values[like.to_index()] == Some(0) {
                 "P"
             } else {
                 "N"

@@ -1,6 +1,7 @@
 //! A grid's values gathered into few enough bins to draw.
 
 use crate::answer::{Grid, Grundy};
+use crate::casts::{Narrow, ToIndex};
 
 /// What a bin shows. Of several things in one bin, the greatest wins.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,7 +49,8 @@ fn bin(place: u64, size: u64, bins: usize) -> usize {
 
 impl Bins {
     fn empty(sizes: [u64; 2], most: [usize; 2], values: (i64, i64)) -> Bins {
-        let [columns, rows] = [0, 1].map(|side| sizes[side].min(most[side].max(1) as u64) as usize);
+        let [columns, rows] =
+            [0, 1].map(|side| sizes[side].min(most[side].max(1) as u64).to_index());
         Bins {
             columns,
             rows,
@@ -112,5 +114,7 @@ impl Bins {
 
 /// The first of `size` places that falls into a bin.
 pub fn first_place(bin: usize, bins: usize, size: u64) -> u64 {
-    (bin as u128 * u128::from(size)).div_ceil(bins as u128) as u64
+    (bin as u128 * u128::from(size))
+        .div_ceil(bins as u128)
+        .narrow::<u64>()
 }

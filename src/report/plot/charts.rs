@@ -12,6 +12,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use super::bins::{Bins, Mark};
 use super::shade;
 use crate::answer::{Axis, Grid};
+use crate::casts::{Narrow, Truncate};
 use crate::report::table;
 
 pub type Drawn<T> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
@@ -56,8 +57,8 @@ impl Frame {
     fn centre(&self, column: usize, row: usize) -> (i32, i32) {
         let (width, height) = self.cell();
         (
-            self.pixels.0.start + (width * (column as f64 + 0.5)) as i32,
-            self.pixels.1.end - (height * (row as f64 + 0.5)) as i32,
+            self.pixels.0.start + (width * (column as f64 + 0.5)).truncated::<i32>(),
+            self.pixels.1.end - (height * (row as f64 + 0.5)).truncated::<i32>(),
         )
     }
 
@@ -133,7 +134,7 @@ impl Scale<'_> {
         let is_own =
             (place - place.round()).abs() < 1e-6 && (0.0..self.1 as f64).contains(&place.round());
         if is_own {
-            (self.2)(place.round() as u64).to_string()
+            (self.2)(place.round().truncated::<u64>()).to_string()
         } else {
             String::new()
         }
@@ -142,7 +143,7 @@ impl Scale<'_> {
 
 fn axes(canvas: &Canvas, title: &str, across: Scale, up: Scale, bins: &Bins) -> Drawn<Frame> {
     canvas.fill(&WHITE)?;
-    let room = |scale: &Scale| 8 * scale.label((scale.1 - 1) as f64).len() as u32;
+    let room = |scale: &Scale| 8 * scale.label((scale.1 - 1) as f64).len().narrow::<u32>();
     let mut chart = ChartBuilder::on(canvas)
         .caption(format!("Grundy values of {title}"), ("sans-serif", 22))
         .margin(14)
@@ -272,7 +273,7 @@ pub fn map(grid: &Grid) -> Drawn<String> {
 fn colour_bar(canvas: &Canvas, (x, top): (i32, i32), (least, greatest): (i64, i64)) -> Drawn<()> {
     const STEP: i32 = 16;
     for level in 0..LEVELS {
-        let y = top + STEP * (LEVELS - 1 - level) as i32;
+        let y = top + STEP * (LEVELS - 1 - level).narrow::<i32>();
         canvas.draw(&Rectangle::new(
             [(x, y), (x + STEP, y + STEP)],
             level_colour(level).filled(),
@@ -288,7 +289,7 @@ fn colour_bar(canvas: &Canvas, (x, top): (i32, i32), (least, greatest): (i64, i6
     canvas.draw_text(
         &least.to_string(),
         &label,
-        (x + STEP + 6, top + STEP * LEVELS as i32 - STEP / 2),
+        (x + STEP + 6, top + STEP * LEVELS.narrow::<i32>() - STEP / 2),
     )
 }
 

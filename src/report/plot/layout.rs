@@ -5,6 +5,7 @@ use dagre::{EdgeLabel, LayoutOptions, NodeLabel};
 use plotters::prelude::*;
 
 use super::charts::{Canvas, Drawn};
+use crate::casts::Truncate;
 
 pub type Point = (f64, f64);
 
@@ -107,7 +108,7 @@ pub fn laid_out(sizes: &[Point], links: &[Link]) -> Layout {
 }
 
 pub fn pixel((x, y): Point) -> (i32, i32) {
-    (x.round() as i32, y.round() as i32)
+    (x.round().truncated::<i32>(), y.round().truncated::<i32>())
 }
 
 pub fn arrow(canvas: &Canvas, course: &[Point]) -> Drawn<()> {

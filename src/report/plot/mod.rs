@@ -13,6 +13,7 @@ mod terminal;
 
 use super::Style;
 use crate::answer::Table;
+use crate::casts::Truncate;
 
 pub fn text(table: &Table, style: Style) -> String {
     match table {
@@ -80,6 +81,6 @@ fn refusal(why: impl std::fmt::Display) -> crate::Diagnostic {
 /// Blue from light to dark, for a share from 0 to 1. Lightness alone carries the order, and
 /// P-positions are orange, so no reader needs to tell red from green.
 fn shade(share: f64) -> (u8, u8, u8) {
-    let mix = |light: f64, dark: f64| (light + (dark - light) * share) as u8;
+    let mix = |light: f64, dark: f64| (light + (dark - light) * share).truncated::<u8>();
     (mix(232.0, 8.0), mix(241.0, 60.0), mix(250.0, 125.0))
 }

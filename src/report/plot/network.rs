@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
 use super::layout::{Layout, Link, Point, arrow, laid_out, loop_beside, pixel};
 use crate::answer::{Node, Reach};
+use crate::casts::Truncate;
 use crate::report::table::order_note;
 use crate::theory::Outcome;
 
@@ -86,8 +87,11 @@ pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
     );
     let placed = |(x, y): Point| (x + (width - right) / 2.0, y + TOP);
     let mut text = String::new();
-    let canvas =
-        SVGBackend::with_string(&mut text, (width as u32, height as u32)).into_drawing_area();
+    let canvas = SVGBackend::with_string(
+        &mut text,
+        (width.truncated::<u32>(), height.truncated::<u32>()),
+    )
+    .into_drawing_area();
     canvas.fill(&WHITE)?;
     canvas.draw_text(
         title,

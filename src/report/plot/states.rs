@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use super::charts::{BLUE_INK, Canvas, Drawn, ORANGE, font};
 use super::layout::{Link, Point, arrow, laid_out, loop_beside, pixel};
 use crate::answer::{Automaton, Transition};
+use crate::casts::Truncate;
 use crate::report::automaton::label;
 
 const SIDE: f64 = 36.0;
@@ -94,8 +95,11 @@ pub fn draw(automaton: &Automaton) -> Drawn<String> {
     );
     let placed = |(x, y): Point| (x + (width - layout.size.0) / 2.0, y + TOP);
     let mut text = String::new();
-    let canvas =
-        SVGBackend::with_string(&mut text, (width as u32, height as u32)).into_drawing_area();
+    let canvas = SVGBackend::with_string(
+        &mut text,
+        (width.truncated::<u32>(), height.truncated::<u32>()),
+    )
+    .into_drawing_area();
     canvas.fill(&WHITE)?;
     canvas.draw_text(
         &title,

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::memo::Entry;
 use super::sums;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::{ErrorKind, Result};
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::{Instance, Part};
@@ -39,7 +40,7 @@ impl SmallSet {
 
     fn mex(self) -> u32 {
         let full = self.0.iter().take_while(|&&word| word == u64::MAX).count();
-        64 * full as u32 + self.0.get(full).map_or(0, |word| word.trailing_ones())
+        64 * full.narrow::<u32>() + self.0.get(full).map_or(0, |word| word.trailing_ones())
     }
 }
 
@@ -140,7 +141,7 @@ impl Stack {
         budget.grow(&mut self.numbers, fields.len())?;
         let task = Task {
             start: self.numbers.len(),
-            space: space as u32,
+            space: space.narrow::<u32>(),
             parent,
             want,
             is_open: false,
@@ -276,7 +277,7 @@ impl Solver {
             .as_ref()
             .map(|profile| profile.shapes.clone())
         else {
-            let state = fields.iter().map(|&id| id as u32).collect();
+            let state = fields.iter().map(|&id| id.narrow::<u32>()).collect();
             for option in self.parts.options(&state, budget)? {
                 if self.look_at_sum(&option, look)?.is_break() {
                     return STOP;
@@ -378,7 +379,8 @@ impl Solver {
 
     #[inline(never)]
     fn look_at_one(&self, space: usize, fields: &[i64], look: &mut Look) -> Result<Flow> {
-        let value = self.value_or_stack(space, fields, look.want, look.task as u32, look)?;
+        let value =
+            self.value_or_stack(space, fields, look.want, look.task.narrow::<u32>(), look)?;
         look.mark(value)
     }
 

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::machine::{LANES, Swept};
 use crate::solve::Want;
@@ -54,7 +55,7 @@ pub struct Memo {
 impl Memo {
     pub fn new(arity: usize) -> Memo {
         Memo {
-            field_bits: (64 / arity.max(1) as u32).min(63),
+            field_bits: (64 / arity.max(1).narrow::<u32>()).min(63),
             pages: FxHashMap::default(),
             loose: FxHashMap::default(),
         }
@@ -73,7 +74,7 @@ impl Memo {
             all_bits |= field;
         }
         (all_bits >> self.field_bits == 0)
-            .then_some((key >> PAGE_BITS, key as usize % (1 << PAGE_BITS)))
+            .then_some((key >> PAGE_BITS, (key % (1 << PAGE_BITS)).to_index()))
     }
 
     #[inline]
@@ -116,7 +117,7 @@ impl Memo {
         let entry = |key: &u64| {
             self.pages
                 .get(&(key >> PAGE_BITS))
-                .map_or(0, |page| page[*key as usize % (1 << PAGE_BITS)])
+                .map_or(0, |page| page[(key % (1 << PAGE_BITS)).to_index()])
         };
         values.clear();
         values.extend(keys.iter().map(entry).map(|entry| {

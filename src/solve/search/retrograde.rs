@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::sums::{PartGraph, State};
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::solve::Want;
 use crate::theory::{Grundy, Outcome};
@@ -123,7 +124,7 @@ impl Lists {
         for node in 0..starts.len() - 1 {
             for item in self.of(node) {
                 starts[item] -= 1;
-                items[starts[item]] = node as u32;
+                items[starts[item]] = node.narrow::<u32>();
             }
         }
         Lists { starts, items }
@@ -147,7 +148,10 @@ impl Graph {
         while let Some(state) = states.get_index(options.starts.len() - 1) {
             for option in parts.options(state, budget)? {
                 budget.before_insert(states.len(), states.capacity(), size_of::<State>() + 16)?;
-                budget.push(&mut options.items, states.insert_full(option).0 as u32)?;
+                budget.push(
+                    &mut options.items,
+                    states.insert_full(option).0.narrow::<u32>(),
+                )?;
             }
             budget.push(&mut options.starts, options.items.len())?;
         }

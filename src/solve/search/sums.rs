@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::eval::{Evaluator, GO_ON};
 use crate::ir::Part;
@@ -46,7 +47,7 @@ impl PartGraph {
                     self.parts.insert_full(part.clone()).0
                 }
             };
-            state.extend(self.has_move[id].then_some(id as u32));
+            state.extend(self.has_move[id].then_some(id.narrow::<u32>()));
         }
         state.sort_unstable();
         Ok(state)

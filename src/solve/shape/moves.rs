@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::generator::{Generator, is_computable};
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::eval::{Evaluator, GO_ON};
 use crate::ir::Part;
@@ -170,7 +171,7 @@ fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
     // The move takes `base + var * slope` from the fields.
     let (mut base, mut slopes) = (Vec::new(), Vec::new());
     for (field, term) in target.fields.iter().enumerate() {
-        let (slope, rest) = (Term::var(field as Var) - term.clone()).split(var)?;
+        let (slope, rest) = (Term::var(field.narrow::<Var>()) - term.clone()).split(var)?;
         base.push(rest.as_constant()?);
         slopes.push(slope);
     }
@@ -229,7 +230,7 @@ fn counting_taken(linear_move: &Move, var: Var) -> Option<Move> {
             let (slope @ (1 | -1), rest) = term.split(var)? else {
                 return None;
             };
-            let needed = Term::var(field as Var) - rest;
+            let needed = Term::var(field.narrow::<Var>()) - rest;
             let is_first_use = linear_move
                 .target_terms()
                 .take(field)

@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
+use crate::casts::Narrow;
+
 pub const BLOCK: usize = 512;
 pub const BLOCK_BYTES: usize = BLOCK / 8;
 
@@ -30,5 +32,5 @@ pub fn union_of<S: Simd>(
     }
     let next_words = words.shift_elements_left::<1>(last_byte.into());
     // Two shifts, because one of 64 bits is not defined.
-    words >> bit as u32 | next_words << 1 << (63 - bit as u32)
+    words >> bit.narrow::<u32>() | next_words << 1 << (63 - bit.narrow::<u32>())
 }

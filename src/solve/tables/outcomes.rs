@@ -6,6 +6,7 @@ use super::saved::Saved;
 use super::sieve::{Amounts, BLOCK, Class};
 use super::table::Table;
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::solve::shape::moves::Shapes;
 
@@ -42,7 +43,7 @@ impl Table for OutcomeBits {
 
     fn get(&self, fields: &[i64]) -> Option<u32> {
         (fields[0] < self.len as i64)
-            .then(|| (!self.p_positions.contains(fields[0] as usize)).into())
+            .then(|| (!self.p_positions.contains(fields[0].to_index())).into())
     }
 
     fn bytes_for(&self, cells: u64) -> u64 {
@@ -54,7 +55,7 @@ impl Table for OutcomeBits {
     }
 
     fn fill_to(&mut self, len: u64, budget: &Budget) -> Result<bool> {
-        let end = (len as usize).next_multiple_of(BLOCK);
+        let end = len.to_index().next_multiple_of(BLOCK);
         let Some(amounts) = Amounts::below(end, &self.shapes, budget)? else {
             return Ok(false);
         };

@@ -11,6 +11,7 @@ use num_traits::AsPrimitive;
 pub use super::bitmaps::BLOCK;
 use super::bitmaps::{BLOCK_BYTES, Block, union_of};
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::{ErrorKind, Result};
 use crate::eval::{GO_ON, STOP};
 use crate::solve::shape::moves::Shapes;
@@ -50,19 +51,19 @@ impl Amounts {
         amounts.sort_unstable();
         amounts.dedup();
         let mut set = Amounts {
-            least: amounts.first().map_or(end, |&least| least as usize),
-            greatest: amounts.last().map_or(0, |&greatest| greatest as usize),
+            least: amounts.first().map_or(end, |&least| least.to_index()),
+            greatest: amounts.last().map_or(0, |&greatest| greatest.to_index()),
             near: Vec::new(),
             far: Default::default(),
         };
-        for amount in amounts.into_iter().map(|amount| amount as usize) {
+        for amount in amounts.into_iter().map(|amount| amount.to_index()) {
             if amount < BLOCK {
                 set.near.resize(amount / 64 + 1, 0);
                 set.near[amount / 64] |= 1 << (amount % 64);
             } else {
                 budget.push(
                     &mut set.far[amount.wrapping_neg() % 8],
-                    amount.div_ceil(8) as u32,
+                    amount.div_ceil(8).narrow::<u32>(),
                 )?;
             }
         }
@@ -161,7 +162,7 @@ impl Class {
     ) -> Result<()> {
         let mut covered = [0; 2 * WORDS + 1];
         for pile in (first.saturating_sub(BLOCK)..first).filter(|&pile| self.contains(pile)) {
-            amounts.spread(&mut covered[pile % BLOCK / 64..], pile as u32 % 64);
+            amounts.spread(&mut covered[pile % BLOCK / 64..], pile.narrow::<u32>() % 64);
         }
         dispatch!(Level::new(), simd => {
             for (open, start) in open.iter_mut().zip((first..).step_by(BLOCK)) {

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 use super::fingerprint::fingerprint;
 use super::saved::Saved;
 use super::table::Table;
+use crate::casts::Narrow;
 use crate::ir::{ILLEGAL, Instance};
 use crate::solve::Want;
 
@@ -116,7 +117,7 @@ pub fn write(table: &dyn Table, key: &Key, file: &mut dyn Write) -> io::Result<(
                 eight
                     .iter()
                     .rev()
-                    .fold(0, |byte, &bit| byte << 1 | bit as u8)
+                    .fold(0, |byte, &bit| byte << 1 | bit.narrow::<u8>())
             })
             .collect(),
         _ => values

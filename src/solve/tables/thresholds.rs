@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::table::Table;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::Term;
 use crate::solve::shape::caps::Caps;
@@ -64,7 +65,8 @@ impl Thresholds {
             true => 1,
             false => self
                 .steps_of(pile)
-                .partition_point(|&step| i64::from(step) <= cap) as u32,
+                .partition_point(|&step| i64::from(step) <= cap)
+                .narrow::<u32>(),
         }
     }
 
@@ -101,16 +103,16 @@ impl Thresholds {
             self.steps_of(option).get(value as usize).copied()
         };
         if let Some(next_cap) = next_cap.filter(|&next_cap| next_cap <= pile_cap) {
-            let time = self.least_lasts[next_cap as usize].saturating_add(option as u32);
+            let time = self.least_lasts[next_cap as usize].saturating_add(option.narrow::<u32>());
             self.changes
-                .extend((time < NEVER).then_some(Reverse((time, option as u32))));
+                .extend((time < NEVER).then_some(Reverse((time, option.narrow::<u32>()))));
         }
         self.option_values[option] = value;
         if self.holders.len() <= value as usize {
             self.holders
                 .resize_with(value as usize + 1, BinaryHeap::new);
         }
-        self.holders[value as usize].push(option as u32);
+        self.holders[value as usize].push(option.narrow::<u32>());
         Some(())
     }
 
@@ -141,14 +143,16 @@ impl Thresholds {
             let Some(&nearest) = holders.peek() else {
                 break;
             };
-            needed = needed.max(pile as u32 - nearest);
+            needed = needed.max(pile.narrow::<u32>() - nearest);
             self.steps.push(needed);
         }
         self.starts.push(self.steps.len());
-        self.pile_caps.push(pile_cap.clamp(0, pile as i64) as u32);
+        self.pile_caps
+            .push(pile_cap.clamp(0, pile as i64).narrow::<u32>());
         self.least_lasts.push(least_last);
         self.option_values.push(NEVER);
-        self.changes.push(Reverse((pile as u32 + 1, pile as u32)));
+        self.changes
+            .push(Reverse((pile.narrow::<u32>() + 1, pile.narrow::<u32>())));
         Some(count)
     }
 }

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::eval::Evaluator;
 use crate::ir::Part;
 use crate::solve::tables::choice;
@@ -125,7 +126,7 @@ fn offsets_of_several_piles() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
         let sizes: &[i64] =
-            [&[40, 150][..], &[300, 7], &[3, 5000], &[12, 9, 50]][seed as usize % 4];
+            [&[40, 150][..], &[300, 7], &[3, 5000], &[12, 9, 50]][seed.to_index() % 4];
         let names = &["x", "y", "z"][..sizes.len()];
         let count = rng.usize(1..20);
         let mut target = |_| {

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::sample::Sample;
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::ir::Sequence;
 use crate::linear::{Atom, Binary, Cond, Term, Var};
@@ -21,7 +22,9 @@ const RADICANDS: [i64; 9] = [5, 2, 3, 13, 17, 29, 10, 6, 21];
 /// The fields that vary; one that is always 0 would only clutter a formula.
 fn fields(sample: &Sample) -> Vec<Term> {
     let varying = sample.sides.iter().positions(|&side| side > 1);
-    varying.map(|field| Term::var(field as Var)).collect()
+    varying
+        .map(|field| Term::var(field.narrow::<Var>()))
+        .collect()
 }
 
 /// How hard a condition is to read: its length, and more for a remainder of a mixture of fields.
@@ -280,11 +283,10 @@ impl Atoms {
 
     /// Each remainder alone, the remainders at which some position is P, and those at which all are.
     fn add_remainders(&mut self, sample: &Sample, column: &[i64], term: &Term, modulus: i64) {
-        let mut classes = vec![FixedBitSet::with_capacity(column.len()); modulus as usize];
-        column
-            .iter()
-            .enumerate()
-            .for_each(|(index, number)| classes[number.rem_euclid(modulus) as usize].insert(index));
+        let mut classes = vec![FixedBitSet::with_capacity(column.len()); modulus.to_index()];
+        column.iter().enumerate().for_each(|(index, number)| {
+            classes[number.rem_euclid(modulus).to_index()].insert(index)
+        });
         let is_p = |index: usize| sample.values[index] == 0;
         let with = |test: &dyn Fn(&FixedBitSet) -> bool| {
             classes
@@ -306,7 +308,7 @@ impl Atoms {
             let mut holds = FixedBitSet::with_capacity(column.len());
             remainders
                 .iter()
-                .for_each(|&remainder| holds.union_with(&classes[remainder as usize]));
+                .for_each(|&remainder| holds.union_with(&classes[remainder.to_index()]));
             self.add(holds, || remainder_among(term, modulus, &remainders));
         }
     }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::atoms::{Atoms, weight};
 use super::sample::Sample;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::linear::{Cond, Var};
 use crate::prove::patterns::is_at;
@@ -205,7 +206,7 @@ pub fn formulas(sample: &Sample, budget: &Budget) -> Result<Vec<Cond>> {
                 exceptions
                     .iter()
                     .filter(|(_, value)| (**value == 0) == is_p)
-                    .map(|(position, _)| is_at(position, 0..sample.arity() as Var)),
+                    .map(|(position, _)| is_at(position, 0..sample.arity().narrow::<Var>())),
             )
         };
         let is_simple = exceptions.is_empty() && !matches!(cond, Cond::Any(_)) && covers_p;

@@ -12,6 +12,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use crate::answer::Theorem;
+use crate::casts::Narrow;
 use crate::effort;
 use crate::error::{ErrorKind, Result};
 use crate::linear::{Cond, Lowered, Piece, Term, Var};
@@ -65,7 +66,7 @@ impl Findings {
 
 impl Goal {
     fn vars(&self) -> Vec<Var> {
-        (0..self.names.len() as Var).collect()
+        (0..self.names.len().narrow::<Var>()).collect()
     }
 
     /// The subject, if the names are just its numbers.

@@ -5,6 +5,7 @@ use itertools::Itertools;
 
 use super::sample::Sample;
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::linear::{Cond, Term, Var};
@@ -12,7 +13,7 @@ use crate::prove::Column;
 use crate::prove::patterns::is_at;
 
 pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
-    let all_vars = 0..sample.arity() as Var;
+    let all_vars = 0..sample.arity().narrow::<Var>();
     let open = match sample
         .is_open
         .iter()
@@ -32,9 +33,9 @@ pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
     let mut rows: IndexMap<Vec<i64>, Vec<i64>> = IndexMap::new();
     for (position, &value) in sample.positions.iter().zip(&sample.values) {
         let mut row = position.clone();
-        let place = std::mem::take(&mut row[open]) as usize;
+        let place = std::mem::take(&mut row[open]).to_index();
         rows.entry(row)
-            .or_insert_with(|| vec![ILLEGAL; sample.reach() as usize])[place] = value;
+            .or_insert_with(|| vec![ILLEGAL; sample.reach().to_index()])[place] = value;
     }
     rows.sort_keys();
     let mut groups: IndexMap<Cond, Vec<Cond>> = IndexMap::new();
@@ -46,7 +47,7 @@ pub fn formula(sample: &Sample, budget: &Budget) -> Result<Option<Cond>> {
         };
         let others = all_vars.clone().filter(|&var| var as usize != open);
         groups
-            .entry(column.p_formula(&Term::var(open as Var)))
+            .entry(column.p_formula(&Term::var(open.narrow::<Var>())))
             .or_default()
             .push(is_at(row, others));
     }

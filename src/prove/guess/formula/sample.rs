@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Goal;
+use crate::casts::{Narrow, Truncate};
 use crate::error::Result;
 use crate::linear::{Cond, Term};
 use crate::prove::Inquiry;
@@ -24,7 +25,7 @@ pub struct Sample {
 fn small_bound(extent: &Option<i128>) -> Option<i64> {
     extent
         .filter(|&extent| extent <= LARGEST_BOUND)
-        .map(|extent| extent as i64)
+        .map(|extent| extent.narrow::<i64>())
 }
 
 /// The sides of ever larger boxes.
@@ -43,7 +44,7 @@ pub fn boxes(extents: &[Option<i128>]) -> impl Iterator<Item = Vec<i64>> {
     let sides = move |side: f64| {
         extents
             .iter()
-            .map(|extent| small_bound(extent).unwrap_or(side as i64))
+            .map(|extent| small_bound(extent).unwrap_or(side.truncated::<i64>()))
             .collect_vec()
     };
     let all = std::iter::successors(Some(first), move |side| (open > 0).then_some(side * growth))

@@ -6,6 +6,7 @@ use super::Conjecture;
 use super::atoms::{nim_sums, plain_terms};
 use super::sample::Sample;
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::ir::ILLEGAL;
 use crate::linear::Term;
@@ -54,12 +55,12 @@ fn single_term(sample: &Sample, budget: &Budget) -> Result<Option<Term>> {
 }
 
 fn periodic(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option<Written>> {
-    let mut table = vec![ILLEGAL; sample.reach() as usize];
+    let mut table = vec![ILLEGAL; sample.reach().to_index()];
     sample
         .positions
         .iter()
         .zip(&sample.values)
-        .for_each(|(position, &value)| table[position[0] as usize] = value);
+        .for_each(|(position, &value)| table[position[0].to_index()] = value);
     let n = Term::var(0);
     let regular = match Column::guess(&table, budget)? {
         Some(column) => pattern(&column, names).min_by_key(|(text, _)| text.len()),
@@ -69,11 +70,11 @@ fn periodic(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option
         return Ok(None);
     };
     let breaks = |&pile: &i64| {
-        table[pile as usize] != ILLEGAL && term.eval(&[pile]) != Some(table[pile as usize])
+        table[pile.to_index()] != ILLEGAL && term.eval(&[pile]) != Some(table[pile.to_index()])
     };
     let exceptions = (0..table.len() as i64)
         .filter(breaks)
-        .into_group_map_by(|&pile| table[pile as usize]);
+        .into_group_map_by(|&pile| table[pile.to_index()]);
     for (value, piles) in exceptions.into_iter().sorted_by_key(|(_, piles)| -piles[0]) {
         let cond = among(&n, piles);
         let rest = text
@@ -90,12 +91,12 @@ fn periodic(sample: &Sample, names: &[String], budget: &Budget) -> Result<Option
 fn pattern<'p>(column: &Column, names: &'p [String]) -> impl Iterator<Item = Written> + 'p {
     let (Periodicity { period, saltus, .. }, values, n) =
         (column.shape, column.pattern(), Term::var(0));
-    let is_legal = |remainder: &i64| saltus > 0 || values[*remainder as usize] != ILLEGAL;
+    let is_legal = |remainder: &i64| saltus > 0 || values[(*remainder).to_index()] != ILLEGAL;
     let fits = |term: &Term| {
         let mut piles = (0..period).filter(is_legal).cartesian_product(0..3);
         piles.all(|(remainder, turn)| {
             term.eval(&[remainder + turn * period])
-                == Some(values[remainder as usize] + turn * saltus)
+                == Some(values[remainder.to_index()] + turn * saltus)
         })
     };
     let divisors = 1..=period.min(16);
@@ -117,7 +118,7 @@ fn pattern<'p>(column: &Column, names: &'p [String]) -> impl Iterator<Item = Wri
         period,
         (0..period)
             .filter(is_legal)
-            .map(|remainder| (remainder, values[remainder as usize], saltus)),
+            .map(|remainder| (remainder, values[remainder.to_index()], saltus)),
     );
     let list = format!(
         "[{}][{} mod {period} + 1]",

@@ -7,6 +7,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Track;
+use crate::casts::Narrow;
 
 const LEAF: u32 = 1 << 31;
 
@@ -18,7 +19,7 @@ pub type Children = SmallVec<[Node; 8]>;
 
 impl Node {
     pub fn leaf(state: usize) -> Node {
-        Node(state as u32 | LEAF)
+        Node(state.narrow::<u32>() | LEAF)
     }
 
     #[inline]
@@ -57,7 +58,7 @@ impl Diagrams {
 
     /// Children before their parents.
     pub fn nodes(&self) -> impl Iterator<Item = Node> + use<> {
-        (0..self.len() as u32).map(Node)
+        (0..self.len().narrow::<u32>()).map(Node)
     }
 
     /// The track that a node tests; for a leaf, one after all others.
@@ -114,7 +115,7 @@ impl Diagrams {
             |index| key_of(index) == (track, children),
             |index| FxBuildHasher.hash_one(key_of(index)),
         );
-        let index = *entry.or_insert(tracks.len() as u32).get();
+        let index = *entry.or_insert(tracks.len().narrow::<u32>()).get();
         if index as usize == tracks.len() {
             tracks.push(track);
             stored.extend_from_slice(children);

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use super::diagram::Node;
 use super::{Automaton, Digits, NODE_STEPS, Track};
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 
 /// The tuples on some tracks that an automaton accepts, among those of a given length.
@@ -28,8 +29,11 @@ impl Automaton {
                 .keys()
                 .cartesian_product(0..self.diagrams.radix)
             {
-                let digit_of =
-                    |track: Track| given.get(track as usize).map_or(digit, |word| word[place]);
+                let digit_of = |track: Track| {
+                    given
+                        .get(track.to_index())
+                        .map_or(digit, |word| word[place])
+                };
                 next.entry(self.diagrams.reach(self.transitions[state], digit_of))
                     .or_insert((state, digit));
             }
@@ -41,7 +45,7 @@ impl Automaton {
     /// The state after one digit on each of the tracks 0, 1 and so on.
     pub fn step(&self, state: usize, letter: &[usize]) -> usize {
         self.diagrams
-            .reach(self.transitions[state], |track| letter[track as usize])
+            .reach(self.transitions[state], |track| letter[track.to_index()])
     }
 
     pub fn is_accepting(&self, state: usize) -> bool {
@@ -57,7 +61,7 @@ impl Automaton {
             .collect_vec();
         let step = |state: usize, place: usize| {
             self.diagrams.reach(self.transitions[state], |track| {
-                words[track as usize][place]
+                words[track.to_index()][place]
             })
         };
         self.accepting[(0..length).fold(0, step)]
@@ -168,7 +172,8 @@ impl Words<'_> {
             .state()
             .map_or_else(|| by_node[node.index()], |state| by_state[state]);
         own.saturating_mul(
-            (self.digits.radix() as u128).saturating_pow((self.level(node) - level) as u32),
+            (self.digits.radix() as u128)
+                .saturating_pow((self.level(node) - level).narrow::<u32>()),
         )
     }
 

@@ -9,6 +9,7 @@ use super::layout::{Layout, reaches};
 use super::narrow;
 use super::runs::{self, RunValues, Windows};
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::error::{ErrorKind, Result};
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
@@ -384,12 +385,12 @@ impl Filler {
                     if stride > 0 {
                         start
                     } else {
-                        start + 1 - run.count as usize
+                        start + 1 - run.count.to_index()
                     }
                 };
                 if !(run.is_window()
                     && self.windows.cover(
-                        lowest()..lowest() + run.count as usize,
+                        lowest()..lowest() + run.count.to_index(),
                         cells,
                         budget,
                     )?)

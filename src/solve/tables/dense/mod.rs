@@ -18,6 +18,7 @@ use super::sieve::{self, Amounts};
 use super::splits::{OtherMoves, SplitTable};
 use super::table::Table;
 use crate::budget::Budget;
+use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::eval::{GO_ON, STOP};
 use crate::ir::ILLEGAL;
@@ -179,7 +180,7 @@ impl Dense {
                     else {
                         return STOP;
                     };
-                    budget.grow(options, run.size() as usize)?;
+                    budget.grow(options, run.size().to_index())?;
                     runs::RunValues(run, &slices, values).fold((), |(), value| options.push(value));
                     GO_ON
                 });
@@ -260,8 +261,8 @@ impl Table for Dense {
     }
 
     fn fill_to(&mut self, len: u64, budget: &Budget) -> Result<bool> {
-        self.fill_by_kernel(len as usize, budget)?;
-        Ok(self.len() >= len || self.fill_cell_by_cell(len as usize, budget)?)
+        self.fill_by_kernel(len.to_index(), budget)?;
+        Ok(self.len() >= len || self.fill_cell_by_cell(len.to_index(), budget)?)
     }
 
     fn resume(&mut self, saved: &Saved, budget: &Budget) -> Result<()> {

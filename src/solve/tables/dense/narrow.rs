@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::cells::Cell;
 use super::runs;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
@@ -33,7 +34,7 @@ impl<T: Cell> Client for Seen<'_, T> {
         };
         let cells = self.cells;
         self.values = run.fold_turns(self.values, |values, turn| {
-            values | 1 << cells[start.wrapping_add_signed(stride * turn as isize)].as_()
+            values | 1 << cells[start.wrapping_add_signed(stride * turn.narrow::<isize>())].as_()
         });
         self.options += run.size();
         GO_ON

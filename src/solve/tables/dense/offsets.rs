@@ -8,6 +8,7 @@ use num_traits::PrimInt;
 
 use super::layout::{Layout, reaches};
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 
 const BLOCK: usize = 32;
@@ -68,7 +69,7 @@ fn fill_with<W: PrimInt + Pod>(
             match reaches(&at, delta) {
                 true if gap < BLOCK => near.push(gap),
                 true => far.push(gap * size_of::<W>()),
-                false if short_by > 0 => length = length.min(short_by as usize),
+                false if short_by > 0 => length = length.min(short_by.to_index()),
                 false => {}
             }
         }
@@ -89,7 +90,7 @@ fn fill_with<W: PrimInt + Pod>(
         cells.extend(
             words[filled..][..length]
                 .iter()
-                .map(|word| word.trailing_zeros() as u8),
+                .map(|word| word.trailing_zeros().narrow::<u8>()),
         );
         filled += length;
     }

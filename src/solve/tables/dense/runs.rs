@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::cells::Cell;
 use super::layout::Layout;
 use crate::budget::Budget;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::machine::Run;
 use crate::solve::marks::{Line, Tally, Values};
@@ -37,10 +38,13 @@ pub fn slice(
     for (field, &step) in step.iter().enumerate().take(first.len()) {
         let last = first[field].checked_add(step.checked_mul(later)?)?;
         (0..layout.sizes[field]).contains(&last).then_some(())?;
-        stride =
-            stride.checked_add((step as isize).checked_mul(layout.strides[field] as isize)?)?;
+        stride = stride.checked_add(
+            isize::try_from(step)
+                .ok()?
+                .checked_mul(layout.strides[field] as isize)?,
+        )?;
     }
-    (start.checked_add_signed(stride.checked_mul(later as isize)?)? < filled)
+    (start.checked_add_signed(stride.checked_mul(later.try_into().ok()?)?)? < filled)
         .then_some((start, stride))
 }
 
@@ -49,7 +53,8 @@ pub fn slice(
 pub fn pile_slice(first: i64, step: &[i64], count: u64, filled: usize) -> Option<Slice> {
     let step = step.first().copied().unwrap_or(0);
     let last = first.checked_add(step.checked_mul((count - 1).try_into().ok()?)?)?;
-    ((first as u64).max(last as u64) < filled as u64).then_some((first as usize, step as isize))
+    ((first as u64).max(last as u64) < filled as u64)
+        .then_some((first.to_index(), step.try_into().ok()?))
 }
 
 /// One for each part, all of which are of the table's own game.
@@ -75,7 +80,7 @@ impl<T: Cell> Values for RunValues<'_, T> {
     fn fold<A>(&self, start: A, mut add: impl FnMut(A, u32) -> A) -> A {
         let RunValues(run, slices, cells) = *self;
         let value = |(start, stride): Slice, turn: u64| {
-            cells[start.wrapping_add_signed(stride * turn as isize)].as_()
+            cells[start.wrapping_add_signed(stride * turn.narrow::<isize>())].as_()
         };
         let sum = |turn: u64| {
             slices

@@ -5,6 +5,7 @@
 
 use std::fmt;
 
+use crate::casts::ToIndex;
 use crate::solve::shape::tail::Split;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,7 +95,7 @@ impl Census {
             .min_by_key(|&bits| rare_less_common[bits])
             .expect("the width exceeds 1");
         let rare = (self.heaps as i64 + rare_less_common[bits]) / 2;
-        (Mask::new(bits, flips), rare as usize)
+        (Mask::new(bits, flips), rare.to_index())
     }
 }
 

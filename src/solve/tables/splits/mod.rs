@@ -28,6 +28,7 @@ use self::scan::Scanner;
 use self::sparse::Sparse;
 use self::witnesses::Witnesses;
 use crate::budget::Budget;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::solve::shape::kernel::SplitRules;
 
@@ -154,14 +155,14 @@ impl SplitTable {
             if candidate < self.witnesses.first_open_value(heap)
                 && let Some(sparse) = &mut self.sparse
             {
-                self.values.push(candidate as u16);
+                self.values.push(candidate.narrow::<u16>());
                 sparse.add_common(simd, heap, candidate);
             } else {
                 let value = self.least_missing(candidate, meter)?;
                 if value >= self.ceiling {
                     return Ok(self.raise_ceiling(value));
                 }
-                self.values.push(value as u16);
+                self.values.push(value.narrow::<u16>());
                 match &mut self.sparse {
                     Some(sparse) if value == candidate => sparse.add_common(simd, heap, value),
                     Some(sparse) => sparse.add_rare(&self.values, &self.rules.splits),
@@ -237,12 +238,12 @@ impl SplitTable {
         let singles = singles.map(|amount| self.values[heap - amount].into());
         for value in singles.chain(self.other_options.iter().copied()) {
             if let Some(last) = self.last_reached.get_mut(value as usize) {
-                *last = heap as u32;
+                *last = heap.narrow::<u32>();
             }
         }
         let game = (&self.rules.splits[..], &self.values[..], &self.census);
         let mut is_reached = |value: usize, witnesses: &mut Witnesses| -> Result<bool> {
-            Ok(self.last_reached[value] == heap as u32
+            Ok(self.last_reached[value] == heap.narrow::<u32>()
                 || self.scanner.has_split(game, value, witnesses, meter)?)
         };
         let (mut place, end) = (
@@ -264,8 +265,11 @@ impl SplitTable {
         }
         // The xor of two values stays below the width, so only `others` go higher.
         self.other_options.sort_unstable();
-        let is_missing =
-            |&value: &usize| self.other_options.binary_search(&(value as u32)).is_err();
+        let is_missing = |&value: &usize| {
+            self.other_options
+                .binary_search(&value.narrow::<u32>())
+                .is_err()
+        };
         Ok((width..VALUE_LIMIT).find(is_missing).unwrap_or(VALUE_LIMIT))
     }
 
@@ -275,7 +279,7 @@ impl SplitTable {
         if value >= VALUE_LIMIT {
             return false;
         }
-        self.values.push(value as u16);
+        self.values.push(value.narrow::<u16>());
         self.ceiling = ceiling_above(value);
         self.sparse = None;
         self.next_review = (0, 0);

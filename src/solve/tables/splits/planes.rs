@@ -10,6 +10,7 @@ use fearless_simd::{u8x16, u8x32};
 use super::mask::Mask;
 use super::meter::Meter;
 use super::window::Window;
+use crate::casts::Narrow;
 use crate::error::Result;
 
 /// The heaps that one vector covers.
@@ -32,7 +33,7 @@ const XOR_TABLES: [[[u8; 16]; 2]; 8] = {
     let mut entry = 0;
     while entry < 8 * 8 * 16 {
         let (x, bit, nibble) = (entry / 128, entry / 16 % 8, entry % 16);
-        tables[x][bit / 4][nibble] |= (nibble as u8 >> (bit % 4) & 1) << (bit ^ x);
+        tables[x][bit / 4][nibble] |= ((nibble >> (bit % 4) & 1 == 1) as u8) << (bit ^ x);
         entry += 1;
     }
     tables
@@ -55,7 +56,7 @@ impl Offsets {
                 self.groups.insert(place, (index, Vec::new()));
                 place
             });
-        self.groups[place].1.push(offset as u32);
+        self.groups[place].1.push(offset.narrow::<u32>());
         self.count += 1;
         self.reach = self.reach.max(offset);
     }

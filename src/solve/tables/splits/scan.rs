@@ -9,6 +9,7 @@ use super::mask::Census;
 use super::meter::Meter;
 use super::window::CACHE_LINE;
 use super::witnesses::{self, Witnesses};
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::solve::shape::tail::Split;
 
@@ -116,8 +117,7 @@ impl Scanner {
         let total = values.len() - split.amount;
         let smaller = &self.reversed[self.reversed.len() - parts.end..][..parts.len()];
         let larger = &values[total + 1 - parts.end..][..parts.len()];
-        let misses =
-            dispatch!(self.level, simd => misses_from_the_end(simd, smaller, larger, value as u16));
+        let misses = dispatch!(self.level, simd => misses_from_the_end(simd, smaller, larger, value.narrow::<u16>()));
         meter.charge(32 + misses / 16)?;
         Ok((misses < parts.len()).then_some(parts.start + misses))
     }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 
 use super::*;
 use crate::budget::Stopper;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::{Error, ErrorKind};
 use crate::solve::shape::kernel::SplitRules;
 use crate::solve::shape::tail::Split;
@@ -74,7 +75,13 @@ impl Game {
             for value in options.drain(..).filter(|&value| value < 1 << 16) {
                 last_seen[value as usize] = heap;
             }
-            values.push(last_seen.iter().position(|&last| last != heap).unwrap() as u16);
+            values.push(
+                last_seen
+                    .iter()
+                    .position(|&last| last != heap)
+                    .unwrap()
+                    .narrow::<u16>(),
+            );
         }
         values
     }
@@ -144,7 +151,7 @@ fn random_rules_agree_with_plain_mex() {
     let mut methods = BTreeSet::new();
     for seed in 0..100 {
         let rng = &mut Rng::with_seed(seed);
-        let greatest_amount = [4, 8, 40][seed as usize % 3];
+        let greatest_amount = [4, 8, 40][seed.to_index() % 3];
         methods.extend(Game::random(rng, greatest_amount).check(rng.usize(300..3500), rng));
     }
     for word in ["dense", "sparse", "parity", "portable"] {
@@ -156,7 +163,7 @@ fn random_rules_agree_with_plain_mex() {
 fn large_amounts_agree_with_plain_mex() {
     for seed in 0..24 {
         let rng = &mut Rng::with_seed(seed);
-        let game = Game::random(rng, [300, 600, 5000][seed as usize % 3]);
+        let game = Game::random(rng, [300, 600, 5000][seed.to_index() % 3]);
         game.check(game.rules.first_heaps() + 2000, rng);
     }
 }
@@ -209,7 +216,7 @@ fn equal_parts_count_only_where_allowed() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Game::new(&[(rng.usize(0..4), seed % 4 != 0)], &[], &[]);
-        game.start = (0..game.rules.first_heaps() as u16).collect();
+        game.start = (0..game.rules.first_heaps().narrow::<u16>()).collect();
         game.start.truncate(rng.usize(2..=256));
         game.check(1500, rng);
     }
@@ -220,7 +227,7 @@ fn large_values_on_small_heaps_agree_with_plain_mex() {
     for seed in 0..16 {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Game::random(rng, 6);
-        let bound = [128, 1024, VALUE_LIMIT as u16][seed as usize % 3];
+        let bound = [128, 1024, VALUE_LIMIT.narrow::<u16>()][seed.to_index() % 3];
         game.start.extend((0..40).map(|_| rng.u16(..bound)));
         game.check(2000, rng);
     }
@@ -234,14 +241,16 @@ fn other_moves_count() {
             let squares = (1..=heap.isqrt()).map(|root| root * root);
             options.extend(squares.map(|square| u32::from(values[heap - square])));
         },
-        |heap, _, options| options.extend([heap as u32 % 300, u32::MAX, 1 << 16]),
+        |heap, _, options| options.extend([heap.narrow::<u32>() % 300, u32::MAX, 1 << 16]),
         // Values leap past several powers of two.
-        |heap, _, options| options.extend((0..heap as u32 / 2).filter(|_| heap % 701 == 0)),
+        |heap, _, options| {
+            options.extend((0..heap.narrow::<u32>() / 2).filter(|_| heap % 701 == 0))
+        },
     ];
     for seed in 0..24 {
         let rng = &mut Rng::with_seed(seed);
         let mut game = Game::random(rng, 5);
-        game.others = Some(others[seed as usize % others.len()]);
+        game.others = Some(others[seed.to_index() % others.len()]);
         game.check(2500, rng);
     }
 }
@@ -308,8 +317,8 @@ fn it_stops_before_a_value_that_is_too_large() {
     let budget = Budget::default();
     let mut game = grundys_game();
     game.others = Some(|heap, _, options| match heap {
-        700 => options.extend(0..VALUE_LIMIT as u32 - 1),
-        900 => options.extend(0..VALUE_LIMIT as u32),
+        700 => options.extend(0..VALUE_LIMIT.narrow::<u32>() - 1),
+        900 => options.extend(0..VALUE_LIMIT.narrow::<u32>()),
         _ => {}
     });
     let expected = game.plain_values(1000);

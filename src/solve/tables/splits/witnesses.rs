@@ -14,6 +14,7 @@ use fearless_simd::{Level, dispatch, u64x8};
 use super::mask::Mask;
 use super::meter::Meter;
 use super::window::Window;
+use crate::casts::Narrow;
 use crate::error::Result;
 use crate::solve::tables::bitmaps::{self, Block as Cover, union_of};
 
@@ -140,7 +141,7 @@ impl Witnesses {
         }
         for place in self.places.iter_mut().flatten().flatten() {
             let (row, column) = (*place as usize / old.stride, *place as usize % old.stride);
-            *place = (row * new.stride + column + (new.reach - old.reach) / 8) as u32;
+            *place = (row * new.stride + column + (new.reach - old.reach) / 8).narrow::<u32>();
         }
     }
 
@@ -159,11 +160,11 @@ impl Witnesses {
                 let mut opened = *pending & !cover;
                 *pending &= cover;
                 while opened != 0 {
-                    first_open[opened.trailing_zeros() as usize] = self.open.len() as u16;
+                    first_open[opened.trailing_zeros() as usize] = self.open.len().narrow::<u16>();
                     opened &= opened - 1;
                 }
             }
-            self.open.push(value as u16);
+            self.open.push(value.narrow::<u16>());
         }
     }
 
@@ -212,7 +213,7 @@ impl Witnesses {
         let Some(column) = reach.checked_sub(distance) else {
             return;
         };
-        let place = (usize::from(values[growing_part]) * stride + column / 8) as u32;
+        let place = (usize::from(values[growing_part]) * stride + column / 8).narrow::<u32>();
         self.places[value][column % 8].push(place);
         let bytes = self.bitmaps.bytes_from(self.block_end - BLOCK, reach);
         let cover = &mut self.covers[value];
