@@ -22,6 +22,7 @@
 //! | Play move by move | [`Match`] |
 //! | Write answers in any format | [`Answer::render`], [`Writer`] |
 //! | Show progress, and stop | [`Settings::observer`], [`Stopper`] |
+//! | Answer a text as it is edited, one statement at a time | [`Worksheet`] |
 //! | Mark errors and complete words in an editor | [`Session::analyse`] |
 
 #![warn(missing_docs)]
@@ -59,8 +60,8 @@ pub use answer::{Answer, Diagnostic, Status, Summary};
 pub use budget::{Observer, Stopper};
 pub use gauge::Progress;
 pub use interpret::{
-    Analysis, Completions, Console, GameHandle, Import, Loader, Match, MoveHandle, PositionHandle,
-    Reading, Seat, Session, Settings, Token, Vocabulary,
+    Analysis, Completions, Console, Entry, GameHandle, Import, Loader, Match, MoveHandle, Opponent,
+    PositionHandle, Reading, Seat, Session, Settings, Token, Vocabulary, Worksheet,
 };
 pub use report::{Controls, Format, Style, Writer};
 pub use solve::Store;

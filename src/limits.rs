@@ -1,12 +1,21 @@
 //! Every fixed limit that a user can meet. The manual lists them.
 
+/// A browser's stack is small, and cannot be grown.
+const fn unless_in_a_browser(usual: usize, there: usize) -> usize {
+    if cfg!(target_family = "wasm") {
+        there
+    } else {
+        usual
+    }
+}
+
 pub const SOURCE_BYTES: usize = 64 << 20;
-pub const BRACKET_DEPTH: usize = 100;
+pub const BRACKET_DEPTH: usize = unless_in_a_browser(100, 40);
 /// Operators or branches nested in one expression.
-pub const EXPRESSION_DEPTH: u32 = 2_000;
-pub const CALL_DEPTH: usize = 20_000;
+pub const EXPRESSION_DEPTH: usize = unless_in_a_browser(2_000, 250);
+pub const CALL_DEPTH: usize = unless_in_a_browser(20_000, 200);
 /// Lists and sets inside each other.
-pub const VALUE_DEPTH: usize = 500;
+pub const VALUE_DEPTH: usize = unless_in_a_browser(500, 200);
 pub const IMPORT_DEPTH: usize = 64;
 /// Members of an endless set that are tried in a row without success.
 pub const ENDLESS_TRIES: u64 = 50_000_000;
@@ -15,13 +24,14 @@ pub const LONGEST_LOOP: u64 = 100_000_000_000;
 /// Laying out a larger graph takes long, and gives a picture that nobody can read.
 pub const PLOTTED_POSITIONS: usize = 150;
 pub const PLOTTED_ARROWS: usize = 600;
+/// The arrows in a picture of an automaton.
+#[cfg(feature = "pictures")]
+pub const DRAWN_ARROWS: usize = 200;
 pub const DEFAULT_MEMORY: usize = 2 << 30;
 
 /// Runs `work` with enough stack for an expression of the greatest depth.
 pub fn with_stack<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(16 << 20, 64 << 20, work)
+    #[cfg(not(target_family = "wasm"))]
+    let work = || stacker::maybe_grow(16 << 20, 64 << 20, work);
+    work()
 }
-
-/// The arrows in a picture of an automaton.
-#[cfg(feature = "pictures")]
-pub const DRAWN_ARROWS: usize = 200;

@@ -17,6 +17,11 @@ pub enum Event {
         /// Whether whoever cannot move wins.
         #[serde(skip)]
         misere: bool,
+        /// The source of its games.
+        rules: String,
+        /// Whether the player has asked to go second.
+        #[serde(skip)]
+        solver_starts: bool,
     },
     /// The player is to move.
     #[non_exhaustive]
@@ -26,6 +31,9 @@ pub enum Event {
         /// How it looks.
         #[serde(skip)]
         drawing: Drawing,
+        /// Which of two people it is.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        by: Option<Side>,
     },
     /// Somebody has moved.
     #[non_exhaustive]
@@ -74,7 +82,34 @@ pub enum Event {
         /// Whether it is the winner who has no move.
         #[serde(skip)]
         misere: bool,
+        /// Absent if it was left unfinished, or if no move was made.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        review: Option<Review>,
     },
+}
+
+/// Where a match was decided. It is displayed as a sentence.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Review {
+    /// The loser's last chance. Absent if they never had one.
+    pub mistake: Option<Mistake>,
+}
+
+/// A move that threw away a win or a draw.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Mistake {
+    /// Counted from 1, over both players' moves.
+    pub number: usize,
+    /// The position before it.
+    pub from: String,
+    /// Of that position.
+    pub outcome: Outcome,
+    /// The move.
+    pub played: Move,
+    /// One that would have kept the outcome.
+    pub better: Move,
 }
 
 /// Who plays in `play`.
@@ -86,6 +121,10 @@ pub enum Side {
     Player,
     /// The program.
     Solver,
+    /// Of two people, the one who started.
+    First,
+    /// The other.
+    Second,
 }
 
 /// A move that can be picked by its number.
@@ -124,6 +163,16 @@ pub enum Drawing {
         piece: [i64; 2],
         /// Where it can go.
         targets: Vec<[i64; 2]>,
+    },
+    /// Tokens on a small graph. Each number is a place in `vertices`.
+    #[non_exhaustive]
+    Graph {
+        /// Their names.
+        vertices: Vec<String>,
+        /// From and to.
+        arrows: Vec<[usize; 2]>,
+        /// One for each part of the position.
+        tokens: Vec<usize>,
     },
 }
 

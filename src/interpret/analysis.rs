@@ -168,6 +168,8 @@ impl Session {
             state,
             imports,
             console: None,
+            opponent: self.opponent,
+            luck: self.luck,
             in_pieces: false,
             dry_run: Some(DryRun {
                 may_lack_current_game: !skipped.is_empty(),

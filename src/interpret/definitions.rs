@@ -23,7 +23,7 @@ pub(super) struct Text<'t> {
     /// The names that its `let`s define.
     lets: FxHashSet<&'t str>,
     /// The number in the last name that was made up for a game with no header.
-    numbered: Cell<u64>,
+    pub numbered: Cell<u64>,
 }
 
 /// Clauses with no header, each with the definitions in force where it stands.
@@ -47,12 +47,25 @@ pub(super) enum Made {
     Break,
 }
 
-fn game_name(statement: &ast::Statement) -> Option<&ast::Name> {
+pub(super) fn game_name(statement: &ast::Statement) -> Option<&ast::Name> {
     match &statement.kind {
         StatementKind::Game(game) => Some(&game.name),
         StatementKind::Graph(graph) => Some(&graph.name),
         _ => None,
     }
+}
+
+/// How many of these statements, from the first, belong together. Only clauses with no header do.
+pub(super) fn row_length(statements: &[ast::Statement]) -> usize {
+    let is_clause = |statement: &ast::Statement| matches!(statement.kind, StatementKind::Clause(_));
+    let row = statements.iter().take_while(|statement| {
+        is_clause(&statements[0])
+            && (is_clause(statement) || matches!(statement.kind, StatementKind::Let(_)))
+    });
+    row.enumerate()
+        .filter(|(_, statement)| is_clause(statement))
+        .last()
+        .map_or(1, |(last, _)| last + 1)
 }
 
 impl<'t> Text<'t> {
@@ -230,17 +243,8 @@ impl Session {
         index: usize,
         pass: &mut Pass,
     ) -> Result<usize> {
-        let is_clause =
-            |statement: &ast::Statement| matches!(statement.kind, StatementKind::Clause(_));
         let rest = &text.statements[index..];
-        let row = rest.iter().take_while(|statement| {
-            is_clause(statement) || matches!(statement.kind, StatementKind::Let(_))
-        });
-        let count = row
-            .enumerate()
-            .filter(|(_, statement)| is_clause(statement))
-            .last()
-            .map_or(1, |(last, _)| last + 1);
+        let count = row_length(rest);
         let fresh = || Headerless {
             name: text.free_name(&self.state.scope),
             clauses: Vec::new(),

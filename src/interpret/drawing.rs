@@ -3,17 +3,23 @@
 use itertools::Itertools;
 
 use crate::answer::{Drawing, Row};
-use crate::engine::Played;
+use crate::budget::Budget;
+use crate::casts::ToIndex;
+use crate::engine::{self, Played};
 use crate::ir::{Layout, Part, Position, Wording};
 
 const LARGEST_BOARD: i64 = 24;
 const LONGEST_STRIP: i64 = 30;
+const LARGEST_GRAPH: i64 = 40;
 
 pub fn drawing(position: &Position, moves: &[Played]) -> Drawing {
     if let [part] = &position.parts[..]
         && let Some(board) = board(part, moves)
     {
         return board;
+    }
+    if let Some(graph) = graph(position) {
+        return graph;
     }
     let (mut rows, is_mixed) = (
         Vec::new(),
@@ -68,6 +74,47 @@ pub fn drawing(position: &Position, moves: &[Played]) -> Drawing {
         );
     }
     Drawing::Rows(rows)
+}
+
+fn graph(position: &Position) -> Option<Drawing> {
+    let game = &position
+        .parts
+        .first()
+        .filter(|_| position.parts.iter().map(|part| part.game.id).all_equal())?
+        .game;
+    let count = i64::try_from(game.rules.layout.vertices()?.len())
+        .ok()
+        .filter(|&count| count <= LARGEST_GRAPH)?;
+    let (vertices, mut arrows) = (
+        (0..count)
+            .map(|vertex| Part::new(game, &[vertex]))
+            .collect_vec(),
+        Vec::new(),
+    );
+    for (from, vertex) in vertices.iter().enumerate() {
+        let (moves, _) = engine::moves(
+            &Position::single(vertex.clone(), false),
+            usize::MAX,
+            &Budget::default(),
+        )
+        .ok()?;
+        arrows.extend(
+            moves
+                .iter()
+                .flat_map(|played| &played.result)
+                .map(|head| [from, head.fields[0].to_index()]),
+        );
+    }
+    let tokens = position
+        .parts
+        .iter()
+        .map(|part| part.fields[0].to_index())
+        .collect();
+    Some(Drawing::Graph {
+        vertices: vertices.iter().map(Part::arguments).collect(),
+        arrows,
+        tokens,
+    })
 }
 
 /// Rules that take nothing are about places: coins on a strip if the numbers must rise, or else

@@ -35,6 +35,16 @@ impl PositionHandle {
     pub fn parts(&self) -> impl Iterator<Item = &[i64]> {
         self.0.parts.iter().map(Part::declared)
     }
+
+    /// Whether whoever cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.0.misere
+    }
+
+    /// The source of its games, as `show` gives it.
+    pub fn rules(&self) -> String {
+        super::questions::rules_of(&self.0.clone().into()).unwrap_or_default()
+    }
 }
 
 impl MoveHandle {

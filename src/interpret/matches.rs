@@ -2,17 +2,22 @@
 
 use std::rc::Rc;
 
-use super::Session;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::definitions::Text;
 use super::typed_move::{self, Meaning};
-use crate::answer::Drawing;
-use crate::engine::{self, Played};
+use super::{PositionHandle, Session};
+use crate::answer::{Drawing, Mistake, Outcome, Review};
+use crate::casts::ToIndex;
+use crate::engine::{self, Analyst, Played};
 use crate::error::{Error, Result};
 use crate::ir::Value;
-use crate::{Diagnostic, MoveHandle, PositionHandle, syntax};
+use crate::{Diagnostic, MoveHandle, syntax};
 
 /// Of more moves than this in one part, the rest are checked when they are typed.
 const MOST_LISTED: usize = 5000;
+/// A solver that errs looks at this many moves for one that loses.
+const MOST_TRIED: usize = 64;
 
 /// One of the two who play a [`Match`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +57,7 @@ pub enum Reading {
 #[derive(Clone)]
 pub struct Match {
     position: PositionHandle,
-    earlier: Vec<PositionHandle>,
+    earlier: Vec<MoveHandle>,
     /// The first moves of each part, and whether those are all.
     listed: (Vec<Played>, bool),
 }
@@ -75,6 +80,27 @@ impl Match {
     /// How many moves have been made.
     pub fn moves_made(&self) -> usize {
         self.earlier.len()
+    }
+
+    /// The moves so far.
+    pub fn history(&self) -> &[MoveHandle] {
+        &self.earlier
+    }
+
+    /// The solver's move, or `None` if there is none. In `errs` of 100 turns it looks for one that
+    /// throws a win away. `luck` is any number; the same one gives the same moves.
+    pub fn solvers_move(
+        &self,
+        session: &mut Session,
+        errs: u8,
+        luck: u64,
+    ) -> Result<Option<MoveHandle>, Diagnostic> {
+        session.call(|session| self.reply(session, errs, luck))
+    }
+
+    /// Where the match was decided. `None` until it is over, or if no move was made.
+    pub fn review(&self, session: &mut Session) -> Result<Option<Review>, Diagnostic> {
+        session.call(|session| self.reviewed(session))
     }
 
     /// Who is to move.
@@ -129,6 +155,71 @@ impl Match {
         })
     }
 
+    pub(super) fn reply(
+        &self,
+        session: &mut Session,
+        errs: u8,
+        luck: u64,
+    ) -> Result<Option<MoveHandle>> {
+        let roll = |sides: u64| {
+            xxh3_64_with_seed(
+                &[sides, self.earlier.len() as u64]
+                    .map(u64::to_le_bytes)
+                    .concat(),
+                luck,
+            ) % sides
+        };
+        let (position, moves, mut chosen) = (&self.position.0, &self.listed.0, None);
+        if !moves.is_empty() && roll(100) < u64::from(errs) {
+            for played in moves
+                .iter()
+                .cycle()
+                .skip(roll(moves.len() as u64).to_index())
+                .take(moves.len().min(MOST_TRIED))
+            {
+                if session.engine.outcome(&played.to)? == Outcome::N {
+                    chosen = Some(played.clone());
+                    break;
+                }
+            }
+        }
+        let chosen = match chosen {
+            None => Analyst::new(&mut session.engine).best_move(position)?,
+            slip => slip,
+        };
+        Ok(MoveHandle::all(position, chosen).pop())
+    }
+
+    pub(super) fn reviewed(&self, session: &mut Session) -> Result<Option<Review>> {
+        let Some(winner) = self.winner().filter(|_| !self.earlier.is_empty()) else {
+            return Ok(None);
+        };
+        let losers = self
+            .earlier
+            .iter()
+            .enumerate()
+            .skip(usize::from(winner == Seat::First))
+            .step_by(2);
+        for (place, made) in losers.rev() {
+            let outcome = session.engine.outcome(&made.from)?;
+            if outcome != Outcome::P
+                && let Some(better) = Analyst::new(&mut session.engine).best_move(&made.from)?
+            {
+                let mistake = Mistake {
+                    number: place + 1,
+                    from: made.from.to_string(),
+                    outcome,
+                    played: made.described(),
+                    better: better.shown(&made.from),
+                };
+                return Ok(Some(Review {
+                    mistake: Some(mistake),
+                }));
+            }
+        }
+        Ok(Some(Review { mistake: None }))
+    }
+
     pub(super) fn advance(&mut self, chosen: &MoveHandle, session: &Session) -> Result<()> {
         if *chosen.from != self.position.0 {
             return Err(Error::input(format!(
@@ -137,8 +228,8 @@ impl Match {
             )));
         }
         self.listed = listed(&chosen.to(), session)?;
-        self.earlier
-            .push(std::mem::replace(&mut self.position, chosen.to()));
+        self.position = chosen.to();
+        self.earlier.push(chosen.clone());
         Ok(())
     }
 
@@ -146,8 +237,9 @@ impl Match {
         let Some(place) = self.earlier.len().checked_sub(moves) else {
             return Ok(false);
         };
-        self.listed = listed(&self.earlier[place], session)?;
-        self.position = self.earlier.split_off(place).swap_remove(0);
+        let position = PositionHandle((*self.earlier[place].from).clone());
+        (self.listed, self.position) = (listed(&position, session)?, position);
+        self.earlier.truncate(place);
         Ok(true)
     }
 

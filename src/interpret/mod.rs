@@ -19,6 +19,7 @@ mod transcript;
 mod typed_move;
 mod vocabulary;
 mod warnings;
+mod worksheet;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -39,8 +40,9 @@ pub use analysis::Analysis;
 pub use handles::{GameHandle, MoveHandle, PositionHandle};
 pub use imports::{Import, Loader};
 pub use matches::{Match, Reading, Seat};
-pub use settings::{Console, Settings};
+pub use settings::{Console, Opponent, Settings};
 pub use vocabulary::{Completions, Token, Vocabulary};
+pub use worksheet::{Entry, Worksheet};
 
 /// Definitions, and what has been worked out from them.
 pub struct Session {
@@ -48,6 +50,8 @@ pub struct Session {
     state: State,
     imports: Imports,
     console: Option<Console>,
+    opponent: Opponent,
+    luck: u64,
     in_pieces: bool,
     /// Present in the copy that analyses a text.
     dry_run: Option<analysis::DryRun>,
@@ -98,6 +102,8 @@ impl Session {
             state: State::new(scope),
             imports: Imports::new(settings.loader),
             console: settings.console,
+            opponent: settings.opponent,
+            luck: settings.luck,
             in_pieces: settings.in_pieces,
             dry_run: None,
         }

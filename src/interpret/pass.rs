@@ -26,6 +26,8 @@ pub struct Pass<'r> {
     pub headings: Vec<String>,
     /// The text was typed at a prompt, where the lines before it are out of sight.
     pub is_typed: bool,
+    /// The front end steps a match by itself, and needs only its start.
+    pub leaves_matches: bool,
 }
 
 /// An error, with the statement that was running.
@@ -67,6 +69,7 @@ impl<'r> Pass<'r> {
             is_over: false,
             headings: Vec::new(),
             is_typed: false,
+            leaves_matches: false,
         }
     }
 

@@ -1,28 +1,27 @@
-//! The `play` statement: a match against the solver.
+//! The `play` statement: a match against the solver, or between two people.
 
 use super::{Match, Pass, PositionHandle, Session};
 use crate::answer::{Body, Event, NumberedMove, Side};
-use crate::engine::Analyst;
 use crate::error::{Error, Result};
 use crate::ir::Position;
-use crate::{MoveHandle, Reading, Seat};
+use crate::{MoveHandle, Opponent, Reading, Seat};
 
 const MOST_SHOWN: usize = 30;
 
 const HELP: &str = "\
 Type a move in any of these ways:
   3                     an amount
-  take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> \
-                    B`
+  take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> B`
   1 4 5                 the new position; also `nim(1, 4, 5)`
   #2                    a number from the list that `moves` shows
-`hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends \
-                    the match.";
+`hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends the match.
+`errs 30` makes the solver err in 30% of its moves, and after `friend` a second person plays in its place.";
 
 enum Choice {
     Move(Box<MoveHandle>),
     Undo,
     GoSecond,
+    Face(Opponent),
     Quit,
 }
 
@@ -46,37 +45,43 @@ impl Session {
         solver_starts: bool,
         pass: &mut Pass,
     ) -> Result<()> {
-        if self.console.is_none() {
+        if self.console.is_none() && !pass.leaves_matches {
             return Err(Error::input("there is nobody to play against here")
                 .help("use `grundy play` or the REPL"));
         }
         // A position that is out of reach is refused before anyone has moved.
         self.engine.outcome(&position)?;
-        let misere = position.misere;
+        let (misere, start) = (position.misere, PositionHandle(position));
         tell(
             pass,
             Event::Start {
-                position: position.to_string(),
+                position: start.to_string(),
                 misere,
+                rules: start.rules(),
+                solver_starts,
             },
         );
-        let mut game = Match::starting(PositionHandle(position), self)?;
-        let (mut solver, mut has_begun) = (
+        if pass.leaves_matches {
+            return Ok(());
+        }
+        let mut game = Match::starting(start, self)?;
+        let (mut solver, mut opponent, mut has_begun) = (
             if solver_starts {
                 Seat::First
             } else {
                 Seat::Second
             },
+            self.opponent,
             false,
         );
+        self.luck = self.luck.wrapping_add(1);
         while !pass.is_over {
             self.engine.budget.check()?;
-            let side = |seat: Seat| {
-                if seat == solver {
-                    Side::Solver
-                } else {
-                    Side::Player
-                }
+            let side = |seat: Seat| match (opponent, seat) {
+                (Opponent::Person, Seat::First) => Side::First,
+                (Opponent::Person, Seat::Second) => Side::Second,
+                _ if seat == solver => Side::Solver,
+                _ => Side::Player,
             };
             if let Some(winner) = game.winner() {
                 tell(
@@ -84,14 +89,17 @@ impl Session {
                     Event::End {
                         winner: Some(side(winner)),
                         misere,
+                        review: game.reviewed(self)?,
                     },
                 );
                 break;
             }
             let by = side(game.turn());
-            let choice = match by {
-                Side::Solver => Choice::Move(Box::new(self.solvers_move(&game)?)),
-                Side::Player => self.ask_player(&game, pass)?,
+            let choice = match (by, opponent) {
+                (Side::Solver, Opponent::Solver(errs)) => {
+                    Choice::Move(Box::new(self.solvers_move(&game, errs)?))
+                }
+                _ => self.ask_player(&game, by, pass)?,
             };
             match choice {
                 Choice::Move(chosen) => {
@@ -105,18 +113,31 @@ impl Session {
                     game.advance(&chosen, self)?;
                     has_begun = true;
                 }
-                Choice::Undo if game.go_back(2, self)? => {}
+                Choice::Undo
+                    if game.go_back(if opponent == Opponent::Person { 1 } else { 2 }, self)? => {}
                 Choice::Undo => refuse(pass, "There is no move of yours to undo."),
                 Choice::GoSecond if has_begun => {
                     refuse(pass, "The match has begun, and nobody may pass.")
                 }
                 Choice::GoSecond => solver = Seat::First,
+                // Whoever asks for the solver keeps the move.
+                Choice::Face(other) => {
+                    (opponent, solver) = (
+                        other,
+                        if game.turn() == Seat::First {
+                            Seat::Second
+                        } else {
+                            Seat::First
+                        },
+                    )
+                }
                 Choice::Quit => {
                     tell(
                         pass,
                         Event::End {
                             winner: None,
                             misere,
+                            review: None,
                         },
                     );
                     break;
@@ -126,20 +147,20 @@ impl Session {
         Ok(())
     }
 
-    fn solvers_move(&mut self, game: &Match) -> Result<MoveHandle> {
-        let position = &game.position().0;
-        let best = Analyst::new(&mut self.engine).best_move(position)?;
-        Ok(MoveHandle::all(position, best)
-            .pop()
+    fn solvers_move(&mut self, game: &Match, errs: u8) -> Result<MoveHandle> {
+        let luck = self.luck;
+        Ok(game
+            .reply(self, errs, luck)?
             .expect("the position has a move"))
     }
 
-    fn ask_player(&mut self, game: &Match, pass: &mut Pass) -> Result<Choice> {
+    fn ask_player(&mut self, game: &Match, by: Side, pass: &mut Pass) -> Result<Choice> {
         tell(
             pass,
             Event::Turn {
                 position: game.position().to_string(),
                 drawing: game.drawing(),
+                by: (by != Side::Player).then_some(by),
             },
         );
         let moves = game.moves();
@@ -170,6 +191,15 @@ impl Session {
                 "quit" | "exit" | "resign" => return Ok(Choice::Quit),
                 "undo" => return Ok(Choice::Undo),
                 "second" => return Ok(Choice::GoSecond),
+                "friend" => return Ok(Choice::Face(Opponent::Person)),
+                typed if let Some(rate) = typed.strip_prefix("errs") => {
+                    match rate.trim_matches([' ', '%']).parse() {
+                        Ok(errs @ 0..=100) => return Ok(Choice::Face(Opponent::Solver(errs))),
+                        _ => Event::Refused {
+                            reason: "Give a rate from 0 to 100, as in `errs 30`.".to_string(),
+                        },
+                    }
+                }
                 "help" | "?" => Event::Help {
                     help: HELP.to_string(),
                 },
@@ -179,7 +209,7 @@ impl Session {
                     game.has_more_moves(),
                 ),
                 "hint" => Event::Hint {
-                    played: self.solvers_move(game)?.described(),
+                    played: self.solvers_move(game, 0)?.described(),
                     outcome: self.engine.outcome(&game.position().0)?,
                 },
                 _ => match game.reading(&line, self)? {

@@ -8,6 +8,16 @@ use crate::{Loader, Observer, Stopper, limits};
 /// Gives the player's next line, or `None` when there are no more.
 pub type Console = Box<dyn FnMut() -> Option<String>>;
 
+/// Who plays against the person in `play`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Opponent {
+    /// It errs in this many of 100 turns.
+    Solver(u8),
+    /// Another, at the same console.
+    Person,
+}
+
 /// How a [`Session`](crate::Session) runs. Start from `Settings::default()`.
 ///
 /// ```
@@ -38,6 +48,10 @@ pub struct Settings {
     pub observer: Option<Observer>,
     /// Where `play` reads its moves. Without it, `play` is an error.
     pub console: Option<Console>,
+    /// Who a match starts against.
+    pub opponent: Opponent,
+    /// Any number. It decides when a solver errs, and how.
+    pub luck: u64,
     /// Where long tables are kept.
     pub store: Option<Rc<dyn Store>>,
     /// The largest pile that `period` looks at, however long that takes.
@@ -56,6 +70,8 @@ impl Default for Settings {
             stopper: Stopper::default(),
             observer: None,
             console: None,
+            opponent: Opponent::Solver(0),
+            luck: 0,
             store: None,
             max_heap: None,
             in_pieces: false,

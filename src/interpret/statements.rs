@@ -48,21 +48,9 @@ impl Session {
         let (text, mut next) = (Text::new(name, statements)?, 0);
         while let Some(statement) = statements.get(next).filter(|_| !pass.is_over) {
             pass.meet(statement);
-            let result = self
-                .check_keyword(statement)
-                .and_then(|()| self.statement(&text, next, pass));
-            self.engine
-                .budget
-                .assumptions
-                .warnings()
-                .into_iter()
-                .for_each(|warning| pass.warn(warning));
-            next += match result {
+            next += match self.run_statement(&text, next, pass) {
                 Ok(count) => count,
                 Err(error) => {
-                    if error.kind == ErrorKind::Memory {
-                        self.engine.forget();
-                    }
                     let is_local = matches!(error.kind, ErrorKind::Limit | ErrorKind::Memory)
                         || self.dry_run.is_some() && !error.is_stop();
                     let failure = Failure {
@@ -81,6 +69,30 @@ impl Session {
     }
 
     /// Runs the statement at `index`. Gives how many statements that took care of.
+    pub(super) fn run_statement(
+        &mut self,
+        text: &Text,
+        index: usize,
+        pass: &mut Pass,
+    ) -> Result<usize> {
+        let result = self
+            .check_keyword(&text.statements[index])
+            .and_then(|()| self.statement(text, index, pass));
+        self.engine
+            .budget
+            .assumptions
+            .warnings()
+            .into_iter()
+            .for_each(|warning| pass.warn(warning));
+        if result
+            .as_ref()
+            .is_err_and(|error| error.kind == ErrorKind::Memory)
+        {
+            self.engine.forget();
+        }
+        result
+    }
+
     fn statement(&mut self, text: &Text, index: usize, pass: &mut Pass) -> Result<usize> {
         let statement = &text.statements[index];
         self.engine.budget.check()?;
@@ -121,7 +133,7 @@ impl Session {
     }
 }
 
-fn is_question(statement: &ast::Statement) -> bool {
+pub(super) fn is_question(statement: &ast::Statement) -> bool {
     use StatementKind::*;
     !matches!(
         statement.kind,

@@ -14,7 +14,7 @@ use crate::answer::{Cause, Label, Place, Severity};
 use crate::report::Controls;
 
 /// A longer line is not quoted; its place is given instead.
-const LONGEST_QUOTE: usize = 400;
+pub const LONGEST_QUOTE: usize = 400;
 
 /// One line of a text, which is all the context that is shown.
 struct Quoted {

@@ -24,6 +24,12 @@ pub enum Block {
         title: String,
         path: String,
     },
+    /// The picture itself, which only HTML can hold.
+    #[cfg(feature = "pictures")]
+    Svg {
+        title: String,
+        svg: String,
+    },
 }
 
 #[derive(Default)]
@@ -38,6 +44,8 @@ pub struct Cells {
     pub has_total: bool,
     /// In plain text, one space between columns is enough.
     pub is_tight: bool,
+    /// In HTML, the position that each cell is about. It is laid out as `rows`, and empty where there is none.
+    pub positions: Vec<Vec<String>>,
 }
 
 impl Block {
@@ -134,6 +142,8 @@ pub fn text(blocks: &[Block], style: Style) -> String {
             Block::Outline(lines) => super::outline::plain(lines, style.width).join("\n"),
             Block::Verbatim(text) => text.clone(),
             Block::Table(cells) => cells.text(style.colour),
+            #[cfg(feature = "pictures")]
+            Block::Svg { title, .. } => title.clone(),
             Block::Picture { .. } => return text.trim_end().to_string(),
         };
     }

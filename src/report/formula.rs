@@ -46,12 +46,8 @@ struct Sheet<'s> {
 }
 
 impl Sheet<'_> {
-    fn is_typeset(&self) -> bool {
-        matches!(self.style.format, Format::Markdown | Format::Latex)
-    }
-
     fn remark(&mut self, blocks: Vec<Block>) {
-        if self.is_typeset() {
+        if self.style.format.is_typeset() {
             return self.blocks.extend(blocks);
         }
         let text = document::text(
@@ -75,7 +71,7 @@ impl Sheet<'_> {
     }
 
     fn formula(&mut self, formula: &str, values: bool, status: &str) {
-        self.blocks.push(match self.is_typeset() {
+        self.blocks.push(match self.style.format.is_typeset() {
             true => Block::Text(format!(
                 "{} ({status}).",
                 sentence(self.report, formula, values)
@@ -136,6 +132,19 @@ pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
                     .iter()
                     .flat_map(|automaton| automaton::blocks(automaton, report.is_explained))
                     .collect(),
+            );
+            #[cfg(feature = "pictures")]
+            sheet.blocks.extend(
+                report
+                    .automata
+                    .iter()
+                    .filter(|_| style.format == Format::Html)
+                    .filter_map(|automaton| {
+                        Some(Block::Svg {
+                            title: automaton.caption(),
+                            svg: automaton.svg().ok()?,
+                        })
+                    }),
             );
         }
         FormulaFinding::Tested {

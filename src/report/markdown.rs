@@ -100,7 +100,7 @@ fn table(cells: &Cells) -> String {
 }
 
 /// A file's path as a link's address.
-fn address(path: &str) -> String {
+pub fn address(path: &str) -> String {
     const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC
         .remove(b'/')
         .remove(b'.')
@@ -126,6 +126,8 @@ pub fn text(blocks: &[Block]) -> String {
             format!("{fence}\n{text}\n{fence}")
         }
         Block::Table(cells) => table(cells),
+        #[cfg(feature = "pictures")]
+        Block::Svg { title, .. } => escaped(title),
         Block::Picture { title, path } => format!("![{}]({})", escaped(title), address(path)),
     };
     blocks.iter().map(block).join("\n\n") + "\n"

@@ -1,4 +1,4 @@
-//! Answers as text, Markdown, LaTeX, CSV, JSON and pictures. It reads answers and nothing else.
+//! Answers as text, Markdown, LaTeX, HTML, CSV, JSON and pictures. It reads answers and nothing else.
 
 mod automaton;
 mod diagnostic;
@@ -6,6 +6,7 @@ mod document;
 mod explanation;
 mod export;
 mod formula;
+mod html;
 mod json;
 mod latex;
 mod markdown;
@@ -68,6 +69,8 @@ impl Answer {
             (Format::Csv, Body::Survey { input, period }) => survey::csv(input, period),
             (Format::Bfile, Body::Table(table)) => export::bfile(table),
             (Format::Csv, _) => export::without_formulas(&document::text(&blocks(style), style)),
+            (Format::Html, Body::Diagnostic(found)) => html::diagnostic(found, style.controls),
+            (Format::Html, _) => html::text(&blocks(plain)),
             (Format::Markdown, _) => markdown::text(&blocks(plain)),
             (Format::Latex, _) => latex::text(&blocks(plain)),
             (Format::Text | Format::Bfile, _) => document::text(&blocks(style), style),
@@ -104,11 +107,31 @@ fn blocks(body: &Body, style: Style) -> Vec<Block> {
         Body::Rules { rules: text, .. } | Body::Help { help: text } => {
             Block::Verbatim(text.clone())
         }
+        Body::Games { games } if style.format == Format::Html => {
+            let rows = games
+                .iter()
+                .map(|listing| vec![listing.header.clone(), listing.summary.clone()]);
+            Block::Table(document::Cells::with_words(
+                &[0, 1],
+                &["game", "rules"],
+                rows,
+            ))
+        }
         Body::Games { games: listings } => Block::Verbatim(games(listings)),
+        #[cfg(feature = "pictures")]
+        Body::Plot(table)
+            if style.format == Format::Html
+                && let Ok(svg) = table.svg() =>
+        {
+            Block::Svg {
+                title: table.caption(),
+                svg,
+            }
+        }
         Body::Plot(table) => {
             let width = match style.format {
                 Format::Latex => latex::PLOT_WIDTH,
-                Format::Markdown => Style::default().width,
+                Format::Markdown | Format::Html => Style::default().width,
                 _ => style.width,
             };
             Block::Verbatim(plot::text(table, Style { width, ..style }))

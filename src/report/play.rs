@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
-use crate::answer::{Drawing, Event, Move, NumberedMove, Row, Side};
+use crate::answer::{Drawing, Event, Mistake, Move, NumberedMove, Review, Row, Side};
 use crate::casts::ToIndex;
 use crate::theory::Outcome;
 
@@ -15,15 +15,23 @@ const MOST_ROWS: usize = 30;
 
 pub fn text(event: &Event) -> String {
     match event {
-        Event::Start { position, misere } => format!(
-            "{position}: whoever cannot move {}. Type a move, or `moves`, `hint`, `undo`, `quit` or `help`.",
-            if *misere { "wins" } else { "loses" }
+        Event::Start {
+            position,
+            misere,
+            rules,
+            ..
+        } => format!(
+            "{position}: whoever cannot move {}. Type a move, or `moves`, `hint`, `undo`, `quit` or `help`.\n{}",
+            if *misere { "wins" } else { "loses" },
+            stated(rules)
         ),
+        Event::Turn {
+            drawing,
+            by: Some(side),
+            ..
+        } => format!("{drawing}\n{} to move.", name(*side)),
         Event::Turn { drawing, .. } => drawing.to_string(),
-        Event::Move { by, played } => format!(
-            "{}: {played}",
-            if *by == Side::Solver { "Solver" } else { "You" }
-        ),
+        Event::Move { by, played } => format!("{}: {played}", name(*by)),
         Event::Moves { moves, has_more } => {
             let lines = moves.iter().map(|NumberedMove { number, played }| {
                 (format!("#{number}  {}", played.words), played.to.clone())
@@ -47,22 +55,71 @@ pub fn text(event: &Event) -> String {
         Event::End {
             winner: Some(winner),
             misere,
+            review,
         } => {
-            let solver_won = *winner == Side::Solver;
-            let stuck = if solver_won == *misere {
-                "The solver has"
-            } else {
-                "You have"
+            let (loser, verdict) = match winner {
+                Side::Player => (Side::Solver, "You win!"),
+                Side::Solver => (Side::Player, "The solver wins."),
+                Side::First => (Side::Second, "Player 1 wins!"),
+                Side::Second => (Side::First, "Player 2 wins!"),
+            };
+            let stuck = match if *misere { *winner } else { loser } {
+                Side::Player => "You have".to_string(),
+                Side::Solver => "The solver has".to_string(),
+                side => format!("{} has", name(side)),
             };
             format!(
-                "{stuck} no move. {}",
-                if solver_won {
-                    "The solver wins."
-                } else {
-                    "You win!"
-                }
+                "{stuck} no move. {verdict}{}",
+                review.iter().map(|review| format!("\n{review}")).format("")
             )
         }
+    }
+}
+
+fn name(side: Side) -> &'static str {
+    match side {
+        Side::Player => "You",
+        Side::Solver => "Solver",
+        Side::First => "Player 1",
+        Side::Second => "Player 2",
+    }
+}
+
+/// A game's description and its clauses, without the claims that would give its secret away.
+fn stated(rules: &str) -> String {
+    let lines = rules
+        .lines()
+        .filter(|line| !line.starts_with("# ") && !line.trim_start().starts_with("claim "));
+    lines
+        .map(|line| format!("  {}", line.strip_prefix("## ").unwrap_or(line)))
+        .join("\n")
+}
+
+impl fmt::Display for Review {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(Mistake {
+            number,
+            from,
+            outcome,
+            played,
+            better,
+        }) = &self.mistake
+        else {
+            return write!(
+                f,
+                "The game was lost from the start: the loser never had a winning move."
+            );
+        };
+        let kept = if *outcome == Outcome::D {
+            "kept the draw"
+        } else {
+            "won"
+        };
+        write!(
+            f,
+            "The game was lost at move {number}, from {from}: {}. Instead, {} would have {kept}, by leaving {}.",
+            played.words, better.words, better.to
+        )
     }
 }
 
@@ -88,6 +145,23 @@ impl fmt::Display for Drawing {
                     .into_iter()
                     .chain(more)
                     .join("\n")
+            }
+            Drawing::Graph {
+                vertices,
+                arrows,
+                tokens,
+            } => {
+                let token = |(&vertex, number): (&usize, usize)| {
+                    let heads = arrows
+                        .iter()
+                        .filter(|[from, _]| *from == vertex)
+                        .map(|[_, to]| vertices[*to].clone());
+                    (
+                        format!("token {number}"),
+                        Row::Token(vertices[vertex].clone(), heads.collect()),
+                    )
+                };
+                Drawing::Rows(tokens.iter().zip(1..).map(token).collect()).to_string()
             }
             Drawing::Strip { end, coins } => {
                 let squares = (0..=*end).map(|square| {

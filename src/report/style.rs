@@ -17,6 +17,8 @@ pub enum Format {
     Markdown,
     /// A fragment that needs no package.
     Latex,
+    /// A fragment, with its pictures. The classes `math`, `words`, `zero`, `total` and `wide` are for a style sheet.
+    Html,
 }
 
 /// How to write an answer. Start from `Style::default()`.
@@ -73,6 +75,13 @@ impl From<Format> for Style {
             format,
             ..Style::default()
         }
+    }
+}
+
+impl Format {
+    /// Whether it sets mathematics, and so needs no line that can be pasted back.
+    pub(super) fn is_typeset(self) -> bool {
+        matches!(self, Format::Markdown | Format::Latex | Format::Html)
     }
 }
 

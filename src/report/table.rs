@@ -73,6 +73,31 @@ pub fn cell(grid: &Grid, place: u64) -> String {
         .map_or_else(|| "·".to_string(), |value| value.to_string())
 }
 
+/// As a question would write it. An illegal position is empty.
+fn position(grid: &Grid, place: u64) -> String {
+    let number = |(axis, number): (&Axis, i64)| {
+        if axis.name == "last" {
+            format!("last: {number}")
+        } else {
+            number.to_string()
+        }
+    };
+    let game = if grid.game.contains('+') {
+        format!("({})", grid.game)
+    } else {
+        grid.game.clone()
+    };
+    let numbers = grid
+        .axes
+        .iter()
+        .zip(grid.numbers(place))
+        .map(number)
+        .join(", ");
+    grid.value(place)
+        .map(|_| format!("{game}({numbers})"))
+        .unwrap_or_default()
+}
+
 /// Of more than two fields, no values are shown.
 pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
     let cells = grid.places().map(|place| cell(grid, place)).collect_vec();
@@ -84,20 +109,20 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
     let fitting = |label: usize, heading: usize| {
         match style.format {
             Format::Latex => super::latex::fitting_columns(label, widest.max(heading)),
-            Format::Markdown => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
+            Format::Markdown | Format::Html => PAGE_COLUMNS * 3 / (widest.max(heading) + 1).max(3),
             _ => style.width.saturating_sub(label + 1) / (widest.max(heading) + 1),
         }
         .max(1)
     };
     let digits = |axis: &Axis| axis.end().to_string().len();
-    let tables = match (&grid.varying()[..], grid.period) {
+    let laid_out = |cells: &[String]| match (&grid.varying()[..], grid.period) {
         ([axis], Some(shape)) if shape.period.to_index() <= fitting(digits(axis), 3) => {
-            vec![by_period(axis, grid.start, &cells, shape.period.to_index())]
+            vec![by_period(axis, grid.start, cells, shape.period.to_index())]
         }
         ([axis], _) => strips(
             axis,
             grid.start,
-            &cells,
+            cells,
             fitting(axis.name.chars().count(), digits(axis)),
         ),
         ([rows, columns], _) => {
@@ -108,20 +133,34 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
             } else {
                 usize::MAX
             };
-            by_rows(rows, columns, grid.start, &cells, across)
+            by_rows(rows, columns, grid.start, cells, across)
         }
         _ => Vec::new(),
     };
-    let table = |rows| {
+    let positions = match style.format {
+        Format::Html => laid_out(
+            &grid
+                .places()
+                .map(|place| position(grid, place))
+                .collect_vec(),
+        ),
+        _ => Vec::new(),
+    };
+    let table = |(rows, positions)| {
         Block::Table(Cells {
             rows,
             wordy: vec![0],
             marks_zeros: true,
             is_tight: true,
+            positions,
             ..Cells::default()
         })
     };
-    tables.into_iter().map(table).collect()
+    laid_out(&cells)
+        .into_iter()
+        .zip(positions.into_iter().chain(std::iter::repeat(Vec::new())))
+        .map(table)
+        .collect()
 }
 
 type Rows = Vec<Vec<String>>;
@@ -237,5 +276,14 @@ fn positions(reach: &Reach) -> Cells {
             moves,
         ]
     });
-    Cells::with_words(&[0, 2, 3], &["position", "g", "", "moves to"], rows)
+    let positions = std::iter::once(Vec::new()).chain(
+        reach
+            .nodes
+            .iter()
+            .map(|node| vec![node.position.clone(); 2]),
+    );
+    Cells {
+        positions: positions.collect(),
+        ..Cells::with_words(&[0, 2, 3], &["position", "g", "", "moves to"], rows)
+    }
 }

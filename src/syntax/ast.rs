@@ -150,7 +150,7 @@ pub enum Pattern {
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
-    pub depth: u32,
+    pub depth: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -214,7 +214,7 @@ impl Builder {
                 _ => {}
             }
         }
-        if steps.len() > crate::limits::EXPRESSION_DEPTH as usize {
+        if steps.len() > crate::limits::EXPRESSION_DEPTH {
             return Err(super::too_deep(&span));
         }
         Ok(steps)

@@ -104,7 +104,7 @@ impl Builder {
 
     fn operators(&mut self, pair: Pair, span: &Span) -> Result<Expr> {
         let parts = pair.into_inner();
-        if parts.len() > 4 * limits::EXPRESSION_DEPTH as usize {
+        if parts.len() > 4 * limits::EXPRESSION_DEPTH {
             return Err(too_deep(span));
         }
         let builder = RefCell::new(self);

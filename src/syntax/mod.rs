@@ -158,7 +158,7 @@ fn matches_whole(rule: Rule, text: &str) -> bool {
 /// Turns the parser's pairs into the tree.
 struct Builder {
     source: Rc<Source>,
-    depth: u32,
+    depth: usize,
 }
 
 impl Builder {

@@ -29,3 +29,4 @@ mod shorthand;
 mod support;
 mod surveys;
 mod taught;
+mod worksheets;

@@ -170,3 +170,45 @@ fn last_comes_from_the_rules_however_many_moves_there_are() {
         }
     }
 }
+
+#[test]
+fn two_people_play_and_the_review_names_the_losing_move() {
+    let printed = grundy_in(
+        root(),
+        &["play", "fifteen", "7", "--friend"],
+        "1\nundo\n2\n2\n1\n2\n",
+    )
+    .stdout;
+    assert!(
+        printed.contains("Take 1 or 2 from a pile of 15.") && printed.contains("Player 2 to move."),
+        "{printed}"
+    );
+    assert!(printed.ends_with("Player 2 wins!\nThe game was lost at move 1, from fifteen(7): take 2. Instead, take 1 would have won, by leaving fifteen(6).\n"), "{printed}");
+    let end = events("play fifteen(3)", "friend\n1\n2\n").pop().unwrap();
+    assert_eq!(
+        end,
+        serde_json::json!({ "event": "end", "winner": "second", "review": { "mistake": null } })
+    );
+}
+
+#[test]
+fn the_solver_errs_about_as_often_as_it_is_told() {
+    let session = &mut grundy::Session::default();
+    let start = session.position("nim(9, 5, 3)").unwrap();
+    let game = grundy::Match::new(session, start).unwrap();
+    for (errs, expected) in [(0, 0..=0), (30, 45..=75), (100, 200..=200)] {
+        let is_slip = |&luck: &u64| {
+            let to = game
+                .solvers_move(session, errs, luck)
+                .unwrap()
+                .unwrap()
+                .to();
+            to.parts().fold(0, |sum, part| sum ^ part[0]) != 0
+        };
+        assert!(expected.contains(&(0..200).filter(is_slip).count()));
+    }
+    assert_eq!(
+        events("play fifteen(4)", "errs 100\n2\n")[4]["to"],
+        "fifteen(1)"
+    );
+}

@@ -86,6 +86,7 @@ enum FormatName {
     Md,
     #[value(alias = "tex")]
     Latex,
+    Html,
 }
 
 impl Options {
@@ -98,6 +99,7 @@ impl Options {
             FormatName::Bfile => Format::Bfile,
             FormatName::Md => Format::Markdown,
             FormatName::Latex => Format::Latex,
+            FormatName::Html => Format::Html,
         }
     }
 }
@@ -225,6 +227,12 @@ pub enum Command {
         /// Let the solver move first
         #[arg(long, visible_alias = "solver-first")]
         second: bool,
+        /// Let the solver err in this many of 100 moves
+        #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=100))]
+        errs: u8,
+        /// Play against another person at this keyboard
+        #[arg(long, visible_alias = "two-players", conflicts_with_all = ["second", "errs"])]
+        friend: bool,
     },
     /// Print a script that completes commands in your shell
     #[command(after_help = "Examples:\n  grundy completions bash > \

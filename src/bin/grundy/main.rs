@@ -64,6 +64,7 @@ fn main() -> ExitCode {
                 stopper,
                 max_heap: None,
                 is_watching: false,
+                opponent: grundy::Opponent::Solver(0),
             };
             let status = program.run(command).max(program.sessions.status());
             program.printer.finish(status)

@@ -1,8 +1,9 @@
 //! Carrying out one command.
 
+use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
 
-use grundy::{Console, Diagnostic, Format, Request, Session, Status, Stopper, Summary};
+use grundy::{Console, Diagnostic, Format, Opponent, Request, Session, Status, Stopper, Summary};
 
 use crate::arguments::{self, Command, Options};
 use crate::complaints::complaint;
@@ -20,6 +21,7 @@ pub struct Program {
     pub stopper: Stopper,
     pub max_heap: Option<usize>,
     pub is_watching: bool,
+    pub opponent: Opponent,
 }
 
 impl Program {
@@ -34,6 +36,7 @@ impl Program {
     pub fn session_with(&self, console: Console) -> Session {
         let mut settings = self.sessions.settings(&self.stopper, self.max_heap);
         (settings.in_pieces, settings.console) = (true, Some(console));
+        (settings.opponent, settings.luck) = (self.opponent, RandomState::new().hash_one(()));
         Session::new(settings)
     }
 
@@ -96,6 +99,13 @@ impl Program {
                 );
             }
             Command::Period { max_heap, .. } => self.max_heap = max_heap,
+            Command::Play { errs, friend, .. } => {
+                self.opponent = if friend {
+                    Opponent::Person
+                } else {
+                    Opponent::Solver(errs)
+                }
+            }
             _ => {}
         }
         if self.options.store.is_none() {
@@ -154,6 +164,7 @@ impl Program {
                 game,
                 numbers,
                 second,
+                ..
             } => self.about_game(
                 &game,
                 Some(Request::Play {

@@ -103,6 +103,8 @@ pub fn text(blocks: &[Block]) -> String {
         Block::Outline(lines) => outline(lines),
         Block::Verbatim(text) => typewritten(text),
         Block::Table(cells) => tables::text(cells),
+        #[cfg(feature = "pictures")]
+        Block::Svg { title, .. } => escaped(title),
         Block::Picture { title, path } => picture(title, path),
     };
     blocks.iter().map(block).join("\n") + "\n"

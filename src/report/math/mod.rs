@@ -1,5 +1,6 @@
 //! Expressions of the language inside prose, written as mathematics.
 
+mod html;
 mod plain;
 mod tex;
 mod tokens;
@@ -75,6 +76,17 @@ impl Span<'_> {
             Span::Formula(expression) => tokens::parse(expression)
                 .map_or_else(|| expression.to_string(), |nodes| plain::written(&nodes)),
         }
+    }
+
+    /// `None` unless it is an expression.
+    pub fn html(self) -> Option<String> {
+        let (Span::Formula(expression) | Span::Quoted(expression)) = self else {
+            return None;
+        };
+        Some(format!(
+            r#"<span class="math">{}</span>"#,
+            html::written(&tokens::parse(expression)?)
+        ))
     }
 
     /// With its dollar signs. `None` unless it is an expression whose every character TeX can set.

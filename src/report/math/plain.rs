@@ -6,20 +6,9 @@ pub fn written(nodes: &[Node]) -> String {
     let node = |node: &Node| {
         let text = match &node.kind {
             Kind::Number(text) | Kind::Word(text) => text.clone(),
-            Kind::Symbol(symbol) => {
-                spelling(*symbol).map_or_else(|| symbol.to_string(), String::from)
-            }
+            Kind::Symbol(other) => symbol(*other),
             Kind::Group(bracket, inner) => {
-                let (open, close) = match bracket {
-                    Bracket::Round => ("(", ")"),
-                    Bracket::Square => ("[", "]"),
-                    Bracket::Curly => ("{", "}"),
-                    Bracket::Floor => ("⌊", "⌋"),
-                    Bracket::Ceiling => ("⌈", "⌉"),
-                    Bracket::Bars => ("|", "|"),
-                    Bracket::Root if inner.len() == 1 => ("√", ""),
-                    Bracket::Root => ("√(", ")"),
-                };
+                let (open, close) = brackets(*bracket, inner);
                 format!("{open}{}{close}", written(inner))
             }
         };
@@ -39,4 +28,21 @@ pub fn written(nodes: &[Node]) -> String {
         }
     }
     pieces.concat()
+}
+
+pub fn symbol(symbol: char) -> String {
+    spelling(symbol).map_or_else(|| symbol.to_string(), String::from)
+}
+
+pub fn brackets(bracket: Bracket, inner: &[Node]) -> (&'static str, &'static str) {
+    match bracket {
+        Bracket::Round => ("(", ")"),
+        Bracket::Square => ("[", "]"),
+        Bracket::Curly => ("{", "}"),
+        Bracket::Floor => ("⌊", "⌋"),
+        Bracket::Ceiling => ("⌈", "⌉"),
+        Bracket::Bars => ("|", "|"),
+        Bracket::Root if inner.len() == 1 => ("√", ""),
+        Bracket::Root => ("√(", ")"),
+    }
 }

@@ -1,11 +1,9 @@
 //! Mathematics as TeX that needs no package, and that Markdown's renderers know too.
 
-use super::tokens::{Bracket, Kind, Node, RANGE, operand_length};
+use super::tokens::{Bracket, Kind, Node, RANGE, exponent, is_index};
 
 /// Each symbol, followed by its command.
 const SYMBOLS: &str = r"⊕\oplus ⊗\otimes ≠\ne ≤\le ≥\ge ·\cdot ×\times ⇒\Rightarrow ⇔\Leftrightarrow φ\varphi ∈\in ∉\notin ∃\exists ∀\forall :\colon …\ldots %\bmod →\to |\mid";
-/// With more powers side by side than this, a tower of them could be too high to set.
-const MOST_POWERS: usize = 32;
 
 /// Where a line may end inside a formula.
 #[derive(Clone, Copy, PartialEq)]
@@ -59,23 +57,7 @@ fn group(bracket: Bracket, inner: String) -> String {
     format!("{open} {inner} {close}")
 }
 
-/// Whether a square bracket after a name picks an item, and does not choose a game's parameters.
-fn is_index(nodes: &[Node], place: usize) -> bool {
-    let is_called = nodes
-        .get(place + 1)
-        .is_some_and(|next| next.inside(Bracket::Round).is_some());
-    let is_named = place > 0
-        && matches!(nodes[place - 1].kind, Kind::Word(_))
-        && !nodes[place - 1].is_joining_word();
-    is_named
-        && !is_called
-        && nodes[place]
-            .inside(Bracket::Square)
-            .is_some_and(|inner| !inner.iter().any(|node| node.is(',')))
-}
-
 pub fn written(nodes: &[Node], breaks: Breaks) -> Option<String> {
-    (nodes.iter().filter(|node| node.is('^')).count() <= MOST_POWERS).then_some(())?;
     let (mut pieces, mut place) = (Vec::<String>::new(), 0);
     let may_break = if breaks == Breaks::Freely {
         r"\allowbreak"
@@ -99,13 +81,8 @@ pub fn written(nodes: &[Node], breaks: Breaks) -> Option<String> {
             }
             Kind::Number(code) => upright(code)?,
             Kind::Symbol('^') => {
-                let exponent = &nodes[place + 1..][..operand_length(&nodes[place + 1..])];
-                place += exponent.len();
-                let bare = if let [only] = exponent {
-                    only.inside(Bracket::Round).unwrap_or(exponent)
-                } else {
-                    exponent
-                };
+                let (bare, length) = exponent(nodes, place)?;
+                place += length;
                 let base = pieces.pop()?;
                 let base = if base.contains(['^', '\'']) {
                     format!("{{{base}}}")

@@ -96,7 +96,7 @@ impl Node {
 }
 
 /// How many nodes make the operand that comes first, with its sign and its powers.
-pub fn operand_length(nodes: &[Node]) -> usize {
+fn operand_length(nodes: &[Node]) -> usize {
     let signs = nodes.iter().take_while(|node| node.is('-')).count();
     signs
         + nodes[signs..]
@@ -300,4 +300,30 @@ pub fn spelling(symbol: char) -> Option<&'static str> {
         .iter()
         .find(|(_, own)| *own == symbol && [RANGE, FLOOR_DIVIDE].contains(own))
         .map(|(spelling, _)| *spelling)
+}
+
+/// Whether a square bracket after a name picks an item, and does not choose a game's parameters.
+pub fn is_index(nodes: &[Node], place: usize) -> bool {
+    let is_called = nodes
+        .get(place + 1)
+        .is_some_and(|next| next.inside(Bracket::Round).is_some());
+    let is_named = place > 0
+        && matches!(nodes[place - 1].kind, Kind::Word(_))
+        && !nodes[place - 1].is_joining_word();
+    is_named
+        && !is_called
+        && nodes[place]
+            .inside(Bracket::Square)
+            .is_some_and(|inner| !inner.iter().any(|node| node.is(',')))
+}
+
+/// What stands raised after the `^` at a place, and how many nodes that takes. `None` for a tower that is too high to set.
+pub fn exponent(nodes: &[Node], place: usize) -> Option<(&[Node], usize)> {
+    let whole = &nodes[place + 1..][..operand_length(&nodes[place + 1..])];
+    let shown = if let [only] = whole {
+        only.inside(Bracket::Round).unwrap_or(whole)
+    } else {
+        whole
+    };
+    (whole.len() <= DEEPEST).then_some((shown, whole.len()))
 }

@@ -143,10 +143,17 @@ impl Scale<'_> {
 
 fn axes(canvas: &Canvas, title: &str, across: Scale, up: Scale, bins: &Bins) -> Drawn<Frame> {
     canvas.fill(&WHITE)?;
+    // A chart's own caption asks a browser's window for its size, and a worker has no window.
+    let middle = (canvas.dim_in_pixel().0 - LEGEND_WIDTH) / 2 + 30;
+    canvas.draw_text(
+        &format!("Grundy values of {title}"),
+        &font(22, &BLACK, HPos::Center),
+        (middle.cast_signed(), 24),
+    )?;
     let room = |scale: &Scale| 8 * scale.label((scale.1 - 1) as f64).len().narrow::<u32>();
     let mut chart = ChartBuilder::on(canvas)
-        .caption(format!("Grundy values of {title}"), ("sans-serif", 22))
         .margin(14)
+        .margin_top(46)
         .margin_right(LEGEND_WIDTH)
         .x_label_area_size(44)
         .y_label_area_size(40 + room(&up))

@@ -163,7 +163,7 @@ impl Table for Thresholds {
     }
 
     fn index(&self, fields: &[i64]) -> Option<u64> {
-        (fields[0] < (NEVER / 2).into()).then_some(fields[0] as u64)
+        (fields[0] < i64::from(NEVER / 2)).then_some(fields[0] as u64)
     }
 
     fn get(&self, fields: &[i64]) -> Option<u32> {
