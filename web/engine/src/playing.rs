@@ -1,0 +1,140 @@
+//! A match, as the page steps and draws it. Numbers go as text, which JavaScript does not round.
+
+use grundy::answer::{Cause, Drawing, Move, Row};
+use grundy::{Diagnostic, Match, MoveHandle, Reading, Seat, Session};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+
+#[derive(Deserialize)]
+#[serde(tag = "do", rename_all = "camelCase")]
+pub enum Step {
+    /// By its place among the listed moves.
+    Move {
+        place: usize,
+    },
+    Type {
+        line: String,
+    },
+    Solver {
+        errs: u8,
+        luck: u32,
+    },
+    Undo {
+        moves: usize,
+    },
+    Hint,
+}
+
+pub struct Play {
+    game: Match,
+    rules: String,
+    hint: Option<Json>,
+}
+
+fn refusal(reason: &str) -> Diagnostic {
+    Diagnostic::error(Cause::Input, reason)
+}
+
+pub fn no_match() -> Diagnostic {
+    refusal("The match was stopped. Start it again.")
+}
+
+fn seat(seat: Seat) -> u8 {
+    u8::from(seat == Seat::Second)
+}
+
+fn worded(played: &Move) -> Json {
+    json!({ "words": played.words, "to": played.to })
+}
+
+fn drawn(drawing: &Drawing) -> Json {
+    let row = |(label, row): &(String, Row)| match row {
+        Row::Pile(size) => json!({ "label": label, "size": size.to_string() }),
+        Row::Last(amount) => json!({ "label": label, "text": amount.to_string(), "isLast": true }),
+        Row::Token(vertex, _) => json!({ "label": label, "text": vertex }),
+        _ => json!({ "label": label, "text": "" }),
+    };
+    match drawing {
+        Drawing::Rows(rows) => {
+            json!({ "kind": "rows", "rows": Json::from_iter(rows.iter().map(row)) })
+        }
+        Drawing::Strip { end, coins, .. } => json!({ "kind": "strip", "end": end, "coins": coins }),
+        Drawing::Board {
+            axes, end, piece, ..
+        } => json!({ "kind": "board", "axes": axes, "end": end, "piece": piece }),
+        Drawing::Graph {
+            vertices,
+            arrows,
+            tokens,
+            ..
+        } => json!({ "kind": "graph", "vertices": vertices, "arrows": arrows, "tokens": tokens }),
+        _ => json!({ "kind": "rows", "rows": [] }),
+    }
+}
+
+fn numbers<'n>(parts: impl Iterator<Item = &'n [i64]>) -> Json {
+    parts
+        .map(|part| Json::from_iter(part.iter().map(i64::to_string)))
+        .collect()
+}
+
+impl Play {
+    pub fn new(session: &mut Session, position: &str) -> Result<Play, Diagnostic> {
+        let start = session.position(position)?;
+        // A position that is out of reach is refused before anyone has moved.
+        session.outcome(&start)?;
+        Ok(Play {
+            rules: start.rules(),
+            game: Match::new(session, start)?,
+            hint: None,
+        })
+    }
+
+    pub fn take(&mut self, session: &mut Session, step: Step) -> Result<(), Diagnostic> {
+        self.hint = None;
+        let chosen = match step {
+            Step::Move { place } => self.game.moves().into_iter().nth(place),
+            Step::Solver { errs, luck } => self.game.solvers_move(session, errs, luck.into())?,
+            Step::Type { line } => match self.game.read(session, &line)? {
+                Reading::Move(chosen) => Some(*chosen),
+                Reading::Refused(reason) => return Err(refusal(&reason)),
+                _ => {
+                    return Err(refusal(
+                        "That could be several moves; pick one from the list.",
+                    ));
+                }
+            },
+            Step::Undo { moves } => {
+                return (0..moves).try_for_each(|_| self.game.undo(session).map(drop));
+            }
+            Step::Hint => {
+                let outcome = session.outcome(self.game.position())?;
+                self.hint = session
+                    .best_move(self.game.position())?
+                    .map(|best| json!({ "outcome": outcome, "move": worded(&best.described()) }));
+                None
+            }
+        };
+        chosen.map_or(Ok(()), |chosen| self.game.play(session, &chosen))
+    }
+
+    pub fn view(&self, session: &mut Session) -> Result<Json, Diagnostic> {
+        let (game, count) = (&self.game, self.game.position().parts().count());
+        let listed = |chosen: &MoveHandle| {
+            let (played, to) = (chosen.described(), chosen.to());
+            let result = to
+                .parts()
+                .skip(played.part)
+                .take(to.parts().count() + 1 - count);
+            json!({ "words": played.words, "to": played.to, "part": played.part, "result": numbers(result) })
+        };
+        Ok(json!({
+            "position": game.position().to_string(), "parts": numbers(game.position().parts()), "drawing": drawn(&game.drawing()),
+            "rules": self.rules, "misere": game.position().is_misere(), "turn": seat(game.turn()), "winner": game.winner().map(seat),
+            "moves": Json::from_iter(game.moves().iter().map(listed)), "hasMoreMoves": game.has_more_moves(),
+            "history": Json::from_iter(game.history().iter().map(|played| worded(&played.described()))), "hint": self.hint,
+            "review": game.review(session)?.map(|review| json!({ "text": review.to_string(), "number": review.mistake.map(|mistake| mistake.number) })),
+            "warnings": Json::from_iter(session.take_warnings().iter().map(crate::shown::sentence)),
+        }))
+    }
+}
