@@ -1,0 +1,133 @@
+// The messages that `web/engine` reads and writes. Places count UTF-16 units; a position's numbers are text.
+
+export interface Sheet {
+  name: string;
+  text: string;
+  /** The other files, which it may import. */
+  files: Record<string, string>;
+}
+
+export interface Stretch {
+  from: number;
+  to: number;
+}
+
+export interface Underline extends Stretch {
+  severity: "error" | "warning";
+  message: string;
+}
+
+/** One statement, or the clauses of one game. */
+export interface Entry extends Stretch {
+  line: number;
+  code: string;
+  headings: string[];
+  /** The same wherever the entry means the same. */
+  key: string;
+}
+
+export interface Answer {
+  kind: "value" | "report" | "working" | "match" | "table" | "formula" | "other";
+  /** Absent if it is too long to show. */
+  html: string | null;
+  position?: string;
+  solverStarts?: boolean;
+}
+
+export type Outcome =
+  | { state: "paused" }
+  | { state: "waiting"; line: number }
+  | {
+      state: "answered";
+      answers: Answer[];
+      underlines: Underline[];
+      /** Then it holds only for this very text. */
+      namesPlaces: boolean;
+      /** As the command line's exit status. */
+      status: number;
+      passed: number;
+    };
+
+export interface BuiltIn {
+  name: string;
+  summary: string;
+  /** With its parameters chosen. */
+  game: string;
+  position: string;
+  rules: string;
+}
+
+export interface Played {
+  words: string;
+  to: string;
+}
+
+export interface Move extends Played {
+  part: number;
+  /** The numbers of each part that takes that one's place. */
+  result: string[][];
+}
+
+export interface Row {
+  label: string;
+  size?: string;
+  text?: string;
+  isLast?: boolean;
+}
+
+export type Pair = [number, number];
+export type Drawing =
+  | { kind: "rows"; rows: Row[] }
+  | { kind: "strip"; end: number; coins: number[] }
+  | { kind: "board"; axes: [string, string]; end: Pair; piece: Pair }
+  | { kind: "graph"; vertices: string[]; arrows: Pair[]; tokens: number[] };
+
+/** The first player is 0. */
+export type Seat = 0 | 1;
+
+export interface MatchView {
+  position: string;
+  parts: string[][];
+  drawing: Drawing;
+  rules: string;
+  misere: boolean;
+  turn: Seat;
+  winner: Seat | null;
+  moves: Move[];
+  hasMoreMoves: boolean;
+  history: Played[];
+  hint: { outcome: "P" | "N" | "D"; move: Played } | null;
+  /** With the number of the move at which the game was lost. */
+  review: { text: string; number: number | null } | null;
+  warnings: string[];
+}
+
+export type Step =
+  | { do: "move"; place: number }
+  | { do: "type"; line: string }
+  | { do: "solver"; errs: number; luck: number }
+  | { do: "undo"; moves: number }
+  | { do: "hint" };
+
+export type ExportFormat = "txt" | "md" | "tex" | "json" | "csv";
+
+/** Each call's operands, and its reply. */
+export interface Calls {
+  analyse: [{ sheet: Sheet }, { tokens: (Stretch & { kind: string })[]; underlines: Underline[] }];
+  complete: [{ text: string; place: number }, { from: number; words: string[] }];
+  hover: [{ text: string; place: number }, string | null];
+  gallery: [object, BuiltIn[]];
+  open: [{ sheet: Sheet }, Entry[]];
+  answer: [{ sheet: Sheet; entry: number; statement?: string; deadline?: number }, Outcome];
+  export: [{ sheet: Sheet; entry?: number; format: ExportFormat }, string];
+  start: [{ sheet: Sheet; entry: number; position: string }, MatchView];
+  play: [{ step: Step }, MatchView];
+}
+
+export interface Progress {
+  share?: number;
+  reached?: string;
+}
+
+export type ToWorker = WebAssembly.Module | string;
+export type FromWorker = { progress: Progress } | { done: string } | { trap: string };

@@ -1,0 +1,22 @@
+import circle from "../../examples/circle.game?raw";
+import exercise from "../../examples/exercise.game?raw";
+import welcome from "../../examples/welcome.game?raw";
+import type { TextFile } from "./files/store";
+
+export const WELCOME: TextFile = { name: "stones.game", text: welcome };
+
+export const SHEETS: (TextFile & { title: string; summary: string })[] = [
+  { ...WELCOME, title: "A first example", summary: "One pile, one rule and three questions." },
+  {
+    name: "circle.game",
+    text: circle,
+    title: "A mathematics circle",
+    summary: "Five games for school students: who wins each, and how.",
+  },
+  {
+    name: "exercise.game",
+    text: exercise,
+    title: "A university exercise sheet",
+    summary: "Fifteen questions, with full working and proofs.",
+  },
+];
