@@ -9,15 +9,21 @@ function selfContained(): Plugin {
   return {
     name: "self-contained",
     enforce: "post",
-    generateBundle(_, bundle) {
-      const page = bundle["index.html"];
-      if (page?.type !== "asset") return;
-      const html = page.source.toString();
-      const script = /<script type="module"[^>]*>(.*?)<\/script>/s.exec(html)?.[1] ?? "";
-      const hash = createHash("sha256").update(script).digest("base64");
-      const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
-      const module = readFileSync("generated/engine_bg.wasm.gz").toString("base64");
-      page.source = html.replace("POLICY_GOES_HERE", () => policy).replace("MODULE_GOES_HERE", () => module);
+    generateBundle: {
+      order: "post",
+      handler(_, bundle) {
+        const page = bundle["index.html"];
+        if (page?.type !== "asset") return;
+        const html = page.source.toString();
+        const script = /<script type="module"[^>]*>(.*?)<\/script>/s.exec(html)?.[1];
+        if (!script) throw new Error("The page's script has not been put into it.");
+        const hash = createHash("sha256").update(script).digest("base64");
+        const policy = `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+        const module = readFileSync("generated/engine_bg.wasm.xz").toString("base64");
+        page.source = html
+          .replace("POLICY_GOES_HERE", () => policy)
+          .replace("MODULE_GOES_HERE", () => module);
+      },
     },
   };
 }

@@ -88,7 +88,7 @@ fn the_examples_mean_the_same_however_they_are_saved() {
                 }),
             ),
         ];
-        let expected = run_bytes("plain.game", text.as_bytes());
+        let expected = run_bytes("a plain copy.game", text.as_bytes());
         assert_eq!(expected.0, 0);
         // The long worksheet gets every third way.
         for (way, bytes) in variants

@@ -154,9 +154,9 @@ fn the_user_s_text_stays_text_in_html() {
 
 #[test]
 fn each_cell_of_a_table_names_its_position() {
-let cells =
-            regex::Regex::new(r#"<td(?: class="zero")? data-position="([^"]*)">(\d+)<"#).unwrap();
-        for table in [
+    let cells =
+        regex::Regex::new(r#"<td(?: class="zero")? data-position="([^"]*)">(\d+)<"#).unwrap();
+    for table in [
         "kayles 3..9",
         "wythoff 2, 3",
         "fibonacci_nim 4, 2",

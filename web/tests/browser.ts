@@ -28,6 +28,7 @@ afterAll(() => browser.close());
 /** The test fails if a page throws, or asks the network for anything. */
 export async function newContext(options: BrowserContextOptions = {}): Promise<BrowserContext> {
   const context = await browser.newContext({ viewport: { width: 1280, height: 760 }, ...options });
+  context.setDefaultTimeout(15_000);
   const faults: string[] = [];
   context.on("weberror", (fault) => faults.push(fault.error().message));
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));

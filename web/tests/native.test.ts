@@ -13,8 +13,8 @@ const gamesIn = (folder: string) =>
     : [];
 const FILES = [`${ROOT}/web/tests`, `${ROOT}/examples`, `${ROOT}/../shared/conformance`].flatMap(gamesIn);
 
-/** Which method got there first may depend on the size of a machine word. */
-const essence = (lines: string) => lines.split("\n").map((line) => line.replace(/"basis":"\w+"/, ""));
+/** Natively, warnings go to standard error. Which method got there first may depend on the size of a machine word. */
+const essence = (lines: string) => lines.split("\n").filter((line) => !line.startsWith('{"warning"')).map((line) => line.replace(/"basis":"\w+"/, ""));
 
 test.each(FILES.map((path) => ({ path, name: `${basename(dirname(path))}/${basename(path)}` })))(
   "$name",

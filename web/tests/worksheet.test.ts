@@ -35,7 +35,7 @@ test("colour, completion and help come from the library", async () => {
   await expect
     .poll(() => page.locator(".hover-help").allInnerTexts())
     .toEqual([expect.stringContaining("skittle")]);
-  await page.locator(".cm-line").last().click();
+  await page.locator(".cm-content").press("ControlOrMeta+End");
   await page.keyboard.type("wyt");
   await page.getByRole("option", { name: "wythoff" }).click();
   await expect.poll(() => textOf(page)).toBe("table kayles\nwythoff");

@@ -82,8 +82,8 @@ impl Shared {
 impl Surroundings {
     pub fn session(&self) -> Session {
         let (mut settings, watcher, reader) = (Settings::default(), self.0.clone(), self.0.clone());
-        (settings.memory_limit, settings.memory_meter) =
-            (MEMORY_LIMIT, Some(|| ALLOCATOR.allocated()));
+        settings.memory_limit = MEMORY_LIMIT;
+        settings.memory_meter = Some(|| ALLOCATOR.allocated());
         settings.observer = Some(Box::new(move |progress| watcher.observe(progress)));
         settings.loader = Some(Box::new(move |_, path| reader.import(path)));
         settings.in_pieces = true;

@@ -1,5 +1,6 @@
 // One worker, which takes calls in turn. It starts when it is needed, and again after a stop or a trap.
 
+import { XzReadableStream } from "xz-decompress";
 import type { Calls, FromWorker, Progress } from "./protocol";
 import EngineWorker from "./worker?worker&inline";
 
@@ -7,7 +8,7 @@ async function compile(): Promise<WebAssembly.Module> {
   const letters = atob(document.getElementById("module")?.textContent.trim() ?? "");
   const packed = new Uint8Array(letters.length);
   for (let place = 0; place < letters.length; place++) packed[place] = letters.charCodeAt(place);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = new XzReadableStream(new Blob([packed]).stream());
   return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
 }
 

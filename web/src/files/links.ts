@@ -18,7 +18,7 @@ const decode = (part: string) => part.replace(/(%[\da-f]{2})+/gi, decodeURICompo
 export function fileInLink(fragment: string): TextFile | undefined {
   const [, before, text] = /^#((?:[^&]*&)*?)text=(.*)$/s.exec(fragment) ?? [];
   const fields = new Map(
-    (before ?? fragment.slice(1)).split("&").map((field) => field.split("=") as [string, string?]),
+    (before ?? fragment.slice(1)).split("&").map((field) => field.split("=") as [string, string | undefined]),
   );
   if ((fields.get("v") ?? "1") !== "1")
     throw new Error("This link comes from a later release of the page. Open it there.");

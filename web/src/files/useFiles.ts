@@ -109,9 +109,9 @@ export function useFiles(onOpen: () => void): Files {
   }, [actions]);
 
   const { file, opening, listing, notice } = state;
-  // oxlint-disable-next-line react/exhaustive-deps -- storage changes only when one of these does
   const others = useMemo(
     () => store.storedFiles().filter((other) => other.name !== file.name),
+    // oxlint-disable-next-line react/exhaustive-deps -- storage changes only when one of these does
     [file.name, opening, listing],
   );
   useEffect(onOpen, [opening, onOpen]);
