@@ -16,6 +16,8 @@ pub struct Assumptions {
     told: Cell<usize>,
     /// The names whose values were worked out with the help of one of them.
     names: RefCell<FxHashMap<String, Span>>,
+    /// Other warnings that running rules has given, each with whether the user has been told of it.
+    remarks: RefCell<Vec<(Error, bool)>>,
 }
 
 impl Assumptions {
@@ -42,7 +44,18 @@ impl Assumptions {
         self.names.borrow().get(name).cloned()
     }
 
-    /// One for each assumption that is new.
+    /// Warns once.
+    pub fn remark(&self, warning: Error) {
+        let mut remarks = self.remarks.borrow_mut();
+        if remarks
+            .iter()
+            .all(|(known, _)| known.message != warning.message)
+        {
+            remarks.push((warning, false));
+        }
+    }
+
+    /// One for each assumption or remark that is new.
     pub fn warnings(&self) -> Vec<Error> {
         let loops = self.loops.borrow();
         let warning = |source: &Span| {
@@ -52,7 +65,11 @@ impl Assumptions {
                 .help("to be sure, and to allow a proof, give it an end, as in `for k in 1..1000`")
         };
         let untold = &loops[self.told.replace(loops.len())..];
-        untold.iter().map(warning).collect()
+        let mut remarks = self.remarks.borrow_mut();
+        let remarks = remarks.iter_mut().filter_map(|(remark, is_told)| {
+            (!std::mem::replace(is_told, true)).then(|| remark.clone())
+        });
+        untold.iter().map(warning).chain(remarks).collect()
     }
 }
 

@@ -41,6 +41,7 @@ mod eval;
 #[doc(hidden)]
 pub mod fuzzing;
 mod gauge;
+mod groups;
 mod interpret;
 mod ir;
 mod limits;

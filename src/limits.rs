@@ -16,6 +16,9 @@ pub const EXPRESSION_DEPTH: usize = unless_in_a_browser(2_000, 250);
 pub const CALL_DEPTH: usize = unless_in_a_browser(20_000, 200);
 /// Lists and sets inside each other.
 pub const VALUE_DEPTH: usize = unless_in_a_browser(500, 200);
+pub const BOARD_CELLS: usize = 1 << 16;
+/// Vertices and edges together.
+pub const GRAPH_SIZE: usize = 1 << 20;
 pub const IMPORT_DEPTH: usize = 64;
 /// Members of an endless set that are tried in a row without success.
 pub const ENDLESS_TRIES: u64 = 50_000_000;

@@ -56,3 +56,28 @@ pub enum Sizes {
     Equal,
     Unequal,
 }
+
+/// Which ways round a pattern may lie on a board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// That will do only for a single cell.
+    Unsaid,
+    AsDrawn,
+    AnyWayRound,
+}
+
+impl Direction {
+    pub fn missing() -> crate::error::Error {
+        crate::error::Error::input("say which ways round this pattern may lie")
+            .help("`as drawn` is just this way\n`any way round` is every quarter turn and mirror image, but no diagonal")
+    }
+}
+
+/// What a game's field holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldKind {
+    Number,
+    Board,
+    Set,
+    Graph,
+}

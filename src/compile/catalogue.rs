@@ -1,4 +1,4 @@
-//! The built-in games and codes, each compiled when it is first named.
+//! The built-in games, codes and functions of the prelude, each compiled when it is first named.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -17,6 +17,8 @@ use crate::syntax::ast::StatementKind;
 
 static RULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/rules");
 
+const PRELUDE: &str = include_str!("prelude.game");
+
 #[derive(Default)]
 pub struct Catalogue {
     loaded: RefCell<FxHashMap<String, Value>>,
@@ -29,6 +31,26 @@ impl Catalogue {
             let name = file.path().to_str()?.strip_suffix(".game")?;
             Some((name, file.contents_utf8()?))
         })
+    }
+
+    /// Each function of the prelude, as its name and then its operands.
+    pub fn functions() -> impl Iterator<Item = (&'static str, &'static str)> {
+        PRELUDE.lines().filter_map(|line| {
+            let usage = line.strip_prefix("let ")?.split(" = ").next()?;
+            Some(usage.split_at(usage.find('(')?))
+        })
+    }
+
+    pub fn function(self: &Rc<Self>, name: &str) -> Result<Option<Value>> {
+        let is_known = Catalogue::functions().any(|(known, _)| known == name);
+        is_known
+            .then(|| self.load(name, "the prelude", || PRELUDE.to_string()))
+            .transpose()
+    }
+
+    /// The position that a built-in game's file asks about.
+    pub fn example(text: &str) -> Option<&str> {
+        text.lines().find_map(|line| line.strip_prefix("solve "))
     }
 
     pub fn game(self: &Rc<Self>, name: &str) -> Result<Option<Value>> {

@@ -3,8 +3,8 @@
 use super::Compiler;
 use super::sugar::{Action, Leg, Pile, Split};
 use crate::error::{Error, Result, closest};
-use crate::ir::{Expr, ExprKind, Rules, Value, joined};
-use crate::operators::Arithmetic;
+use crate::ir::{Declared, Expr, ExprKind, Rules, Value, joined};
+use crate::operators::{Arithmetic, FieldKind};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind as Syntax};
 
@@ -16,6 +16,9 @@ impl Compiler<'_> {
         rules: &Rules,
     ) -> Result<Action> {
         Ok(match action {
+            ast::Action::Change(from, to, direction) => {
+                self.change(from, to, *direction, span, rules)?
+            }
             ast::Action::Split(split) => Action::Split(self.split(split, 2, rules)?),
             ast::Action::MoveTo(targets) => Action::MoveTo(
                 targets
@@ -47,7 +50,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn unless_last(&mut self, error: Error) {
+    pub(super) fn unless_last(&mut self, error: Error) {
         self.context().needs_no_last.push(error);
     }
 
@@ -68,7 +71,7 @@ impl Compiler<'_> {
     }
 
     fn split(&mut self, split: &ast::Split, fewest: i64, rules: &Rules) -> Result<Split> {
-        if !rules.is_one_pile() {
+        if !rules.is_one_pile() || rules.has_objects() {
             return Err(Error::input("only a game with one pile can split")
                 .at(&split.span)
                 .help(
@@ -135,6 +138,7 @@ impl Compiler<'_> {
         if piles.is_empty() {
             piles.push(match &rules.fields[..] {
                 [only] if only.takes_rest => Pile::AnyItem,
+                [only] if only.kind != FieldKind::Number => return Err(not_a_pile(only).at(span)),
                 [_] => Pile::Field(0),
                 fields => {
                     let names = || fields.iter().map(|field| &field.name);
@@ -272,6 +276,9 @@ impl Compiler<'_> {
                 .help(help));
         };
         match (&pile.index, rules.fields[index].takes_rest) {
+            _ if rules.fields[index].kind != FieldKind::Number => {
+                Err(not_a_pile(&rules.fields[index]).at(&pile.name.span))
+            }
             (None, false) => Ok(Pile::Field(index)),
             (None, true) => Ok(Pile::AnyItem),
             (Some(item), true) => Ok(Pile::Item(self.number(item)?)),
@@ -280,6 +287,25 @@ impl Compiler<'_> {
                 .help(format!("for a list of piles, declare it as `{name}...`"))),
         }
     }
+}
+
+fn not_a_pile(field: &Declared) -> Error {
+    let name = &field.name;
+    Error::input(format!(
+        "`{name}` is a {}, and `take` needs a pile",
+        field.kind.word()
+    ))
+    .help(match field.kind {
+        FieldKind::Board => {
+            "say what happens to its cells, as in `change \".\" to \"x\"`".to_string()
+        }
+        FieldKind::Set => {
+            format!("to take a member, write `move to {name} except k for k in {name}`")
+        }
+        _ => {
+            format!("to take a vertex, write `move to delete({name}, v) for v in vertices({name})`")
+        }
+    })
 }
 
 /// `1-3` is a range on a homework sheet, and here a number below 0, which would be skipped.

@@ -1,4 +1,4 @@
-//! What `take`, `split`, `first`, `last` and `end if` mean, as core clauses.
+//! What `take`, `split`, `change`, `first`, `last` and `end if` mean, as core clauses.
 //!
 //! `take 1..3 from x or y` becomes
 //!
@@ -75,6 +75,29 @@ pub fn core_clause(
                 Wording::Variables(named.collect()),
             )
         }
+        Action::Change {
+            field,
+            from,
+            to,
+            direction,
+        } => {
+            clause.steps.extend(plain);
+            let new = clause.each_of(make.list(to.clone()));
+            let board = clause.each_of(make.call(
+                "a change",
+                vec![
+                    clause.field(*field),
+                    from.clone(),
+                    new,
+                    make.constant(direction.value()),
+                ],
+            ));
+            let mut fields = (0..rules.fields.len())
+                .map(|index| clause.field(index))
+                .collect_vec();
+            fields[*field] = board;
+            (Target::Numbers(fields), Wording::Variables(Vec::new()))
+        }
         Action::Split(split) => {
             clause.steps.extend(plain);
             (
@@ -99,6 +122,7 @@ pub fn core_clause(
         steps: clause.steps,
         target,
         wording,
+        called: written.called.clone(),
         span: written.span.clone(),
     }
 }
@@ -118,6 +142,16 @@ impl Desugaring<'_> {
         let slot = self.fresh_slot();
         self.steps.push(ClauseStep::Let(slot, value));
         slot
+    }
+
+    /// Goes through a list, and gives the present item.
+    fn each_of(&mut self, list: Expr) -> Expr {
+        let slot = self.fresh_slot();
+        self.steps.push(ClauseStep::Plain(Step::For(
+            Pattern::Slot(slot, self.make.0.clone()),
+            Rc::new(list),
+        )));
+        self.make.local(slot)
     }
 
     fn field(&self, index: usize) -> Expr {

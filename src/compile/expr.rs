@@ -76,6 +76,8 @@ impl Compiler<'_> {
     fn kind(&mut self, expr: &ast::Expr) -> Result<ExprKind> {
         Ok(match &expr.kind {
             Syntax::Number(number) => ExprKind::Constant(Value::Int(*number)),
+            Syntax::Board => ExprKind::Constant(super::boards::board(&expr.span)?),
+            Syntax::Graph(trails) => ExprKind::Constant(super::boards::graph(trails)?),
             Syntax::Code => ExprKind::Constant(self.scope.catalogue.code(&expr.span)?),
             Syntax::Field(..) | Syntax::Index(..) if self.is_lettered_code(expr.span.text()) => {
                 ExprKind::Constant(self.scope.catalogue.code(&expr.span)?)

@@ -8,7 +8,8 @@ use super::sugar::{Timing, WrittenMove};
 use super::{Compiler, GameContext, Local, Scope};
 use crate::error::{Error, Result};
 use crate::eval::question_in_rule;
-use crate::ir::{Declared, Expr, Family, Layout, Rules, Step};
+use crate::ir::{Declared, Expr, Family, Layout, Objects, Rules, Step};
+use crate::operators::FieldKind;
 use crate::syntax::ast::{self, ClauseKind};
 
 /// All of a game's definition but its clauses.
@@ -72,7 +73,10 @@ impl<'a> Compiler<'a> {
         rules.has_first = moves.iter().any(|own| own.timing == Timing::First);
         if rules.has_first || uses_last {
             needs_no_last.into_iter().next().map_or(Ok(()), Err)?;
-            rules.layout = Layout::WithLast;
+            match &mut rules.layout {
+                Layout::Objects(_, has_last) => *has_last = true,
+                layout => *layout = Layout::WithLast,
+            }
         }
         for own in moves
             .iter_mut()
@@ -82,7 +86,7 @@ impl<'a> Compiler<'a> {
         }
         let core = |own| core_clause(own, &ends, &rules, &mut self.next_slot);
         rules.clauses = moves.iter().map(core).collect();
-        rules.key = Some(super::sugar::key(&rules, ends, moves));
+        rules.key = (!rules.has_objects()).then(|| super::sugar::key(&rules, ends, moves));
         family.define(rules);
         Ok(())
     }
@@ -113,6 +117,24 @@ impl<'a> Compiler<'a> {
                     .help("rename the parameter, or name the field, as in `game t[n](pile)`"),
             );
         }
+        let misdeclared = header.parameters.iter().chain(
+            fields
+                .unwrap_or_default()
+                .iter()
+                .filter(|field| field.takes_rest),
+        );
+        if let Some(declared) = misdeclared
+            .into_iter()
+            .find(|declared| declared.kind != FieldKind::Number)
+        {
+            return Err(Error::input(
+                "only a single field can be declared as a board, a set or a graph",
+            )
+            .at(&declared.name.span)
+            .help(
+                "a parameter takes any value as it is; several boards are a sum, as in `t(a, b)`",
+            ));
+        }
         let (parameters, fields) = self.rule(|compiler| {
             // Slots are handed out before any default is compiled, so that they stay together.
             let mut slots = compiler.next_slot..;
@@ -127,6 +149,7 @@ impl<'a> Compiler<'a> {
                 let pile = Declared {
                     name: "n".to_string(),
                     slot: slots.start,
+                    kind: FieldKind::Number,
                     takes_rest: false,
                     default: None,
                 };
@@ -134,7 +157,15 @@ impl<'a> Compiler<'a> {
             };
             Ok((parameters, compiler.declared(fields, &mut slots)?))
         })?;
-        Ok(Rules::new(parameters, fields, header.text, header.notes))
+        let mut rules = Rules::new(parameters, fields, header.text, header.notes);
+        if rules
+            .fields
+            .iter()
+            .any(|field| field.kind != FieldKind::Number)
+        {
+            rules.layout = Layout::Objects(Objects::default(), false);
+        }
+        Ok(rules)
     }
 
     fn declared(
@@ -167,6 +198,7 @@ impl<'a> Compiler<'a> {
             Ok(Declared {
                 name,
                 slot,
+                kind: declared.kind,
                 takes_rest: declared.takes_rest,
                 default,
             })
@@ -192,6 +224,25 @@ impl<'a> Compiler<'a> {
                 self.context().ends.push(end);
             }
             ClauseKind::Misere => rules.misere = true,
+            ClauseKind::Forbid(patterns, direction) => {
+                let requires = self
+                    .rule(|compiler| compiler.forbid(patterns, *direction, &clause.span, rules))?;
+                rules.requires.extend(requires);
+            }
+            ClauseKind::Coins(first) => self.coins(*first, &clause.span, rules)?,
+            ClauseKind::Picture(..) if rules.picture.is_some() => {
+                return Err(Error::input("this game has a `picture` already")
+                    .at(&clause.span)
+                    .help("keep one of them"));
+            }
+            ClauseKind::Picture(board, first) => {
+                rules.picture = Some((self.description(board)?, *first))
+            }
+            ClauseKind::Claim(_) if rules.has_objects() => {
+                return Err(Error::input("a claim is about every position, and these cannot be counted through")
+                    .at(&clause.span)
+                    .help("test it on all that one position can reach: `check all(… for p in positions(…))`"));
+            }
             ClauseKind::Claim(condition) => rules.claims.push(self.claim(condition)?),
             ClauseKind::Start(_) if rules.start.is_some() => {
                 return Err(Error::input("this game has a `start` already")
@@ -223,6 +274,7 @@ impl<'a> Compiler<'a> {
                 first,
                 action,
                 steps,
+                called,
             } => {
                 let compiled = self.rule(|compiler| {
                     compiler.enclosed(|compiler| {
@@ -234,6 +286,10 @@ impl<'a> Compiler<'a> {
                             Timing::Always
                         };
                         Ok(WrittenMove {
+                            called: called
+                                .as_ref()
+                                .map(|words| compiler.called(words, &steps))
+                                .transpose()?,
                             steps,
                             action,
                             timing,

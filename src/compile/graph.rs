@@ -12,7 +12,7 @@ use crate::ir::{
     Clause, ClauseStep, Declared, FIRST_FREE_SLOT, Family, Layout, Pattern, Rules, Step, Target,
     Value, Wording,
 };
-use crate::operators::Arithmetic;
+use crate::operators::{Arithmetic, FieldKind};
 use crate::source::Span;
 use crate::syntax::ast;
 use crate::theory::Outcome;
@@ -50,6 +50,7 @@ pub fn compile_graph(
     let vertex = Declared {
         name: "vertex".to_string(),
         slot: FIRST_FREE_SLOT,
+        kind: FieldKind::Number,
         takes_rest: false,
         default: None,
     };
@@ -78,6 +79,7 @@ fn along_arrows(arrows: Vec<Vec<Value>>, span: &Span) -> Clause {
         steps: vec![ClauseStep::Plain(each_head)],
         target: Target::Numbers(vec![make.local(head)]),
         wording: Wording::Variables(Vec::new()),
+        called: None,
         span: span.clone(),
     }
 }

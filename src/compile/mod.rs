@@ -1,6 +1,7 @@
 //! The syntax tree to the IR: names become constants or slots, and errors that need no
 //! running are found.
 
+mod boards;
 mod catalogue;
 mod clause;
 mod code;

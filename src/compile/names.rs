@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::graph::named_vertex;
 use super::{Catalogue, Compiler};
 use crate::error::{Error, Result, closest};
@@ -45,13 +47,27 @@ const SYNONYMS: [(&str, &str); 12] = [
     ("all", "any"),
 ];
 
-/// Whether a built-in name is newer than the first release, so that it must yield to any use that a user has for it.
+/// The built-in names of the first release.
+const FIRST_WORDS: &str = "\
+    true false nothing phi φ any even odd squares primes fibonacci self last p n d abs floor ceil sqrt gcd lcm isqrt ilog2 \
+    popcount bitand bitor fib nimmul divisors digits powers len sorted reversed replace remove zip tuples subsets partitions \
+    mex parts vertices misere misère period preperiod saltus sum count all min max nimsum g grundy outcome options winning \
+    positions remoteness aliquot at_least_half at_most_half chomp dawsons_chess dawsons_kayles dim empty_and_divide euclid \
+    fibonacci_nim fifteen grundys_game kayles lasker left_handed_queen mock_turtles moore nim odd_take officers parity_take \
+    ruler silver_dollar staircase subtract_prime subtract_square subtraction take_and_break three_coins treblecross \
+    turning_corners turning_turtles welter wythoff";
+
+/// Whether a built-in name is newer than those, so that it must yield to any use that a user has for it.
 pub(super) fn is_later_word(name: &str) -> bool {
-    name.eq_ignore_ascii_case("frac")
+    !FIRST_WORDS
+        .split(' ')
+        .contains(name.to_lowercase().as_str())
 }
 
 pub fn builtin_names() -> impl Iterator<Item = &'static str> {
-    let games = Catalogue::files().map(|(name, _)| name);
+    let games = Catalogue::files()
+        .chain(Catalogue::functions())
+        .map(|(name, _)| name);
     CONSTANTS
         .into_iter()
         .chain(Builtin::names())
@@ -92,6 +108,7 @@ impl Compiler<'_> {
         let is_function = Builtin::named(&lower).is_some() && constant(&lower).is_none();
         let is_defined = builtin.is_some()
             && !is_function
+            && !is_later_word(name)
             && (name == lower || Outcome::from_name(name).is_some());
         let is_vertex = self.scope.vertices.contains(name);
         if role == Role::Plain && (!is_defined || is_vertex) && self.ranging.is_some() {
@@ -196,7 +213,11 @@ impl Compiler<'_> {
             Role::Plain => plain().or_else(function),
         };
         let value = match value {
-            None => self.scope.catalogue.game(lower)?,
+            None => self
+                .scope
+                .catalogue
+                .game(lower)?
+                .or(self.scope.catalogue.function(lower)?),
             found => found,
         };
         Ok(value.map(ExprKind::Constant))

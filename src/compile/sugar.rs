@@ -1,13 +1,16 @@
 //! Moves as they were written, and the key that saved tables are found by.
 
-use crate::ir::{Arguments, Expr, KeyPart, Rules, Step};
-use crate::operators::Sizes;
+use std::rc::Rc;
+
+use crate::ir::{Arguments, Called, Expr, KeyPart, Rules, Step};
+use crate::operators::{Direction, Sizes};
 use crate::source::Span;
 
 pub struct WrittenMove {
     pub steps: Vec<Step>,
     pub action: Action,
     pub timing: Timing,
+    pub called: Option<Rc<Called>>,
     pub span: Span,
 }
 
@@ -23,6 +26,12 @@ pub enum Action {
     Take(Vec<Leg>, Option<Split>),
     Split(Split),
     MoveTo(Vec<Expr>),
+    Change {
+        field: usize,
+        from: Expr,
+        to: Vec<Expr>,
+        direction: Direction,
+    },
 }
 
 /// One amount, taken from each of some piles.
@@ -76,6 +85,7 @@ pub fn key(rules: &Rules, ends: Vec<Expr>, moves: Vec<WrittenMove>) -> Vec<KeyPa
         match action {
             Action::MoveTo(targets) => key.push(node("move", targets)),
             Action::Split(split) => key.push(split_key(split)),
+            Action::Change { .. } => unreachable!("games on boards are not saved"),
             Action::Take(legs, split) => key.extend(
                 legs.into_iter()
                     .flat_map(leg_key)

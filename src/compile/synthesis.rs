@@ -31,6 +31,10 @@ impl Synthesis<'_> {
         self.expr(ExprKind::Arithmetic(operator, left.into(), right.into()))
     }
 
+    pub fn not(self, condition: Expr) -> Expr {
+        self.expr(ExprKind::Not(condition.into()))
+    }
+
     pub fn compare(self, left: Expr, relation: Relation, right: Expr) -> Expr {
         self.expr(ExprKind::Compare(
             left.into(),

@@ -83,6 +83,9 @@ impl Evaluator<'_> {
     fn as_positions(&mut self, value: &Value, depth: usize, game: &Game) -> Result<Value> {
         let is_pile = |value: &Value| match value {
             Value::Int(_) => true,
+            Value::Board(_) | Value::Graph(_) => {
+                game.has_objects() || game.members[0].rules.coins.is_some()
+            }
             Value::Vertex(_) | Value::Outcome(_) => game
                 .vertices()
                 .is_some_and(|vertices| vertices.contains(value)),

@@ -4,7 +4,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Evaluator, counted, functions, lists};
+use super::{Evaluator, boards, counted, functions, graphs, lists};
 use crate::error::{Error, Result};
 use crate::ir::{Builtin, Fold, Gives, Primitive, Question, Signature, Value};
 
@@ -94,11 +94,28 @@ static ROWS: &[Row] = {
         row("remove(xs, v)", 2..=2, Anything, Remove, lists::remove),
         row("zip(xs, ys)", 2..=MANY, Anything, Opaque, lists::zip),
         row("tuples(A, B)", 1..=MANY, Anything, Tuples, lists::tuples),
-        row("subsets(xs, k)", 1..=2, Anything, Opaque, lists::subsets),
+        row("subsets(xs, k)", 1..=2, Anything, Subsets, lists::subsets),
         row("partitions(n)", 1..=1, Anything, Opaque, lists::partitions),
         row("mex(0, 1, 3)", 0..=MANY, Natural, Mex, functions::mex),
         row("parts(p)", 1..=1, Anything, Opaque, functions::parts),
-        row("vertices(G)", 1..=1, Anything, Opaque, functions::vertices),
+        row("board(rows, columns)", 1..=3, Anything, Opaque, boards::board),
+        row("rows(b)", 1..=1, Anything, Side, boards::rows),
+        row("columns(b)", 1..=1, Anything, Side, boards::columns),
+        row("cells(b, piece)", 1..=2, Anything, Cells, boards::cells),
+        row("put(b, cell, piece)", 3..=3, Anything, Opaque, boards::put),
+        row("occurs(pattern, b)", 2..=2, Anything, Occurs, boards::occurs),
+        // Only clauses call these two, as no name of the user's holds a space.
+        row("a forbid", 3..=3, Anything, Occurs, boards::occurs),
+        row("a change", 4..=4, Anything, Changes, boards::changes),
+        row("graph(vertices, edges)", 2..=2, Anything, Opaque, graphs::graph),
+        row("vertices(G)", 1..=1, Anything, Vertices, graphs::vertices),
+        row("edges(G)", 1..=1, Anything, Edges, graphs::edges),
+        row("neighbours(G, v)", 2..=2, Anything, Neighbours, graphs::neighbours),
+        row("degree(G, v)", 2..=2, Anything, Degree, graphs::degree),
+        row("delete(G, v)", 2..=MANY, Anything, Delete, graphs::delete),
+        row("cut(G, e)", 2..=2, Anything, Cut, graphs::cut),
+        row("component(G, v)", 2..=2, Anything, Component, graphs::component),
+        row("components(G)", 1..=1, Anything, Opaque, graphs::components),
         row("misere(p)", 1..=1, Anything, Misere, |_, call| call.values[0].misere()),
         row("period(G)", 1..=1, Anything, Periodicity, functions::period),
         row("preperiod(G)", 1..=1, Anything, Periodicity, functions::preperiod),
@@ -119,7 +136,11 @@ static ROWS: &[Row] = {
     ]
 };
 
-const OTHER_SPELLINGS: [(&str, &str); 2] = [("misère", "misere"), ("grundy", "g")];
+const OTHER_SPELLINGS: [(&str, &str); 3] = [
+    ("neighbors", "neighbours"),
+    ("misère", "misere"),
+    ("grundy", "g"),
+];
 
 pub fn fitting(number: impl TryInto<i64>) -> Result<Value> {
     number
@@ -190,6 +211,7 @@ impl Builtin {
     pub fn names() -> impl Iterator<Item = &'static str> {
         Builtin::all()
             .map(Builtin::name)
+            .filter(|name| !name.contains(' '))
             .chain(OTHER_SPELLINGS.map(|(other, _)| other))
     }
 

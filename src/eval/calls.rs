@@ -121,6 +121,13 @@ impl Evaluator<'_> {
             (Value::List(_), _) => {
                 Err(Error::input("a list takes one index").help("write `xs[i]` or `xs[a..b]`"))
             }
+            (Value::Board(board), _) => {
+                let indices = indices
+                    .iter()
+                    .map(|index| self.eval(index, frame))
+                    .collect::<Result<Vec<_>>>()?;
+                super::boards::part_of(&board, &indices, self.budget)
+            }
             (Value::Family(family, misere), _) => {
                 let values = indices
                     .iter()

@@ -122,11 +122,6 @@ pub fn parts(_: &mut Evaluator, call: &Call) -> Result<Value> {
     Ok(position.parts.iter().map(alone).collect_vec().into())
 }
 
-pub fn vertices(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
-    let positions = evaluator.vertices(call.values[0].game()?)?;
-    Ok(positions.into_iter().map(Value::from).collect_vec().into())
-}
-
 pub fn period(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     fitting(
         evaluator

@@ -218,6 +218,29 @@ impl Evaluator<'_> {
         self.budget.unwatched(|| Set::of(items).into())
     }
 
+    pub(super) fn union(&mut self, a: &Rc<Set>, b: &Rc<Set>) -> Result<Value> {
+        if !is_small(a) || !is_small(b) {
+            // Only sets of whole numbers can stay unlisted.
+            for set in [a, b] {
+                Value::Set(set.clone())
+                    .listed_members()
+                    .into_iter()
+                    .flatten()
+                    .try_for_each(|item| item.int().map(drop))?;
+            }
+            let sets = [a, b].into_iter().flat_map(|set| match &**set {
+                Set::Union(sets) => sets.clone(),
+                _ => vec![set.clone()],
+            });
+            return Ok(Set::Union(sets.collect()).into());
+        }
+        let mut items = Vec::new();
+        [a, b]
+            .into_iter()
+            .try_for_each(|set| self.extend(&mut items, &Value::Set(set.clone())))?;
+        Ok(Set::of(items).into())
+    }
+
     pub fn except(&mut self, kept: &Value, left_out: &Value) -> Result<Value> {
         let set = match kept {
             Value::Set(set) => set,

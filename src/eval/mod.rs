@@ -2,13 +2,16 @@
 
 mod amounts;
 mod bare;
+mod boards;
 mod builtins;
 mod calls;
 mod divisors;
 mod endless;
+mod fields;
 mod folds;
 mod functions;
 mod generated;
+mod graphs;
 mod lists;
 mod members;
 mod moves;
@@ -26,6 +29,7 @@ pub use bare::mixes_numbers_with_positions;
 pub use calls::{item_or_slice, list_index};
 pub use divisors::{list_divisors, trial_factor};
 pub use endless::never_falls;
+pub use fields::mentioned_pieces;
 pub use moves::Offer;
 pub use operators::{arithmetic, has_property, whole_arithmetic};
 

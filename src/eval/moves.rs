@@ -12,19 +12,19 @@ use crate::ir::{
     Clause, ClauseStep, Expr, ExprKind, Fields, Instance, Part, Position, Target, Value, Way,
 };
 
+use crate::operators::FieldKind;
+
 /// One move, with all that its wording needs.
 pub struct Offer<'m> {
     pub clause: &'m Clause,
-    frame: &'m [Value],
+    pub frame: &'m [Value],
     /// What takes the place of the part that moved.
     pub result: &'m [Part],
 }
 
 impl Offer<'_> {
     pub fn way(&self) -> Way {
-        self.clause
-            .wording
-            .way(|slot| self.frame.get(slot).cloned())
+        self.clause.way(|slot| self.frame.get(slot).cloned())
     }
 }
 
@@ -72,8 +72,13 @@ impl Evaluator<'_> {
                 format!("{part} is not a legal position"),
             )
             .help(format!(
-                "`{}` requires `{}`",
+                "`{}` {} `{}`",
                 part.game.family.header(),
+                if is_whole_clause(condition) {
+                    "has the rule"
+                } else {
+                    "requires"
+                },
                 condition.span.one_line()
             ))),
         }
@@ -199,7 +204,8 @@ impl Evaluator<'_> {
                 Value::List(items) => {
                     numbers.extend(items.iter().map(Value::int).collect::<Result<Fields>>()?)
                 }
-                number => numbers.push(number.int()?),
+                Value::Int(number) => numbers.push(number),
+                object => numbers.push(self.field_number(game, numbers.len(), &object)?),
             }
         }
         let parts = numbers
@@ -233,10 +239,20 @@ impl Evaluator<'_> {
             Value::List(items) if items.iter().any(|item| matches!(item, Value::Position(_))) => {
                 self.move_to_position(turn, &sum_of(items)?, frame)
             }
+            Value::List(items)
+                if rules.is_one_pile()
+                    && rules.fields[0].kind == FieldKind::Set
+                    && !matches!(items.first(), Some(Value::Set(_))) =>
+            {
+                Err(rules.fields[0].refusal(&value))
+            }
             Value::List(items) if items.is_empty() && rules.scalar_count() > 0 => {
                 self.offer(turn, &mut [], frame)
             }
             Value::List(items) => self.move_to_fields(turn, items, frame),
+            Value::Set(_) if rules.has_objects() => {
+                self.move_to_fields(turn, std::slice::from_ref(&value), frame)
+            }
             Value::Set(_) if rules.is_one_pile() => {
                 super::members::check_finite(&value)?;
                 self.each(&value, &mut |evaluator, pile| {
@@ -261,13 +277,18 @@ impl Evaluator<'_> {
         let game = &turn.part.game;
         let rules = &game.rules;
 
+        let is_spread = |place: usize| match rules.has_objects() {
+            true => place >= rules.scalar_count(),
+            false => !items.iter().all(Value::is_collection),
+        };
         let mut fields = Fields::with_capacity(items.len());
         for item in items {
             match item {
-                Value::List(list)
-                    if rules.has_list() && !items.iter().all(Value::is_collection) =>
-                {
+                Value::List(list) if rules.has_list() && is_spread(fields.len()) => {
                     fields.extend(list.iter().map(Value::int).collect::<Result<Fields>>()?)
+                }
+                _ if rules.has_objects() => {
+                    fields.push(self.field_number(game, fields.len(), item)?)
                 }
                 _ => fields.push(item.int()?),
             }
@@ -299,6 +320,14 @@ impl Evaluator<'_> {
             .help("write `max(0, …)` if that part should be empty, or guard the move with `if`")),
         }
     }
+}
+
+/// Whether a requirement stands for a `forbid` or `coins`, whose text it then shares with its parts.
+fn is_whole_clause(condition: &Expr) -> bool {
+    condition
+        .children()
+        .first()
+        .is_some_and(|inner| inner.span == condition.span)
 }
 
 fn check_circled_plus(target: &Expr, value: &Value) -> Result<()> {

@@ -56,6 +56,14 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
             budget.spend((a.len() + b.len()) as u64)?;
             Ok([&a[..], &b[..]].concat().into())
         }
+        (Add, Value::Board(a), Value::Board(b)) => super::boards::joined(a, b, budget),
+        (Multiply, Value::Board(board), count) | (Multiply, count, Value::Board(board)) => super::boards::repeated(board, count.int()?, budget),
+        (Add, Value::Set(a), Value::Set(b)) => Evaluator::new(budget, None).union(a, b),
+        (Add, Value::Set(_), other) | (Add, other, Value::Set(_)) if !other.is_collection() => {
+            Err(other.mismatch("a second set").help("`+` unites two sets: write `xs + {v}` for one more member, and `{x + 1 for x in xs}` to shift them all"))
+        }
+        (Subtract, Value::Set(_), _) => Err(Error::input("`-` does not take members out of a set").help("write `xs except {k}`")),
+        (Add, Value::Graph(_), Value::Graph(_)) => Err(Error::input("graphs cannot be added").help("to play on several, give them all to the game, as in `t(G, H)`")),
         (Add, Value::List(_), other) | (Add, other, Value::List(_)) => {
             Err(other.mismatch("a second list").help(
                 "`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set",
@@ -138,8 +146,13 @@ fn copies(position: &Position, count: i64, budget: &Budget) -> Result<Value> {
     })?;
     let parts = count.saturating_mul(position.parts.len());
     budget.reserve(parts.saturating_mul(size_of::<crate::ir::Part>()))?;
+    if count > 1 && position.parts.iter().any(|part| part.is_pictured) {
+        return Err(Position::two_pictures());
+    }
+    let mut parts = position.parts.iter().cycle().take(parts).cloned().collect();
+    crate::ir::cancel_coins(&mut parts);
     Ok(Position {
-        parts: position.parts.iter().cycle().take(parts).cloned().collect(),
+        parts,
         misere: position.misere,
     }
     .into())

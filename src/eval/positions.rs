@@ -6,10 +6,12 @@ use smallvec::SmallVec;
 
 use super::calls::Given;
 use super::{Evaluator, Frame, store};
-use crate::error::{At, Error, ErrorKind, Result, closest, counted};
+use crate::error::{At, Error, ErrorKind, Result, counted};
 use crate::ir::{
     Arguments, Expr, Family, Fields, Game, Instance, Origin, Part, Position, Question, Value,
 };
+
+use crate::operators::FieldKind;
 
 /// A `...` parameter keeps a longer range whole.
 const SPREAD_PARAMETER: u64 = 1 << 16;
@@ -136,14 +138,38 @@ impl Evaluator<'_> {
             }
             return Ok(position);
         }
-        let values = self.spread(given.positional)?;
+        let values = self.spread(given.positional, Some(game))?;
+        if let Some(only) = game.single()
+            && let Some(first) = only.rules.coins
+            && let Some(picture) = values.iter().find_map(|value| {
+                if let Value::Board(board) = value {
+                    Some(board)
+                } else {
+                    None
+                }
+            })
+        {
+            if values.len() + given.named.len() > 1 {
+                return Err(Position::two_pictures());
+            }
+            position.parts = super::fields::heads(only, first, picture)?.into();
+            position
+                .parts
+                .iter_mut()
+                .try_for_each(|part| self.note_if_spent(part))?;
+            return Ok(position);
+        }
         let labels: SmallVec<[&str; 2]> = given.named.iter().map(|(label, _)| *label).collect();
         game.bind(values.len(), &labels, &mut |game, origins| {
             let mut fields = Fields::new();
             for origin in origins {
                 match *origin {
-                    Origin::Given(place) => fields.push(field_number(game, &values[place])?),
-                    Origin::Named(place) => fields.push(field_number(game, &given.named[place].1)?),
+                    Origin::Given(place) => {
+                        fields.push(self.field_number(game, fields.len(), &values[place])?)
+                    }
+                    Origin::Named(place) => {
+                        fields.push(self.field_number(game, fields.len(), &given.named[place].1)?)
+                    }
                     Origin::NamedList(place) => {
                         fields.extend(self.whole_numbers(&given.named[place].1)?)
                     }
@@ -151,9 +177,19 @@ impl Evaluator<'_> {
                     Origin::Default(default) => {
                         let mut frame = game.frame();
                         for (earlier, &number) in game.rules.fields.iter().zip(&fields) {
-                            frame[earlier.slot] = Value::Int(number);
+                            let objects = game
+                                .rules
+                                .layout
+                                .objects()
+                                .filter(|_| earlier.kind != FieldKind::Number);
+                            frame[earlier.slot] =
+                                objects.map_or(Value::Int(number), |objects| objects.value(number));
                         }
-                        fields.push(self.deeper(|evaluator| evaluator.int(default, &mut frame))?);
+                        let value = self.deeper(|evaluator| evaluator.eval(default, &mut frame))?;
+                        fields.push(
+                            self.field_number(game, fields.len(), &value)
+                                .at(&default.span)?,
+                        );
                     }
                 }
             }
@@ -164,6 +200,15 @@ impl Evaluator<'_> {
             self.note_if_spent(&mut part)
                 .map(|()| position.parts.push(part))
         })?;
+        // A pair that cancels is no excuse for a coin that is not there.
+        if !position.parts.iter().any(|part| {
+            part.game
+                .rules
+                .coins
+                .is_some_and(|first| part.fields.iter().any(|&field| field < first))
+        }) {
+            crate::ir::cancel_coins(&mut position.parts);
+        }
         Ok(position)
     }
 
@@ -206,27 +251,6 @@ impl Evaluator<'_> {
                 .position(&Game::of(instance.clone()), given)
                 .at(&start.positional[0].span)
         })
-    }
-
-    fn spread(
-        &mut self,
-        values: smallvec::SmallVec<[Value; 4]>,
-    ) -> Result<smallvec::SmallVec<[Value; 4]>> {
-        if !values.iter().any(Value::is_collection) {
-            return Ok(values);
-        }
-        let mut items = Vec::new();
-        for value in values {
-            match value.is_collection() {
-                true => self.extend(&mut items, &value)?,
-                false => items.push(value),
-            }
-        }
-        if items.iter().any(Value::is_collection) {
-            return Err(Error::input("a list of lists is not a position")
-                .help("for the sum of several positions write `sum(G(t) for t in lists)`"));
-        }
-        Ok(items.into())
     }
 
     pub fn ask(
@@ -296,7 +320,7 @@ impl Evaluator<'_> {
             other => matches!(other, Value::Position(_)),
         };
         if given.named.is_empty() && given.positional.iter().any(holds_position) {
-            return sum_of(&self.spread(given.positional)?);
+            return sum_of(&self.spread(given.positional, None)?);
         }
         match (&given.positional[..], current) {
             ([game @ (Value::Game(_) | Value::Family(..)), ..], _) => {
@@ -336,19 +360,4 @@ pub fn negative(part: &Part) -> Error {
 
 fn is_vertex_of(game: Option<&Value>, vertex: &Value) -> bool {
     matches!(game, Some(Value::Game(game)) if game.vertices().is_some_and(|vertices| vertices.contains(vertex)))
-}
-
-fn field_number(game: &Instance, value: &Value) -> Result<i64> {
-    let Some(vertices) = game.rules.layout.vertices() else {
-        return value.int();
-    };
-    let index = vertices.get_index_of(value).ok_or_else(|| {
-        let names: Vec<String> = vertices.iter().map(Value::to_string).collect();
-        let help = match closest(&value.to_string(), names.iter().map(String::as_str)) {
-            Some(name) => format!("did you mean `{name}`?"),
-            None => format!("`vertices({game})` lists them"),
-        };
-        Error::input(format!("{} is not a vertex of `{game}`", value.brief())).help(help)
-    })?;
-    Ok(index as i64)
 }

@@ -62,7 +62,14 @@ impl Instance {
             return Err(self.no_such_field(label));
         }
         let miscount = || {
-            let wanted = counted(rules.scalar_count(), "number");
+            let wanted = counted(
+                rules.scalar_count(),
+                if rules.has_objects() {
+                    "argument"
+                } else {
+                    "number"
+                },
+            );
             Error::input(format!("`{self}` takes {wanted}, but was given {count}"))
                 .help(self.usage())
         };
@@ -106,9 +113,11 @@ impl Instance {
             return Err(Error::missing_last());
         }
         if self.rules.is_one_pile() && count > 1 {
-            return Err(Error::input(
-                "a list of several numbers could mean a choice or several piles",
-            )
+            return Err(Error::input(if self.rules.has_objects() {
+                "a list could mean a choice or several parts"
+            } else {
+                "a list of several numbers could mean a choice or several piles"
+            })
             .help("`move to a or b` is a choice; `move to self(a, b)` leaves two piles"));
         }
         if !self.rules.accepts(count) {

@@ -52,7 +52,22 @@ pub enum Primitive {
     Replace,
     Remove,
     Tuples,
+    Subsets,
     Misere,
+    /// `rows` and `columns`.
+    Side,
+    Cells,
+    /// With a direction as its third argument, it serves `forbid`.
+    Occurs,
+    /// What a `change` can make of a board. Its arguments are that board, both patterns and the direction.
+    Changes,
+    Vertices,
+    Edges,
+    Neighbours,
+    Degree,
+    Delete,
+    Cut,
+    Component,
     Fold(Fold),
     Ask(Question),
     /// A question about a whole game.

@@ -10,6 +10,7 @@ pub struct Clause {
     pub steps: Vec<ClauseStep>,
     pub target: Target,
     pub wording: Wording,
+    pub called: Option<Rc<Called>>,
     pub span: Span,
 }
 
@@ -64,6 +65,14 @@ pub enum Wording {
     Variables(Vec<(String, Slot)>),
 }
 
+/// The user's own words for a move.
+pub struct Called {
+    /// Each stretch of text, and the expression that follows it.
+    pub pieces: Vec<(String, Option<Expr>)>,
+    /// The clause's `for` variables.
+    pub variables: Vec<Slot>,
+}
+
 /// An amount that leaves one pile, and perhaps joins another.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Transfer<Amount = i64, Pile = usize> {
@@ -79,6 +88,17 @@ pub enum Way {
     Take(Vec<Transfer>, bool),
     Split,
     To(Vec<(String, Value)>),
+    /// With the values of its variables, and the way that it would have with no words of its own.
+    Called(Rc<Called>, Vec<(Slot, Value)>, Box<Way>),
+}
+
+impl Way {
+    pub fn plain(&self) -> &Way {
+        match self {
+            Way::Called(_, _, plain) => plain,
+            plain => plain,
+        }
+    }
 }
 
 impl ClauseStep {
@@ -111,6 +131,29 @@ impl Clause {
         self.steps.iter().flat_map(ClauseStep::exprs).chain(target)
     }
 
+    /// The slots that its words are made from.
+    pub fn worded_slots(&self) -> Vec<Slot> {
+        let called = self
+            .called
+            .iter()
+            .flat_map(|called| &called.variables)
+            .copied();
+        itertools::Itertools::unique(self.wording.slots().into_iter().chain(called)).collect()
+    }
+
+    /// Whatever `value_in` does not know is left out.
+    pub fn way(&self, value_in: impl Fn(Slot) -> Option<Value>) -> Way {
+        let plain = self.wording.way(&value_in);
+        let Some(called) = &self.called else {
+            return plain;
+        };
+        let values = called
+            .variables
+            .iter()
+            .filter_map(|&slot| Some((slot, value_in(slot)?)));
+        Way::Called(called.clone(), values.collect(), Box::new(plain))
+    }
+
     /// Whether its form shows that no move leaves a sum.
     pub fn leaves_one_part(&self) -> bool {
         matches!(self.target, Target::Numbers(_))
@@ -122,7 +165,7 @@ impl Clause {
 }
 
 impl Wording {
-    pub fn slots(&self) -> Vec<Slot> {
+    fn slots(&self) -> Vec<Slot> {
         match self {
             Wording::Take(transfers, _) => transfers
                 .iter()
@@ -133,8 +176,7 @@ impl Wording {
         }
     }
 
-    /// Whatever `value_in` does not know is left out.
-    pub fn way(&self, value_in: impl Fn(Slot) -> Option<Value>) -> Way {
+    fn way(&self, value_in: impl Fn(Slot) -> Option<Value>) -> Way {
         let number = |slot| value_in(slot)?.int().ok();
         let pile = |slot| usize::try_from(number(slot)? - 1).ok();
         let transfer = |own: &Transfer<Slot, Slot>| {

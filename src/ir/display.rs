@@ -53,6 +53,8 @@ impl Display for Value {
             Value::Vertex(name) => write!(f, "{name}"),
             Value::List(items) => write!(f, "[{}]", items.iter().map(Element).format(", ")),
             Value::Set(set) => write!(f, "{set}"),
+            Value::Board(board) => write!(f, "{board}"),
+            Value::Graph(graph) => write!(f, "{graph}"),
             Value::Family(family, misere) => {
                 let declared = family.rules().is_ok_and(|rules| rules.misere);
                 played(f, *misere && !declared, &family.name)
@@ -192,9 +194,8 @@ impl Part {
     pub fn arguments(&self) -> String {
         let mut texts = match self.declared() {
             [] => vec!["[]".to_string()],
-            numbers => numbers
-                .iter()
-                .map(|&number| self.game.rules.layout.value(number).to_string())
+            numbers => (0..numbers.len())
+                .map(|place| self.value_at(place).to_string())
                 .collect(),
         };
         texts.extend(

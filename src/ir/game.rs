@@ -8,9 +8,9 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Arguments, Clause, Expr, Slot, Step, Value};
-use crate::casts::ToIndex;
+use super::{Arguments, Clause, Expr, Objects, Slot, Step, Value};
 use crate::error::{Error, Result};
+use crate::operators::FieldKind;
 
 /// In a game's frame: the game itself, then the position, `last`, the parameters and the fields.
 pub const SELF_SLOT: Slot = 0;
@@ -39,7 +39,10 @@ pub struct Rules {
     pub misere: bool,
     pub clauses: Vec<Clause>,
     pub requires: Vec<Expr>,
-
+    /// The number of the first coin, if a position is the heads in one row of coins.
+    pub coins: Option<i64>,
+    /// What gives a board that draws a position, and the number of its first row and column.
+    pub picture: Option<(Expr, i64)>,
     pub start: Option<Arguments>,
     pub claims: Vec<Expr>,
     /// Whether they say how play starts.
@@ -58,6 +61,8 @@ pub enum Layout {
     WithLast,
     /// One place in this list of vertices.
     Vertex(IndexSet<Value>),
+    /// One for each field, of which some stand for boards, sets or graphs. With whether `last` follows.
+    Objects(Objects, bool),
 }
 
 /// A piece of the rules as they were written, with no names.
@@ -71,6 +76,7 @@ pub enum KeyPart {
 pub struct Declared {
     pub name: String,
     pub slot: Slot,
+    pub kind: FieldKind,
     pub takes_rest: bool,
     pub default: Option<Expr>,
 }
@@ -177,10 +183,14 @@ impl Family {
 
 impl Declared {
     fn written(&self) -> String {
+        let name = match self.kind {
+            FieldKind::Number => self.name.clone(),
+            kind => format!("{}: {}", self.name, kind.word()),
+        };
         match &self.default {
-            Some(default) => format!("{} = {}", self.name, default.span.one_line()),
-            None if self.takes_rest => format!("{}...", self.name),
-            None => self.name.clone(),
+            Some(default) => format!("{name} = {}", default.span.one_line()),
+            None if self.takes_rest => format!("{name}..."),
+            None => name,
         }
     }
 }
@@ -191,6 +201,7 @@ impl Layout {
         match self {
             Layout::Piles | Layout::Vertex(_) => 0,
             Layout::WithLast => 1,
+            Layout::Objects(_, has_last) => usize::from(*has_last),
         }
     }
 
@@ -198,22 +209,22 @@ impl Layout {
     pub fn is_numeric(&self) -> bool {
         match self {
             Layout::Piles | Layout::WithLast => true,
-            Layout::Vertex(_) => false,
+            Layout::Vertex(_) | Layout::Objects(..) => false,
         }
     }
 
     pub fn vertices(&self) -> Option<&IndexSet<Value>> {
         match self {
-            Layout::Piles | Layout::WithLast => None,
+            Layout::Piles | Layout::WithLast | Layout::Objects(..) => None,
             Layout::Vertex(vertices) => Some(vertices),
         }
     }
 
-    /// The value that one of the numbers stands for.
-    pub fn value(&self, number: i64) -> Value {
-        self.vertices().map_or(Value::Int(number), |vertices| {
-            vertices[number.to_index()].clone()
-        })
+    pub fn objects(&self) -> Option<&Objects> {
+        match self {
+            Layout::Objects(objects, _) => Some(objects),
+            _ => None,
+        }
     }
 }
 
@@ -232,6 +243,8 @@ impl Rules {
             misere: false,
             clauses: Vec::new(),
             requires: Vec::new(),
+            coins: None,
+            picture: None,
             start: None,
             claims: Vec::new(),
             has_first: false,
@@ -242,7 +255,7 @@ impl Rules {
     }
 
     pub fn has_last(&self) -> bool {
-        matches!(self.layout, Layout::WithLast)
+        self.layout.hidden() > 0
     }
 
     /// Whether a position is the size of one pile, and nothing else.
@@ -257,6 +270,15 @@ impl Rules {
         } else {
             count.max(1)
         }
+    }
+
+    /// The field to which a position's number at this place belongs.
+    pub fn field_at(&self, place: usize) -> &Declared {
+        &self.fields[place.min(self.fields.len() - 1)]
+    }
+
+    pub fn has_objects(&self) -> bool {
+        self.layout.objects().is_some()
     }
 
     pub fn has_list(&self) -> bool {
@@ -339,6 +361,19 @@ impl Game {
 
     pub fn vertices(&self) -> Option<&IndexSet<Value>> {
         self.single()?.rules.layout.vertices()
+    }
+
+    pub fn has_objects(&self) -> bool {
+        self.members.iter().any(|member| member.rules.has_objects())
+    }
+
+    /// Fails unless its positions can be counted through, as `statement` must.
+    pub fn check_countable(&self, statement: &str) -> Result<()> {
+        match self.has_objects() {
+            true => Err(Error::input(format!("the positions of `{self}` are not numbers, so `{statement}` has nothing to range over"))
+                .help(format!("`{self}(…)` asks about one position, and `table {self}(…)` about all that it can reach; for a family, write `[g({self}(…)) for n in 1..9]`"))),
+            false => Ok(()),
+        }
     }
 
     pub(super) fn identity(&self) -> (bool, Vec<u64>) {

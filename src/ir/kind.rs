@@ -15,6 +15,8 @@ pub enum Kind {
     Vertex,
     List,
     Set,
+    Board,
+    Graph,
     Game,
     Position,
     Function,
@@ -38,6 +40,8 @@ impl fmt::Display for Kind {
             Kind::Vertex => "a vertex",
             Kind::List => "a list",
             Kind::Set => "a set",
+            Kind::Board => "a board",
+            Kind::Graph => "a graph",
             Kind::Game => "a game",
             Kind::Position => "a position",
             Kind::Function => "a function",
@@ -68,6 +72,8 @@ impl Value {
                 error.help(format!("give it its parameters: `{}[…]`", family.name))
             }
             Value::Game(_) => error.help(format!("a position of it is written `{self}(…)`")),
+            Value::Board(_) => error.help("`cells(b)` gives its cells, `b[r, c]` a piece, and `rows(b)` and `columns(b)` its size"),
+            Value::Graph(_) => error.help("`vertices(G)` and `edges(G)` give its members"),
             Value::Function(_) => error.help(format!("call it: `{self}(…)`")),
             _ => error,
         }

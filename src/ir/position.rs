@@ -4,13 +4,16 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
+use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::{Instance, LAST_SLOT, Value};
+use super::{Instance, LAST_SLOT, Layout, Value};
+use crate::casts::ToIndex;
 use crate::error::{Error, Result};
+use crate::operators::FieldKind;
 
-/// A part's game and numbers.
-type Key<'p> = (u64, &'p [i64]);
+/// A part's game, objects and numbers. An object's number depends on when it was first met, so it must not decide an order.
+type Key<'p> = (u64, Option<&'p Value>, &'p [i64]);
 
 pub type Fields = SmallVec<[i64; 4]>;
 
@@ -22,6 +25,10 @@ pub struct Part {
     /// It is blank and has no move, so that a position is the same without it. Only
     /// `Evaluator::note_if_spent` can tell, and every part that may be compared must have been there.
     pub is_spent: bool,
+    /// It is a head in a picture of coins.
+    pub is_pictured: bool,
+    /// Its object, or a list of its objects, which keeps their numbers alive.
+    held: Option<Value>,
 }
 
 #[derive(Clone, Default)]
@@ -36,11 +43,54 @@ impl Part {
     }
 
     pub fn of(game: &Rc<Instance>, fields: Fields) -> Part {
+        let held = game.rules.layout.objects().map(|objects| {
+            let own = game
+                .rules
+                .fields
+                .iter()
+                .zip(&fields)
+                .filter(|(field, _)| field.kind != FieldKind::Number);
+            let own = own.map(|(_, &number)| objects.value(number));
+            own.exactly_one()
+                .unwrap_or_else(|several| several.collect_vec().into())
+        });
         Part {
             game: game.clone(),
             fields,
             is_spent: false,
+            is_pictured: false,
+            held,
         }
+    }
+
+    /// The value that one of its declared numbers stands for.
+    pub fn value_at(&self, place: usize) -> Value {
+        let (rules, number) = (&self.game.rules, self.fields[place]);
+        match &rules.layout {
+            Layout::Vertex(vertices) => vertices[number.to_index()].clone(),
+            Layout::Objects(objects, _) if rules.field_at(place).kind != FieldKind::Number => {
+                objects.value(number)
+            }
+            _ => Value::Int(number),
+        }
+    }
+
+    /// The same part with another board, set or graph in one field.
+    pub fn with_object(
+        &self,
+        field: usize,
+        object: &Value,
+        budget: &crate::budget::Budget,
+    ) -> Result<Part> {
+        let mut fields = self.fields.clone();
+        fields[field] = self
+            .game
+            .rules
+            .layout
+            .objects()
+            .expect("the field holds an object")
+            .number(object, budget)?;
+        Ok(Part::of(&self.game, fields))
     }
 
     pub fn declared(&self) -> &[i64] {
@@ -60,7 +110,7 @@ impl Part {
         let rules = &self.game.rules;
         match rules.fields[index].takes_rest {
             true => Value::ints(self.declared()[index..].iter().copied()),
-            false => rules.layout.value(self.fields[index]),
+            false => self.value_at(index),
         }
     }
 
@@ -68,7 +118,7 @@ impl Part {
     pub fn frame(&self) -> Vec<Value> {
         let mut frame = self.game.frame();
         for (index, field) in self.game.rules.fields.iter().enumerate() {
-            frame[field.slot] = if field.takes_rest {
+            frame[field.slot] = if field.takes_rest || field.kind != FieldKind::Number {
                 self.field(index)
             } else {
                 Value::Int(self.fields[index])
@@ -78,21 +128,42 @@ impl Part {
         frame
     }
 
-    /// Whether its declared fields are all 0.
+    /// Whether its declared fields are all 0 or empty.
     pub fn is_blank(&self) -> bool {
-        self.declared()
-            .iter()
-            .all(|&number| matches!(self.game.rules.layout.value(number), Value::Int(0)))
+        (0..self.declared().len()).all(|place| match self.value_at(place) {
+            Value::Set(set) => set.len() == Some(0),
+            Value::Graph(graph) => graph.size() == 0,
+            other => matches!(other, Value::Int(0)),
+        })
     }
 
-    fn key(&self) -> Key<'_> {
-        (self.game.id, &self.fields)
+    pub fn key(&self) -> Key<'_> {
+        (self.game.id, self.held.as_ref(), &self.fields)
     }
+}
+
+/// A coin that is turned twice is as it was, so equal heads cancel.
+pub fn cancel_coins<A: smallvec::Array<Item = Part>>(parts: &mut SmallVec<A>) {
+    let is_coin = |part: &Part| part.game.rules.coins.is_some();
+    if parts.len() < 2 || !parts.iter().any(is_coin) {
+        return;
+    }
+    let mut counts = parts
+        .iter()
+        .filter(|part| is_coin(part))
+        .map(|part| (part.game.id, part.fields.clone()))
+        .counts();
+    parts.retain(|part| {
+        !is_coin(part)
+            || counts
+                .remove(&(part.game.id, part.fields.clone()))
+                .is_some_and(|count| count % 2 == 1)
+    });
 }
 
 impl PartialEq for Part {
     fn eq(&self, other: &Part) -> bool {
-        self.key() == other.key()
+        (self.game.id, &self.fields) == (other.game.id, &other.fields)
     }
 }
 
@@ -100,7 +171,7 @@ impl Eq for Part {}
 
 impl Hash for Part {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.key().hash(state);
+        (self.game.id, &self.fields[..]).hash(state);
     }
 }
 
@@ -130,8 +201,33 @@ impl Position {
         } else if self.misere != other.misere && !other.is_neutral() {
             return Err(Position::mixed_play());
         }
+        let pictured = other
+            .parts
+            .iter()
+            .filter(|part| part.is_pictured)
+            .map(|part| part.game.id)
+            .dedup();
+        if pictured.into_iter().any(|game| {
+            self.parts
+                .iter()
+                .any(|part| part.is_pictured && part.game.id == game)
+        }) {
+            return Err(Position::two_pictures());
+        }
         self.parts.extend(other.parts.iter().cloned());
+        if other
+            .parts
+            .iter()
+            .any(|part| part.game.rules.coins.is_some())
+        {
+            cancel_coins(&mut self.parts);
+        }
         Ok(())
+    }
+
+    pub fn two_pictures() -> Error {
+        Error::input("all the coins of a game lie in one row, so a position cannot have two pictures of them")
+            .help("draw the whole row in one picture; for two separate rows, compare their values: `g(p) xor g(q)`")
     }
 
     pub fn mixed_play() -> Error {
@@ -145,8 +241,15 @@ impl Position {
             .iter()
             .chain(result)
             .chain(&self.parts[index + 1..]);
+        let mut parts = parts
+            .map(|part| Part {
+                is_pictured: false,
+                ..part.clone()
+            })
+            .collect();
+        cancel_coins(&mut parts);
         Position {
-            parts: parts.cloned().collect(),
+            parts,
             misere: self.misere,
         }
     }

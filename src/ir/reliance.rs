@@ -88,6 +88,8 @@ impl<'a> Reliance<'a> {
             | Value::Exact(_)
             | Value::Infinite(_)
             | Value::Outcome(_)
+            | Value::Board(_)
+            | Value::Graph(_)
             | Value::Vertex(_) => None,
         }
     }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Builtin, Exact, Family, FunctionCode, Game, Kind, Position, Set};
+use super::{Board, Builtin, Exact, Family, FunctionCode, Game, Graph, Kind, Position, Set};
 use crate::error::Result;
 use crate::theory::{Grundy, Outcome};
 
@@ -22,6 +22,8 @@ pub enum Value {
     Vertex(Rc<String>),
     List(Rc<Vec<Value>>),
     Set(Rc<Set>),
+    Board(Rc<Board>),
+    Graph(Rc<Graph>),
     /// A game that still needs its parameters, and whether it is played misère.
     Family(Rc<Family>, bool),
     Game(Rc<Game>),
@@ -35,6 +37,8 @@ pub enum Function {
     /// With the game that was current where the name was written.
     Builtin(Builtin, Option<Value>),
 }
+
+const MOST_HASHED: usize = 1 << 12;
 
 /// Stands among finite values for a position that is not legal.
 pub const ILLEGAL: i64 = -1;
@@ -68,6 +72,18 @@ impl From<Set> for Value {
     }
 }
 
+impl From<Board> for Value {
+    fn from(board: Board) -> Value {
+        Value::Board(Rc::new(board))
+    }
+}
+
+impl From<Graph> for Value {
+    fn from(graph: Graph) -> Value {
+        Value::Graph(Rc::new(graph))
+    }
+}
+
 impl From<Position> for Value {
     fn from(position: Position) -> Value {
         Value::Position(Rc::new(position))
@@ -98,6 +114,8 @@ impl Value {
             Value::Vertex(_) => Kind::Vertex,
             Value::List(_) => Kind::List,
             Value::Set(_) => Kind::Set,
+            Value::Board(_) => Kind::Board,
+            Value::Graph(_) => Kind::Graph,
             Value::Family(..) | Value::Game(_) => Kind::Game,
             Value::Position(_) => Kind::Position,
             Value::Function(_) => Kind::Function,
@@ -159,6 +177,28 @@ impl Value {
         }
     }
 
+    pub fn board(&self) -> Result<&Rc<Board>> {
+        match self {
+            Value::Board(board) => Ok(board),
+            _ => Err(self.mismatch("a board")),
+        }
+    }
+
+    pub fn graph(&self) -> Result<&Rc<Graph>> {
+        match self {
+            Value::Graph(graph) => Ok(graph),
+            _ => Err(self.mismatch("a graph")),
+        }
+    }
+
+    /// The members of a set that lists them, as a field's set does.
+    pub fn listed_members(&self) -> Option<&[Value]> {
+        match self {
+            Value::Set(set) if let Set::Items(items) = &**set => Some(items),
+            _ => None,
+        }
+    }
+
     pub fn game(&self) -> Result<&Rc<Game>> {
         match self {
             Value::Game(game) => Ok(game),
@@ -197,6 +237,8 @@ impl Value {
             Value::Game(_) => 9,
             Value::Position(_) => 10,
             Value::Function(_) => 11,
+            Value::Board(_) => 12,
+            Value::Graph(_) => 13,
         }
     }
 }
@@ -216,6 +258,8 @@ impl Ord for Value {
             (Vertex(a), Vertex(b)) => a.cmp(b),
             (List(a), List(b)) => a.cmp(b),
             (Set(a), Set(b)) => a.order(b),
+            (Board(a), Board(b)) => a.cmp(b),
+            (Graph(a), Graph(b)) => a.cmp(b),
             (Family(a, x), Family(b, y)) => (a.id, x).cmp(&(b.id, y)),
             (Game(a), Game(b)) => a.identity().cmp(&b.identity()),
             (Position(a), Position(b)) => a.cmp(b),
@@ -246,7 +290,20 @@ impl Hash for Value {
             Value::Exact(number) => number.hash(state),
             Value::Vertex(name) => name.hash(state),
             Value::List(items) => items.hash(state),
-            Value::Set(set) => set.len().hash(state),
+            // A range equals the listed set of its members.
+            Value::Set(set) => match &**set {
+                Set::Items(items) => items
+                    .iter()
+                    .take(MOST_HASHED)
+                    .for_each(|item| item.hash(state)),
+                Set::Range(range) => range
+                    .iter()
+                    .take(MOST_HASHED)
+                    .for_each(|item| item.hash(state)),
+                _ => {}
+            },
+            Value::Board(board) => board.hash(state),
+            Value::Graph(graph) => graph.hash(state),
             Value::Position(position) => position.hash(state),
             _ => self.rank().hash(state),
         }

@@ -101,7 +101,7 @@ impl<'a> Lowering<'a> {
         if !turn.rising.iter().all(rises) {
             return Err(not_linear());
         }
-        let slots = turn.clause.wording.slots().into_iter();
+        let slots = turn.clause.worded_slots().into_iter();
         turn.shown = slots.filter_map(|slot| Some((slot, term(slot)?))).collect();
         match &turn.clause.target {
             Target::Written(targets) | Target::Numbers(targets) if self.nim_sums.is_some() => {

@@ -93,6 +93,18 @@ impl Lowering<'_> {
             | Primitive::Remove
             | Primitive::Ask(_)
             | Primitive::Periodicity
+            | Primitive::Subsets
+            | Primitive::Side
+            | Primitive::Cells
+            | Primitive::Occurs
+            | Primitive::Changes
+            | Primitive::Vertices
+            | Primitive::Edges
+            | Primitive::Neighbours
+            | Primitive::Degree
+            | Primitive::Delete
+            | Primitive::Cut
+            | Primitive::Component
             | Primitive::Opaque => return Err(not_linear()),
         })
     }

@@ -86,7 +86,8 @@ impl Form {
         let legal = linear(budget, || {
             lowering().with_unrolling(|lowering| lowering.legality(&fields))
         })?
-        .ok();
+        .ok()
+        .filter(|_| !game.rules.has_objects() || game.rules.requires.is_empty());
         let mut form = Form {
             game: game.clone(),
             arity,

@@ -76,6 +76,9 @@ impl Machine {
 
     /// The same for a clause that has no linear form.
     pub fn for_clause(form: &Form, clause: usize, budget: &Budget) -> Result<Option<Machine>> {
+        if form.game.rules.has_objects() {
+            return Ok(None);
+        }
         let compiled = compile(budget, form.arity, |builder| {
             builder.clause(&form.game, form.arity, clause)
         })?;

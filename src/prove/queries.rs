@@ -218,7 +218,7 @@ fn concrete(played: &crate::linear::Move, game: &Instance, budget: &Budget) -> R
             .map(|()| part)
     };
     Ok(FoundMove {
-        way: game.rules.clauses[played.clause].wording.way(shown),
+        way: game.rules.clauses[played.clause].way(shown),
         result: played.pieces().iter().map(part).try_collect()?,
     })
 }

@@ -167,7 +167,12 @@ impl System {
         for (index, (game, own)) in subject.parts.iter().enumerate() {
             if !game.rules.layout.is_numeric() {
                 return Err(beyond(format!(
-                    "`{game}` is a graph, whose vertices are not numbers to reason about"
+                    "the positions of `{game}` are not numbers to reason about"
+                )));
+            }
+            if game.rules.coins.is_some() && subject.misere && subject.parts.len() > 1 {
+                return Err(beyond(format!(
+                    "in misère play, the heads of `{game}` cancel in a way that the prover does not follow"
                 )));
             }
             let form = samples.form(game, *own)?;

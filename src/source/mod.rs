@@ -59,11 +59,28 @@ impl Span {
 
     /// The text on one line, without comments.
     pub fn one_line(&self) -> String {
-        let code = self
-            .text()
-            .lines()
-            .filter_map(|line| line.split('#').next());
-        code.map(str::trim).collect::<Vec<_>>().join(" ")
+        let (mut region, mut text) = (Region::Code, String::new());
+        for line in self.text().split_inclusive('\n') {
+            let is_row = region == Region::Quoted;
+            let code: String = line
+                .chars()
+                .filter(|&c| {
+                    region = region.after(c);
+                    region != Region::Comment
+                })
+                .collect();
+            let is_margin = text.ends_with(normal::is_quote)
+                || code.trim().starts_with(normal::is_quote)
+                || code.trim().is_empty();
+            text += match is_row {
+                true if is_margin => "",
+                true => "|",
+                false if text.is_empty() => "",
+                false => " ",
+            };
+            text += code.trim();
+        }
+        text
     }
 
     fn before(&self) -> &str {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::lookalikes;
 
-fn is_quote(c: char) -> bool {
+pub fn is_quote(c: char) -> bool {
     matches!(c, '"' | '“' | '”' | '„')
 }
 
@@ -20,7 +20,7 @@ pub enum Region {
 impl Region {
     pub fn after(self, c: char) -> Region {
         match (self, c) {
-            (_, '\n') => Region::Code,
+            (Region::Comment, '\n') => Region::Code,
             (Region::Code, '#') => Region::Comment,
             (Region::Code, c) if is_quote(c) => Region::Quoted,
             (Region::Quoted, c) if is_quote(c) => Region::Code,

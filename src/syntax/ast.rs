@@ -1,6 +1,6 @@
 //! The syntax tree.
 
-use crate::operators::{Arithmetic, Connective, Property, Relation, Sizes};
+use crate::operators::{Arithmetic, Connective, Direction, FieldKind, Property, Relation, Sizes};
 use crate::source::Span;
 
 #[derive(Clone, Debug)]
@@ -58,6 +58,7 @@ pub struct Game {
 #[derive(Clone, Debug)]
 pub struct Declared {
     pub name: Name,
+    pub kind: FieldKind,
     pub takes_rest: bool,
     pub default: Option<Expr>,
 }
@@ -88,6 +89,8 @@ pub enum ClauseKind {
         first: bool,
         action: Action,
         steps: Vec<Step>,
+        /// Each stretch of its words, and the expression that follows it.
+        called: Option<Vec<(String, Option<Expr>)>>,
     },
     Branch {
         condition: Expr,
@@ -100,6 +103,11 @@ pub enum ClauseKind {
     Start(Vec<Item>),
     Misere,
     Claim(Expr),
+    Forbid(Vec<Expr>, Direction),
+    /// With the number of the first.
+    Coins(i64),
+    /// With the number of its first row and column.
+    Picture(Expr, i64),
 }
 
 #[derive(Clone, Debug)]
@@ -107,6 +115,7 @@ pub enum Action {
     Take(Vec<Leg>, Option<Split>),
     Split(Split),
     MoveTo(Vec<Expr>),
+    Change(Expr, Vec<Expr>, Direction),
 }
 
 /// `AMOUNTS from PILES onto PILE`.
@@ -171,6 +180,10 @@ pub struct Item {
 pub enum ExprKind {
     Number(i64),
     Code,
+    /// Its text is its span.
+    Board,
+    /// Each trail is vertices, with an edge from one to the next.
+    Graph(Vec<Vec<i64>>),
     Name,
     /// `inf{…}`.
     Infinite(Box<Expr>),
@@ -223,7 +236,7 @@ impl ExprKind {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match self {
-            Number(_) | Code | Name => vec![],
+            Number(_) | Code | Board | Graph(_) | Name => vec![],
             Infinite(a) | Group(a) | Negate(a) | Not(a) | Is(a, _) | Field(a, _) => vec![a],
             Arithmetic(_, a, b) | Logic(_, a, b) | Except(a, b) | Find(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],

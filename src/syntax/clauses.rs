@@ -27,6 +27,13 @@ impl Builder {
             Rule::end => ClauseKind::End(self.inner_expr(&pair)?),
             Rule::claim => ClauseKind::Claim(self.inner_expr(&pair)?),
             Rule::misere => ClauseKind::Misere,
+            Rule::forbid => self
+                .patterns(&pair)
+                .map(|(patterns, direction)| ClauseKind::Forbid(patterns, direction))?,
+            Rule::coins => ClauseKind::Coins(self.first_number(&pair)?),
+            Rule::picture => {
+                ClauseKind::Picture(self.inner_expr(&pair)?, self.first_number(&pair)?)
+            }
             Rule::start => {
                 let values = self.exprs(&pair, Rule::expr)?.into_iter();
                 ClauseKind::Start(values.map(|value| Item { label: None, value }).collect())
@@ -77,6 +84,11 @@ impl Builder {
         }
         let action = match (&take, optional(pair, Rule::move_to), split) {
             (Some(take), _, split) => Action::Take(self.legs(take)?, split),
+            (_, _, split) if let Some(change) = optional(pair, Rule::change) => {
+                split.map_or(Ok(()), |split| Err(misplaced().at(&split.span)))?;
+                let (patterns, direction) = self.patterns(&change)?;
+                Action::Change(self.expr(child(&change, Rule::term))?, patterns, direction)
+            }
             (_, Some(_), Some(split)) => return Err(misplaced().at(&split.span)),
             (_, Some(targets), None) => Action::MoveTo(self.targets(&targets)?),
             (_, _, split) => Action::Split(split.expect("a move is one of the three")),
@@ -86,6 +98,9 @@ impl Builder {
             first: optional(pair, Rule::kw_first).is_some(),
             action,
             steps: steps.transpose()?.unwrap_or_default(),
+            called: optional(pair, Rule::called)
+                .map(|called| self.called(&called))
+                .transpose()?,
         })
     }
 

@@ -23,6 +23,19 @@ impl Completeness {
     pub fn of(text: &str) -> Completeness {
         let code = prepare::blank_comments(&normalize(text));
         match prepare::open_bracket(&code) {
+            // A board may run over several lines, but a file's name or a topic may not.
+            _ if let Some(open) = prepare::open_quote(&code) => {
+                match code[..open].trim_end().to_lowercase() {
+                    before
+                        if before.ends_with("import")
+                            || before.ends_with("help")
+                            || before.ends_with("called") =>
+                    {
+                        Completeness::Finished
+                    }
+                    _ => Completeness::InsideBrackets,
+                }
+            }
             _ if !is_unfinished(&code) => Completeness::Finished,
             Some(_) => Completeness::InsideBrackets,
             None => Completeness::Unfinished,

@@ -84,6 +84,8 @@ impl Builder {
             }
             Rule::number => ExprKind::Number(number(&span)?),
             Rule::code => ExprKind::Code,
+            Rule::board => ExprKind::Board,
+            Rule::drawn_graph => self.drawn_graph(&pair)?,
             Rule::name => ExprKind::Name,
             Rule::infinite => ExprKind::Infinite(Box::new(self.expr(child(&pair, Rule::curly))?)),
             Rule::conditional => {
@@ -276,7 +278,7 @@ fn check_chain(first: &Expr, rest: &[(Relation, Expr)], span: &Span) -> Result<(
     Ok(())
 }
 
-fn number(span: &Span) -> Result<i64> {
+pub(super) fn number(span: &Span) -> Result<i64> {
     let text = span.text().replace('_', "").to_lowercase();
     let digits = text.split('e').next().unwrap_or_default();
     if digits.len() > 1 && digits.starts_with('0') {

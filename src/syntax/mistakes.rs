@@ -17,6 +17,9 @@ pub const KEYWORDS: [&str; 25] = [
     "games", "help", "explain", "plot", "play",
 ];
 
+/// These start one only where they cannot be a name of the user's.
+pub const LATER_KEYWORDS: [&str; 4] = ["change", "forbid", "coins", "picture"];
+
 pub const INNER_WORDS: [&str; 14] = [
     "from", "onto", "then", "else", "for", "step", "except", "into", "equal", "unequal", "and",
     "implies", "divides", "split",
@@ -219,7 +222,7 @@ impl Stop<'_> {
         } else if self.is_at_start() && self.is_in_block() && self.expects(Rule::moves) {
             match self.is_statement(self.statement()) {
    true => Error::input("a game can hold only clauses").help("close the game with `}` before asking questions"),
-   false => Error::input(format!("`{}` does not start a clause", token.text())).help("clauses start with take, split, move to, if, let, require, end if, start, misere or claim"),
+   false => Error::input(format!("`{}` does not start a clause", token.text())).help("clauses start with take, split, move to, change, if, let, require, forbid, end if, start, misere, coins, picture or claim"),
  }
         } else {
             return None;
@@ -289,6 +292,9 @@ impl Stop<'_> {
         let keyword = self
             .keyword
             .map_or_else(|| self.first_word().text().to_lowercase(), String::from);
+        if self.expects(Rule::joint) || self.expects(Rule::end_name) {
+            return examples("graph").unwrap_or_default().to_string();
+        }
         let follows_value = self.expects(Rule::plus) && self.rest().starts_with(is_letter);
         let closes_nothing = self.rest().starts_with([')', ']', '}'])
             && prepare::open_bracket(&self.code[..self.offset]).is_none();
@@ -366,6 +372,8 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
         Rule::close_curly => (1, "`}`"),
         Rule::arrow => (1, "`->`"),
         Rule::string => (1, "a file name in double quotes"),
+        Rule::words => (1, "words in double quotes"),
+        Rule::joint => (1, "`--`"),
         Rule::property => (1, "odd, even, prime, square, infinite, P, N or D"),
         Rule::expr
         | Rule::term
@@ -398,7 +406,12 @@ fn examples(keyword: &str) -> Option<&'static str> {
         "split" => "examples: `split into 2`, `split into 2 unequal`",
         "move" => "examples: `move to n // 2`, `move to (x - k, y) for k in 1..x`",
         "game" => "example: `game two_piles(x, y) { take any from x or y }`",
-        "graph" => "example: `graph maze { A -> B, C; B -> C }`",
+        "graph" => {
+            "a game is `graph maze { A -> B, C; B -> C }`, and a graph to play on `graph { 1 -- 2 -- 3; 4 }`"
+        }
+        "change" => "examples: `change \".\" to \"x\"`, `change \"..\" to \"##\" any way round`",
+        "forbid" => "example: `forbid \"xx\" any way round`",
+        "coins" => "examples: `coins from 1`, `coins from 0`",
         "let" => "examples: `let size = 12`, `let twice(k) = 2 * k`",
         "if" => "a rule is `if c { take 1 } else { take 2 }`; a value is `if c then a else b`",
         "end" => "example: `end if n >= 100`",

@@ -1,6 +1,7 @@
 //! Text to a syntax tree with spans. Knows nothing of games.
 
 pub mod ast;
+mod boards;
 mod clauses;
 mod completeness;
 mod expressions;
@@ -25,8 +26,8 @@ use crate::source::{Source, Span};
 pub use completeness::Completeness;
 pub use habits::for_name as habit_for_name;
 pub use mistakes::INNER_WORDS;
-pub use mistakes::{KEYWORDS, first_word, is_letter, keyword_clash};
-pub use prepare::{comment_start, only_code};
+pub use mistakes::{KEYWORDS, LATER_KEYWORDS, first_word, is_letter, keyword_clash};
+pub use prepare::{only_code, stretches};
 pub use request::Request;
 pub use salvage::statement_around;
 
@@ -111,9 +112,8 @@ pub fn expression(name: &str, text: &str) -> Result<ast::Expr> {
 /// About the most memory that parsing a text takes.
 pub fn memory_needed(text: &str) -> usize {
     const BYTES_FOR_A_WORD: usize = 700;
-    let code = text.lines().filter_map(|line| line.split('#').next());
-    let words = code
-        .flat_map(|line| line.split(|c| !is_letter(c)))
+    let words = prepare::blank_comments(text)
+        .split(|c| !is_letter(c))
         .filter(|word| !word.is_empty())
         .count()
         + text.matches(['(', '[', '{']).count();

@@ -16,12 +16,37 @@ pub fn only_code(text: &str) -> String {
     blank(text, |region| region != Region::Code)
 }
 
-pub fn comment_start(line: &str) -> Option<usize> {
-    let mut region = Region::Code;
-    line.find(|c| {
-        region = region.after(c);
-        region == Region::Comment
-    })
+/// Each comment, and each stretch in quotes but for its closing mark.
+pub fn stretches(text: &str) -> Vec<(Region, std::ops::Range<usize>)> {
+    let (mut region, mut found) = (Region::Code, Vec::<(Region, std::ops::Range<usize>)>::new());
+    for (place, c) in text.char_indices() {
+        let before = std::mem::replace(&mut region, Region::Code);
+        region = before.after(c);
+        match found.last_mut() {
+            _ if region == Region::Code => {}
+            Some((_, range)) if region == before => range.end = place + c.len_utf8(),
+            _ => found.push((region, place..place + c.len_utf8())),
+        }
+    }
+    found
+}
+
+/// The offset of a quotation mark that is never closed.
+pub fn open_quote(code: &str) -> Option<usize> {
+    let quoted = stretches(code)
+        .into_iter()
+        .filter(|(region, _)| *region == Region::Quoted)
+        .map(|(_, range)| range)
+        .collect::<Vec<_>>();
+    let last = quoted.last().filter(|last| last.end == code.len())?;
+    // A later mark has closed the one at fault, and so on; the first stretch that spans lines is the likeliest.
+    Some(
+        quoted
+            .iter()
+            .find(|&range| code[range.clone()].contains('\n'))
+            .unwrap_or(last)
+            .start,
+    )
 }
 
 fn blank(text: &str, hidden: impl Fn(Region) -> bool) -> String {
@@ -70,8 +95,15 @@ pub fn deepest_nesting(code: &str) -> usize {
     deepest
 }
 
-/// Refuses what the grammar must not be given: deep nesting, and `//` comments.
+/// Refuses what the grammar must not be given: open quotes, deep nesting, and `//` comments.
 pub fn check_outline(source: &Rc<Source>, code: &str) -> Result<()> {
+    if let Some(start) = open_quote(code) {
+        let end = start + code[start..].chars().next().map_or(0, char::len_utf8);
+        return Err(Error::input("these quotes are never closed")
+            .at(&Span::new(source, start..end))
+            .label("opened here")
+            .help("add the matching `\"`"));
+    }
     let mut offset = 0;
     for line in code.split_inclusive('\n') {
         let text = line.trim_start();
@@ -100,8 +132,17 @@ pub fn check_outline(source: &Rc<Source>, code: &str) -> Result<()> {
 
 /// The `##` lines between the previous statement and the one that starts at `start`.
 /// Those directly above come last; an empty string stands for each gap.
-pub fn notes_above(text: &str, start: usize) -> Vec<String> {
-    let mut lines = text[..start].rsplit('\n');
+pub fn notes_above(text: &str, code: &str, start: usize) -> Vec<String> {
+    // The last row of a board may start with `##` too.
+    let after_code = code[..start].trim_end().len();
+    let first_line = if after_code == 0 {
+        0
+    } else {
+        text[after_code..start]
+            .find('\n')
+            .map_or(start, |end| after_code + end)
+    };
+    let mut lines = text[first_line..start].rsplit('\n');
     if lines.next().is_some_and(|before| !before.trim().is_empty()) {
         return Vec::new();
     }

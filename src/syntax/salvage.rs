@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{is_letter, prepare};
 
 /// Words that go on from the line above.
-const CONTINUING: [&str; 9] = [
-    "and", "or", "for", "from", "onto", "then", "else", "except", "step",
+const CONTINUING: [&str; 10] = [
+    "called", "and", "or", "for", "from", "onto", "then", "else", "except", "step",
 ];
 
 /// Whether the line end at this place lies inside a statement.

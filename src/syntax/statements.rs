@@ -7,7 +7,11 @@ use crate::error::{Error, Result};
 impl Builder {
     /// One statement, or for `g(4), g(6)` one for each value.
     pub(super) fn statements(&mut self, pair: Pair) -> Result<Vec<Statement>> {
-        let mut notes = prepare::notes_above(&self.source.text, self.span(&pair).range().start);
+        let mut notes = prepare::notes_above(
+            &self.source.text,
+            pair.get_input(),
+            self.span(&pair).range().start,
+        );
         if pair.as_rule() != Rule::value {
             return Ok(vec![Statement {
                 span: self.span(&pair),
@@ -163,6 +167,7 @@ impl Builder {
     fn declared(&mut self, pair: &Pair) -> Result<Declared> {
         Ok(Declared {
             name: self.name(&child(pair, Rule::name)),
+            kind: self.field_kind(pair)?,
             takes_rest: optional(pair, Rule::ellipsis).is_some(),
             default: self.exprs(pair, Rule::expr)?.pop(),
         })
@@ -171,6 +176,11 @@ impl Builder {
     fn graph(&mut self, pair: &Pair) -> Result<Graph> {
         let mut lines = Vec::new();
         for line in children(pair, Rule::arrows) {
+            if let Some(joint) = optional(&line, Rule::joint) {
+                let name = child(pair, Rule::name);
+                return Err(Error::input("a graph with a name is a game, whose arrows are its moves").at(&self.span(&joint)).help(format!(
+                    "write `->` for a move; for a graph to play on, write `let {} = graph {{ 1 -- 2 }}`", name.as_str())));
+            }
             let mut groups = Vec::new();
             for group in children(&line, Rule::vertices) {
                 let vertices = group.into_inner().filter(|p| p.as_rule() != Rule::comma);
