@@ -25,6 +25,10 @@ pub const LOOP_BEFORE_MACHINE: u64 = 1 << 15;
 pub const LOOP_BEFORE_PROOF: u64 = 3_000_000;
 /// The prover's try at a loop that could also just be run.
 pub const LOOP_PROOF: u64 = 1 << 26;
+/// The search of a board, set or graph, before a mirror strategy is looked for.
+pub const BEFORE_MIRROR: u64 = 1 << 20;
+/// Looking for one.
+pub const MIRROR: u64 = 1 << 24;
 /// About three hours. A question that plainly needs more is refused at once.
 pub const HOPELESS: u64 = 10_000_000_000_000;
 /// The least work between two savings of a table that is still growing.
@@ -68,6 +72,10 @@ pub const EVIDENCE: u64 = 1 << 31;
 pub const CLAIMED_ANSWER: u64 = 1 << 24;
 /// Choosing the move that wins fastest, while a player waits.
 pub const FASTEST_WIN: u64 = 1 << 25;
+/// Working out one picture, or one move's words.
+pub const DESCRIPTION: u64 = 1 << 20;
+/// Going through the moves for one whose words have been typed.
+pub const TYPED_WORDS: u64 = 1 << 27;
 /// One position of a new game, in the search for slips. Every definition pays this.
 pub const WARNING: u64 = 1 << 14;
 

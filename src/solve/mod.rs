@@ -1,5 +1,6 @@
 //! Values and outcomes from moves: dense tables, search, and backward analysis.
 
+mod derived;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod marks;
@@ -14,6 +15,7 @@ mod tests;
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
+pub use derived::Shortcuts;
 #[cfg(fuzzing)]
 pub use fuzzing::resume_from;
 use rustc_hash::FxHashMap;
@@ -57,7 +59,6 @@ pub struct Solver {
     profiles: FxHashMap<(u64, usize), Rc<Profile>>,
     parts: PartGraph,
     loopy: Loopy,
-
     pub store: Option<Rc<dyn tables::stored::Store>>,
 }
 
@@ -142,22 +143,83 @@ impl Solver {
             return Ok(known);
         }
         let value = match parts {
-            [part] => {
-                let space = self.space(Some(&part.game), part.fields.len(), misere, budget)?;
-                self.solve_part(space, &part.fields, want, is_tabling, budget)?
+            _ if parts.iter().any(|part| part.game.rules.has_objects()) => {
+                self.solve_objects(parts, (misere, want), is_tabling, budget)?
             }
-            _ => {
-                let key = search::sums::key(&self.parts.state(parts, budget)?);
-                let space = self.space(None, key.len(), misere, budget)?;
-                self.search(space, &key, want, budget)?
-            }
+            _ => self.solve_reduced(parts, (misere, want), is_tabling, budget)?,
         };
         if let Some(value) = value {
             return Ok(Grundy::Finite(value.into()));
         }
+        if let Some(coin) = parts
+            .iter()
+            .find(|part| part.game.rules.coins.is_some() && !misere)
+        {
+            return Err(Error::input(format!(
+                "play from {coin} can go on for ever, so the values of its coins do not add"
+            ))
+            .help("in a game of `coins`, let a move turn only coins that come before its head"));
+        }
         let state = self.parts.state(parts, budget)?;
         self.loopy
             .solve(&mut self.parts, state, misere, want, budget)
+    }
+
+    /// `None` if play can return to a position.
+    fn solve_objects(
+        &mut self,
+        parts: &[Part],
+        (misere, want): (bool, Want),
+        is_tabling: &mut bool,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
+        if let ([part], false) = (parts, misere)
+            && let Some(value) = self.parts.shortcuts.value(part, want, budget)?
+        {
+            return Ok(Some(value));
+        }
+        let pieces = self.parts.shortcuts.reduced(parts, budget)?;
+        if misere {
+            return self.solve_reduced(&pieces, (misere, want), is_tabling, budget);
+        }
+        let (want, mut sum) = (if pieces.len() == 1 { want } else { Want::Value }, 0);
+        for piece in pieces.chunks(1) {
+            // A piece may fit a mask, or have no move that opens another, where the whole does not.
+            let quick = if piece == parts {
+                None
+            } else {
+                self.parts.shortcuts.value(&piece[0], want, budget)?
+            };
+            match quick.map_or_else(
+                || self.solve_reduced(piece, (false, want), is_tabling, budget),
+                |value| Ok(Some(value)),
+            )? {
+                Some(value) => sum ^= value,
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(sum))
+    }
+
+    /// The same for one part, or a misère sum, to which no shortcut is left to apply.
+    fn solve_reduced(
+        &mut self,
+        parts: &[Part],
+        (misere, want): (bool, Want),
+        is_tabling: &mut bool,
+        budget: &Budget,
+    ) -> Result<Option<u32>> {
+        if let [part] = parts {
+            let space = self.space(Some(&part.game), part.fields.len(), misere, budget)?;
+            return self.solve_part(space, &part.fields, want, is_tabling, budget);
+        }
+        let key = search::sums::key(&self.parts.state(parts, budget)?);
+        let space = self.space(None, key.len(), misere, budget)?;
+        self.search(space, &key, want, budget)
+    }
+
+    pub fn shortcuts(&mut self) -> &mut Shortcuts {
+        &mut self.parts.shortcuts
     }
 
     /// Whether finding this position's value met a way for play to return to a position.
@@ -233,6 +295,9 @@ impl Solver {
     /// How the value of a part, or of a misère sum, has been found.
     pub fn method(&self, parts: &[Part], misere: bool) -> String {
         match parts {
+            [part] if !misere && let Some(method) = self.parts.shortcuts.method(&part.game) => {
+                method.to_string()
+            }
             [part] if let Some(space) = self.space_of(part, misere) => space.method(&part.fields),
             [_] => "search".to_string(),
             _ => "search of the whole sum".to_string(),
@@ -241,7 +306,10 @@ impl Solver {
 
     /// A line for each table and search so far.
     pub fn methods(&self) -> impl Iterator<Item = String> {
-        self.spaces.iter().flat_map(Space::methods)
+        self.spaces
+            .iter()
+            .flat_map(Space::methods)
+            .chain(self.parts.shortcuts.methods())
     }
 
     /// Adds what a table holds of up to `most` positions: this one, and those with a larger last number.
@@ -262,10 +330,15 @@ impl Solver {
     /// Drops every table, to make room.
     pub fn forget(&mut self) {
         self.save();
+        let games = self.parts.shortcuts.games();
         *self = Solver {
             store: self.store.take(),
             ..Solver::default()
         };
+        games
+            .iter()
+            .filter_map(|game| game.rules.layout.objects())
+            .for_each(crate::ir::Objects::release_unused);
     }
 }
 

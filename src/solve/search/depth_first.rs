@@ -107,6 +107,12 @@ impl Client for Looker<'_, '_> {
         if self.look.want == Want::Value && run.count > 1 {
             self.look.budget.foresee(run.size() * LOOKUP_STEPS)?;
         }
+        if run.parts.iter().any(|(game, _)| game.rules.has_objects()) {
+            return run.each(|numbers| {
+                self.solver
+                    .look_at_objects(&run.parts_at(numbers), self.index, self.look)
+            });
+        }
         match self.is_own(run.parts) {
             true => run.each(|numbers| self.solver.look_at_own(self.index, numbers, self.look)),
             false => {
@@ -370,6 +376,24 @@ impl Solver {
             }),
             _ => run.each(|numbers| self.look_at_parts(&spaces, numbers, look)),
         }
+    }
+
+    #[inline(never)]
+    fn look_at_objects(&mut self, option: &[Part], from: usize, look: &mut Look) -> Result<Flow> {
+        let pieces = self.parts.shortcuts.reduced(option, look.budget)?;
+        let games: Vec<_> = pieces
+            .iter()
+            .map(|piece| (piece.game.clone(), piece.fields.len()))
+            .collect();
+        let numbers: Numbers = pieces
+            .iter()
+            .flat_map(|piece| piece.fields.iter().copied())
+            .collect();
+        self.look_elsewhere(
+            &Run::single(&games, &numbers),
+            self.spaces[from].misere,
+            look,
+        )
     }
 
     fn look_at_sum(&mut self, state: &sums::State, look: &mut Look) -> Result<Flow> {

@@ -26,12 +26,17 @@ pub struct PartGraph {
     parts: IndexSet<Part, FxBuildHasher>,
     has_move: Vec<bool>,
     options: Vec<Option<Rc<[State]>>>,
+    pub shortcuts: crate::solve::Shortcuts,
 }
 
 impl PartGraph {
     pub fn state(&mut self, parts: &[Part], budget: &Budget) -> Result<State> {
+        let has_objects = parts.iter().any(|part| part.game.rules.has_objects());
+        let reduced = has_objects
+            .then(|| self.shortcuts.reduced(parts, budget))
+            .transpose()?;
         let mut state = State::new();
-        for part in parts {
+        for part in reduced.as_deref().unwrap_or(parts) {
             budget.spend(8)?;
             let id = match self.parts.get_index_of(part) {
                 Some(id) => id,
@@ -50,7 +55,17 @@ impl PartGraph {
             state.extend(self.has_move[id].then_some(id.narrow::<u32>()));
         }
         state.sort_unstable();
-        Ok(state)
+        Ok(self.without_pairs_of_coins(state))
+    }
+
+    fn without_pairs_of_coins(&self, mut state: State) -> State {
+        let is_pair = |pair: &[u32]| {
+            pair[0] == pair[1] && self.parts[pair[0] as usize].game.rules.coins.is_some()
+        };
+        while let Some(place) = state.windows(2).position(is_pair) {
+            state.drain(place..place + 2);
+        }
+        state
     }
 
     fn part_options(&mut self, id: u32, budget: &Budget) -> Result<Rc<[State]>> {
@@ -73,7 +88,10 @@ impl PartGraph {
             for result in self.part_options(id, budget)?.iter() {
                 budget.spend(4 + state.len() as u64)?;
                 let others = state[..index].iter().chain(&state[index + 1..]);
-                budget.push(&mut options, others.merge(result).copied().collect())?;
+                budget.push(
+                    &mut options,
+                    self.without_pairs_of_coins(others.merge(result).copied().collect()),
+                )?;
             }
         }
         Ok(options)
