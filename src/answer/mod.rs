@@ -5,6 +5,7 @@
 
 mod automaton;
 mod diagnostic;
+mod drawing;
 mod play;
 mod points;
 mod position;
@@ -20,6 +21,7 @@ use serde::Serialize;
 pub use crate::theory::{Grundy, Outcome, Periodicity};
 pub use automaton::*;
 pub use diagnostic::*;
+pub use drawing::*;
 pub use play::*;
 pub(crate) use points::*;
 pub use position::*;
@@ -135,6 +137,9 @@ pub struct Listing {
     pub summary: String,
     /// False for the user's own.
     pub built_in: bool,
+    /// For a built-in game, a position that is worth playing.
+    #[serde(skip)]
+    pub example: Option<String>,
 }
 
 impl From<Body> for Answer {

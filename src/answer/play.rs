@@ -1,8 +1,8 @@
-//! What happens in a match, and what to draw.
+//! What happens in a match.
 
 use serde::Serialize;
 
-use super::{Move, Outcome};
+use super::{Drawing, Move, Outcome};
 
 /// One thing that `play` has to say.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -136,54 +136,4 @@ pub struct NumberedMove {
     /// The move.
     #[serde(flatten)]
     pub played: Move,
-}
-
-/// A position as something to draw.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Drawing {
-    /// Piles and tokens, each with its label.
-    Rows(Vec<(String, Row)>),
-    /// Coins on a strip of squares that are numbered from 0.
-    #[non_exhaustive]
-    Strip {
-        /// The last square.
-        end: i64,
-        /// The squares that hold one.
-        coins: Vec<i64>,
-    },
-    /// A piece on a board. Each pair is across and then down, from 0.
-    #[non_exhaustive]
-    Board {
-        /// The names of the two numbers.
-        axes: [String; 2],
-        /// The last square.
-        end: [i64; 2],
-        /// Where it stands.
-        piece: [i64; 2],
-        /// Where it can go.
-        targets: Vec<[i64; 2]>,
-    },
-    /// Tokens on a small graph. Each number is a place in `vertices`.
-    #[non_exhaustive]
-    Graph {
-        /// Their names.
-        vertices: Vec<String>,
-        /// From and to.
-        arrows: Vec<[usize; 2]>,
-        /// One for each part of the position.
-        tokens: Vec<usize>,
-    },
-}
-
-/// One line of a [`Drawing`].
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Row {
-    /// So many stones.
-    Pile(i64),
-    /// The amount of the previous move.
-    Last(i64),
-    /// A token's vertex, and those that it can go to.
-    Token(String, Vec<String>),
 }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Application, Grid, Grundy, Lemma, Outcome, Pattern, Proof};
+use super::{Application, Figure, Grid, Grundy, Lemma, Outcome, Pattern, Proof};
 
 /// Who wins a position, and how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -21,6 +21,12 @@ pub struct Report {
     /// How many winning moves there are, if only the first few are listed.
     #[serde(skip_serializing_if = "Option::is_none", serialize_with = "count")]
     pub winning_count: Option<u128>,
+    /// Where `winning` is out of reach, one winning move that is known all the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub one_winning: Option<Move>,
+    /// Its boards, graphs, coins and pictures.
+    #[serde(skip)]
+    pub figures: Vec<Figure>,
     /// For a sum in normal play, each part and its value.
     #[serde(skip)]
     pub parts: Vec<(String, Grundy)>,
@@ -164,4 +170,31 @@ pub enum Reason {
     Applied(Application),
     /// An automaton gives it, or a formula that is too long to go through.
     Lemma(Lemma),
+    /// No move bears on more than one of these parts, so their values add.
+    Parts(Vec<(String, i64)>),
+    /// One player has an answer to every move.
+    Mirror(Mirror),
+}
+
+/// A strategy that pairs the moves off.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Mirror {
+    /// The move with which the first player sets it up. With none, it is the second player's.
+    pub opening: Option<Move>,
+    /// On a board, what takes a move to its answer.
+    pub(crate) symmetry: Option<Reflection>,
+    /// The words of the first few moves, and of their answers.
+    pub pairs: Vec<[String; 2]>,
+    /// How many pairs there are.
+    pub pair_count: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reflection {
+    HalfTurn,
+    TopToBottom,
+    LeftToRight,
+    FallingDiagonal,
+    RisingDiagonal,
 }

@@ -1,7 +1,7 @@
 //! All that is worth saying about one position, and the move to play from it.
 
 use super::strategy::has_large_pile;
-use super::{Concern, Engine, Played, moves};
+use super::{Concern, Engine, Played, Scene, moves};
 use crate::answer::{Basis, Report};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
@@ -53,9 +53,20 @@ impl Analyst<'_> {
 
     pub fn report(&mut self, position: &Position) -> Result<Report> {
         let outcome = self.outcome(position)?;
-        let mut winning = match self.winning_moves(position, Some(LONGEST_LIST)) {
+        // A mirror strategy can win a board whose other moves are far beyond search.
+        let opening = if outcome == Outcome::N {
+            self.engine.mirror_opening(position)?
+        } else {
+            None
+        };
+        let list = |analyst: &mut Self| analyst.winning_moves(position, Some(LONGEST_LIST));
+        let listed = match opening {
+            Some(_) => self.if_in_reach(effort::REPORT_EXTRA / 4, list),
+            None => list(self).map(Some),
+        };
+        let mut winning = match listed {
             Err(error) if error.kind == ErrorKind::Limit => None,
-            moves => Some(moves?),
+            moves => moves?,
         };
         if let Some(moves) = winning
             .as_mut()
@@ -64,7 +75,12 @@ impl Analyst<'_> {
             moves.shown.truncate(FIRST_FEW);
         }
         let is_large = self.basis != Basis::Search && position.parts.iter().any(has_large_pile);
-        let effort = effort::REPORT_EXTRA / if is_large { 10 } else { 1 };
+        let effort = effort::REPORT_EXTRA
+            / if is_large || opening.is_some() && winning.is_none() {
+                10
+            } else {
+                1
+            };
         let grundy = self.if_in_reach(effort, |analyst| analyst.ask(position, Want::Value))?;
         let sum = position
             .parts
@@ -90,6 +106,10 @@ impl Analyst<'_> {
             grundy,
             outcome,
             basis: self.basis,
+            one_winning: opening
+                .filter(|_| winning.is_none())
+                .map(|played| played.shown(position)),
+            figures: Scene::new(position, &[], &self.engine.budget).pictures(),
             winning_count: winning
                 .as_ref()
                 .and_then(|moves| (moves.count > moves.shown.len() as u128).then_some(moves.count)),
@@ -118,6 +138,9 @@ impl Analyst<'_> {
     pub fn best_move(&mut self, position: &Position) -> Result<Option<Played>> {
         let outcome = self.outcome(position)?;
         let mut moves = match outcome {
+            Outcome::N if let Some(opening) = self.engine.mirror_opening(position)? => {
+                return Ok(Some(opening));
+            }
             Outcome::N => self.winning_moves(position, Some(MOST_WEIGHED))?.shown,
             Outcome::P => moves::moves(position, MOST_WEIGHED, &self.engine.budget)?.0,
             Outcome::D => return self.drawing_move(position).map(Some),

@@ -128,10 +128,11 @@ struct Role {
 fn gives_the_moves(reason: &Reason) -> bool {
     matches!(
         reason,
-        Reason::Applied(Application {
-            method: Method::NimSum(_) | Method::Lines(_) | Method::LeastTerm { .. },
-            ..
-        })
+        Reason::Mirror(_)
+            | Reason::Applied(Application {
+                method: Method::NimSum(_) | Method::Lines(_) | Method::LeastTerm { .. },
+                ..
+            })
     )
 }
 
@@ -190,7 +191,22 @@ impl Explainer<'_> {
         let is_needed = role.basis != Basis::Search;
         let is_small =
             (1..=SHORT.rows).contains(&ladder.len()) && !ladder.iter().any(|rung| rung.mex.is_cut);
-        if is_needed || !is_small && (role.is_whole || !is_like_nim) {
+        if position
+            .parts
+            .iter()
+            .any(|part| part.game.rules.has_objects())
+        {
+            reason = self
+                .if_in_reach(room.effort << 6, |explainer| {
+                    explainer
+                        .engine
+                        .shortcut_reason(position, role.is_whole && role.want == Want::Outcome)
+                })?
+                .flatten();
+            if reason.is_some() && room.moves == SHORT.moves {
+                (ladder, top) = (Vec::new(), None);
+            }
+        } else if is_needed || !is_small && (role.is_whole || !is_like_nim) {
             let (engine, Role { want, is_whole, .. }) = (&mut *self.engine, role);
             reason = unless_faulty(
                 Reasoner {
@@ -306,7 +322,7 @@ impl Explainer<'_> {
         let mut pending = vec![(top.clone(), false)];
         // For one pile, a marker expects every smaller pile, whether or not play can reach it.
         if let [part] = &top.parts[..]
-            && let ([pile], None) = (&part.fields[..], part.game.rules.layout.vertices())
+            && let ([pile], true) = (&part.fields[..], part.game.rules.layout.is_numeric())
         {
             let smaller = (0..(*pile).min(room.rows as i64 + 1)).rev();
             let smaller: Vec<Part> = smaller

@@ -12,6 +12,7 @@ use crate::linear::{self, Cond, Lowered, Piece, Term};
 use crate::prove::{Conjecture, Decision, Findings, Goal};
 
 pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Formula> {
+    game.check_countable("formula")?;
     let instance = game
         .single()
         .filter(|only| !only.rules.has_list() && only.rules.layout.is_numeric())

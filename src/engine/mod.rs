@@ -3,6 +3,7 @@
 
 mod analyst;
 mod claims;
+mod drawing;
 mod evidence;
 mod explain;
 mod formula;
@@ -16,11 +17,13 @@ mod reach;
 mod reasons;
 mod roots;
 mod searches;
+mod shortcuts;
 mod shown;
 mod statement;
 mod strategy;
 mod stretch;
 mod testing;
+mod touch;
 mod verdict;
 mod winning;
 mod words;
@@ -41,11 +44,12 @@ use crate::theory::{Grundy, Outcome, Periodicity};
 use crate::{Store, effort};
 
 pub use analyst::Analyst;
+pub use drawing::Scene;
 pub use evidence::failed_check;
 pub use explain::explain;
 pub use formula::{formula_for_game, formula_for_position};
 pub use grid::Tabulator;
-pub use moves::{Played, moves, options_meant, positions};
+pub use moves::{Played, choices, moves, options_meant, positions};
 pub use period::period;
 pub use reach::reach;
 pub use searches::{Search, explain_search};

@@ -30,7 +30,9 @@ impl Distinct {
     pub fn is_new(&mut self, result: &[Part], budget: &Budget) -> Result<bool> {
         budget.spend(32)?;
         budget.before_insert(self.0.len(), self.0.capacity(), size_of::<Position>())?;
-        Ok(self.0.insert(Position::of(result, false)))
+        let mut result = Position::of(result, false);
+        crate::ir::cancel_coins(&mut result.parts);
+        Ok(self.0.insert(result))
     }
 }
 
@@ -51,11 +53,35 @@ pub fn options(position: &Position, budget: &Budget) -> Result<Vec<Position>> {
 
 /// The first `most` moves of each part, and whether those are all.
 pub fn moves(position: &Position, most: usize, budget: &Budget) -> Result<(Vec<Played>, bool)> {
+    listed(position, most, false, budget)
+}
+
+/// The same for a player, to whom taking one vertex or member is not taking another, even if both leave the same.
+pub fn choices(position: &Position, most: usize, budget: &Budget) -> Result<(Vec<Played>, bool)> {
+    listed(position, most, true, budget)
+}
+
+fn listed(
+    position: &Position,
+    most: usize,
+    tells_picks_apart: bool,
+    budget: &Budget,
+) -> Result<(Vec<Played>, bool)> {
     let (mut moves, mut is_complete) = (Vec::new(), true);
     for (index, part) in position.parts.iter().enumerate() {
         let (mut distinct, before) = (Distinct::default(), moves.len());
         let flow = Evaluator::for_rules(budget).each_move(part, &mut |option| {
-            if distinct.is_new(option.result, budget)? {
+            let is_new_pick = || {
+                let played = Played::new(position, index, option.way(), option.result);
+                let same = moves[before..]
+                    .iter()
+                    .filter(|other: &&Played| other.result == played.result);
+                same.into_iter()
+                    .all(|other| other.touches(part, 0) != played.touches(part, 0))
+            };
+            if distinct.is_new(option.result, budget)?
+                || tells_picks_apart && part.game.rules.has_objects() && is_new_pick()
+            {
                 if moves.len() - before == most {
                     return STOP;
                 }
@@ -74,6 +100,16 @@ pub fn moves(position: &Position, most: usize, budget: &Budget) -> Result<(Vec<P
 
 /// Every position that play can reach, nearest first. It may stop once there are over `most`.
 pub fn positions(start: &Position, most: usize, budget: &Budget) -> Result<Vec<Position>> {
+    let objects = start
+        .parts
+        .iter()
+        .filter_map(|part| part.game.rules.layout.objects());
+    // What was reached may be what has filled the memory.
+    reached_from(start, most, budget)
+        .inspect_err(|_| objects.for_each(crate::ir::Objects::release_unused))
+}
+
+fn reached_from(start: &Position, most: usize, budget: &Budget) -> Result<Vec<Position>> {
     check_legal(start, budget)?;
     let mut reached = IndexSet::<Position, FxBuildHasher>::from_iter([start.clone()]);
     let mut next = 0;

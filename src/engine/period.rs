@@ -80,6 +80,7 @@ pub fn period(engine: &mut Engine, game: &Game) -> Result<Period> {
 }
 
 fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
+    game.check_countable("period")?;
     let subject = opening(game);
     if subject.one_pile().is_none() {
         return Err(Error::input(format!(

@@ -14,7 +14,7 @@ fn sorted(position: &Position) -> Position {
     let mut by_game = position
         .parts
         .iter()
-        .sorted_by(|a, b| b.fields.cmp(&a.fields))
+        .sorted_by(|a, b| b.key().cmp(&a.key()))
         .into_group_map_by(|part| part.game.id);
     let least_left = |place: &Part| by_game.get_mut(&place.game.id)?.pop().cloned();
     Position {

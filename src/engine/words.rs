@@ -3,17 +3,120 @@
 use itertools::Itertools;
 
 use super::Played;
-use crate::ir::{Part, Position, Transfer, Way};
+use super::touch::{Touch, differences};
+use crate::budget::Budget;
+use crate::effort;
+use crate::error::Result;
+use crate::eval::{Evaluator, store};
+use crate::ir::{Called, Part, Position, Slot, Transfer, Value, Way};
+
+/// As in "1, 2 and 3".
+fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items = items.into_iter().collect_vec();
+    match items.pop() {
+        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
+        only => only.unwrap_or_default(),
+    }
+}
+
+/// A value among words, where a piece needs no quotes and a cell has round brackets.
+fn in_words(value: &Value) -> String {
+    match value {
+        Value::Board(board) => board.rows().map(String::from_iter).join("|"),
+        Value::List(items) => format!("({})", items.iter().map(in_words).format(", ")),
+        other => other.to_string(),
+    }
+}
+
+fn own_words(called: &Called, values: &[(Slot, Value)], part: &Part) -> Result<Option<String>> {
+    let (budget, mut frame) = (Budget::default(), part.frame());
+    values
+        .iter()
+        .for_each(|(slot, value)| store(&mut frame, *slot, value.clone()));
+    budget.attempt(effort::DESCRIPTION, || {
+        called
+            .pieces
+            .iter()
+            .try_fold(String::new(), |words, (text, hole)| {
+                let value = hole
+                    .as_ref()
+                    .map(|hole| Evaluator::for_rules(&budget).eval(hole, &mut frame))
+                    .transpose()?;
+                Ok(words + text + &value.as_ref().map(in_words).unwrap_or_default())
+            })
+    })
+}
+
+fn touched(touches: &[Touch]) -> String {
+    let verb = |touch: &Touch| match touch {
+        Touch::Cell(_, piece) => format!("put {piece} on"),
+        Touch::Removed(_) => "remove".to_string(),
+        Touch::Added(_) => "add".to_string(),
+        Touch::Deleted(_) => "delete".to_string(),
+        Touch::Cut(_) => "cut".to_string(),
+        Touch::Coin(_) => format!("turn {}", if touches.len() == 1 { "coin" } else { "coins" }),
+    };
+    let name = |touch: &Touch| match (touch, &touch.numbers()[..]) {
+        (Touch::Removed(member) | Touch::Added(member), _) => in_words(member),
+        (Touch::Cut([a, b]), _) => format!("{a} -- {b}"),
+        (_, [only]) => only.to_string(),
+        (_, several) => format!("({})", several.iter().format(", ")),
+    };
+    let phrase = |own: String| match &own[..] {
+        "put . on" => format!(
+            "clear {}",
+            listed(touches.iter().filter(|touch| verb(touch) == own).map(name))
+        ),
+        _ => format!(
+            "{own} {}",
+            listed(touches.iter().filter(|touch| verb(touch) == own).map(name))
+        ),
+    };
+    touches.iter().map(verb).unique().map(phrase).join(", ")
+}
 
 pub fn words(position: &Position, played: &Played) -> String {
     let part = &position.parts[played.part];
-    let rules = &part.game.rules;
-    let number = (position.parts.len() > 1).then_some(played.part + 1);
-    let pile = number
-        .filter(|_| rules.is_one_pile() && rules.layout.is_numeric())
-        .map(|number| format!("pile {number}"));
+    // The heads of one row of coins are not parts to the player.
+    let is_alone = position.parts.len() == 1
+        || part.game.rules.coins.is_some()
+            && position
+                .parts
+                .iter()
+                .all(|other| other.game.id == part.game.id || other.game.rules.coins.is_none());
+    let number = (!is_alone).then_some(played.part + 1);
+    let in_part = |action: String| {
+        number
+            .iter()
+            .map(|number| format!("in part {number}, "))
+            .join("")
+            + &action
+    };
+    let own = match &played.way {
+        Way::Called(called, values, _) => own_words(called, values, part),
+        _ => Ok(None),
+    };
+    let plain = || match played.turned_coins(part).filter(|coins| !coins.is_empty()) {
+        Some(coins) => in_part(touched(&coins)),
+        None => match number
+            .filter(|_| part.game.rules.is_one_pile() && part.game.rules.layout.is_numeric())
+        {
+            Some(number) => action(part, played, Some(format!("pile {number}"))),
+            None => in_part(action(part, played, None)),
+        },
+    };
+    match own {
+        Ok(Some(words)) => in_part(words),
+        Err(error) if error.is_fault() => {
+            format!("{} (its `called` fails: {})", plain(), error.message)
+        }
+        _ => plain(),
+    }
+}
+
+fn action(part: &Part, played: &Played, pile: Option<String>) -> String {
     let sizes = || played.result.iter().map(|part| part.fields[0]).join(" + ");
-    let action = match (&played.way, &pile) {
+    match (played.way.plain(), &pile) {
         (Way::Take(transfers, splits), _) => {
             let rest = (*splits && played.result.len() > 1)
                 .then(|| format!(" and split the rest into {}", sizes()));
@@ -25,20 +128,17 @@ pub fn words(position: &Position, played: &Played) -> String {
         }
         (Way::Split, Some(pile)) => format!("split {pile} into {}", sizes()),
         (Way::Split, None) => format!("split into {}", sizes()),
-        (Way::To(variables), _) => {
+        (Way::To(variables), _) if !variables.is_empty() && !part.game.rules.has_objects() => {
             let values = variables
                 .iter()
-                .map(|(name, value)| format!("{name} = {value}"))
-                .join(", ");
-            match changes(part, &played.result, pile.as_deref()) {
-                changes if variables.is_empty() => changes,
-                changes => format!("{changes} ({values})"),
-            }
+                .map(|(name, value)| format!("{name} = {value}"));
+            format!(
+                "{} ({})",
+                changes(part, played, pile.as_deref()),
+                values.format(", ")
+            )
         }
-    };
-    match number.filter(|_| pile.is_none()) {
-        Some(number) => format!("in part {number}, {action}"),
-        None => action,
+        _ => changes(part, played, pile.as_deref()),
     }
 }
 
@@ -67,31 +167,39 @@ fn taken(part: &Part, transfers: &[Transfer], pile: Option<&str>) -> String {
 }
 
 /// The fields that a `move to` changes, or else what the part becomes.
-fn changes(part: &Part, result: &[Part], pile: Option<&str>) -> String {
+fn changes(part: &Part, played: &Played, pile: Option<&str>) -> String {
     let rules = &part.game.rules;
-    let after = match result {
-        [after] if after.game.id == part.game.id && after.fields.len() == part.fields.len() => {
-            after
-        }
-        _ => {
-            return format!(
-                "replace {} by {}",
-                pile.map_or_else(|| part.to_string(), String::from),
-                Position::of(result, false)
-            );
-        }
+    let Some(after) = played.successor(part) else {
+        return format!(
+            "replace {} by {}",
+            pile.map_or_else(|| part.to_string(), String::from),
+            Position::of(&played.result, false)
+        );
     };
-    if !rules.layout.is_numeric() {
+    if rules.layout.vertices().is_some() {
         return format!("{} → {}", part.field(0), after.field(0));
     }
     let mut names = rules.field_names(part.fields.len());
     if let Some(pile) = pile {
         names[0] = pile.to_string();
     }
-    let pairs = names.iter().zip(part.fields.iter().zip(&after.fields));
-    let changed = pairs
-        .filter(|(_, (old, new))| old != new)
-        .map(|(name, (old, new))| format!("{name}: {old} → {new}"))
+    let value = |part: &Part, place: usize| {
+        if place < part.declared().len() {
+            part.value_at(place)
+        } else {
+            Value::Int(part.fields[place])
+        }
+    };
+    let change = |place: usize| {
+        let (old, new) = (value(part, place), value(after, place));
+        differences(&old, &new).map_or_else(
+            || format!("{}: {old} → {new}", names[place]),
+            |touches| touched(&touches),
+        )
+    };
+    let changed = (0..names.len())
+        .filter(|&place| part.fields[place] != after.fields[place])
+        .map(change)
         .join(", ");
     if changed.is_empty() {
         "pass".to_string()

@@ -30,8 +30,24 @@ pub struct MoveHandle {
     pub(super) played: Played,
 }
 
+impl GameHandle {
+    /// Whether a position of it can be drawn in quotes, as a board or as coins.
+    pub fn takes_pictures(&self) -> bool {
+        let families = super::questions::families(&self.0).unwrap_or_default();
+        let mut rules = families.iter().filter_map(|family| family.rules().ok());
+        rules.any(|rules| {
+            rules.coins.is_some()
+                || rules
+                    .fields
+                    .iter()
+                    .any(|field| field.kind == crate::operators::FieldKind::Board)
+        })
+    }
+}
+
 impl PositionHandle {
-    /// The numbers of each part of the sum. A token's number is its vertex's place in its graph.
+    /// The numbers of each part of the sum. A token's number is its vertex's place in its graph,
+    /// and that of a board, set or graph only tells it from the others of its game.
     pub fn parts(&self) -> impl Iterator<Item = &[i64]> {
         self.0.parts.iter().map(Part::declared)
     }

@@ -7,11 +7,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::definitions::Text;
 use super::typed_move::{self, Meaning};
 use super::{PositionHandle, Session};
-use crate::answer::{Drawing, Mistake, Outcome, Review};
+use crate::answer::{Drawing, Mistake, Outcome, Review, Spot};
+use crate::budget::Budget;
 use crate::casts::ToIndex;
-use crate::engine::{self, Analyst, Played};
+use crate::engine::{self, Analyst, Played, Scene};
 use crate::error::{Error, Result};
-use crate::ir::Value;
+use crate::ir::{Game, Value};
 use crate::{Diagnostic, MoveHandle, syntax};
 
 /// Of more moves than this in one part, the rest are checked when they are typed.
@@ -63,7 +64,7 @@ pub struct Match {
 }
 
 fn listed(position: &PositionHandle, session: &Session) -> Result<(Vec<Played>, bool)> {
-    engine::moves(&position.0, MOST_LISTED, &session.engine.budget)
+    engine::choices(&position.0, MOST_LISTED, &session.engine.budget)
 }
 
 impl Match {
@@ -129,7 +130,34 @@ impl Match {
 
     /// What to draw.
     pub fn drawing(&self) -> Drawing {
-        super::drawing::drawing(&self.position.0, &self.listed.0)
+        self.scene(&Budget::default()).drawing()
+    }
+
+    /// For each of [`Match::moves`], what it touches in [`Match::drawing`].
+    pub fn spots(&self) -> Vec<Vec<Spot>> {
+        let budget = Budget::default();
+        let scene = self.scene(&budget);
+        self.listed
+            .0
+            .iter()
+            .map(|played| scene.spots(played))
+            .collect()
+    }
+
+    /// Puts another piece on a cell of a board, and starts afresh from there. False if the spot is no such cell.
+    pub fn set_up(&mut self, session: &mut Session, spot: Spot) -> Result<bool, Diagnostic> {
+        session.call(|session| {
+            let Some(start) = self.scene(&session.engine.budget).with_next_piece(spot)? else {
+                return Ok(false);
+            };
+            *self = Match::starting(PositionHandle(start), session)?;
+            Ok(true)
+        })
+    }
+
+    fn scene<'s>(&'s self, budget: &'s Budget) -> Scene<'s> {
+        let earlier: Vec<_> = self.earlier.iter().map(|made| &*made.from).collect();
+        Scene::new(&self.position.0, &earlier, budget)
     }
 
     /// Reads a move as a person types it, such as `take 3 from pile 2` or `1 4 5`.
@@ -248,6 +276,19 @@ impl Match {
             .and_then(|expr| session.value_of(&expr, &Text::new("", &[])?));
         let written = match value {
             Ok(Value::Position(position)) => Some((*position).clone()),
+            Ok(object @ (Value::Board(_) | Value::Graph(_) | Value::Set(_)))
+                if let [part] = &self.position.0.parts[..]
+                    && part.game.rules.has_objects() =>
+            {
+                let game = Game {
+                    misere: self.position.0.misere,
+                    ..Game::of(part.game.clone())
+                };
+                session
+                    .engine
+                    .evaluate(|evaluator| evaluator.position_of(&game, vec![object]))
+                    .ok()
+            }
             Err(error) if error.is_stop() => return Err(error),
             _ => None,
         };

@@ -2,7 +2,6 @@
 
 mod analysis;
 mod definitions;
-mod drawing;
 mod handles;
 mod help;
 mod imports;

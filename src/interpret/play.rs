@@ -12,6 +12,7 @@ const HELP: &str = "\
 Type a move in any of these ways:
   3                     an amount
   take 3 from pile 2    in words; also `take 2 from x and y`, `split into 3 + 4`, `x to 5`, `A -> B`
+  1,2 1,3               on a board, the cells that change; a move with words of its own takes those
   1 4 5                 the new position; also `nim(1, 4, 5)`
   #2                    a number from the list that `moves` shows
 `hint` suggests a move, `undo` takes yours back, `second` lets the solver start, and `quit` ends the match.

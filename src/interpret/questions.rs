@@ -277,6 +277,7 @@ impl Session {
                     .trim_start_matches(['#', ' '])
                     .to_string(),
                 built_in: true,
+                example: Catalogue::example(text).map(String::from),
             });
         }
         for (_, game) in scope.games() {
@@ -287,6 +288,7 @@ impl Session {
                 header: family.header(),
                 summary,
                 built_in: false,
+                example: None,
             });
         }
         Ok(listings)

@@ -126,7 +126,10 @@ impl Session {
     /// A keyword at the start of a statement must not also be a name that the user defined.
     pub(super) fn check_keyword(&self, statement: &ast::Statement) -> Result<()> {
         let word = syntax::first_word(&statement.span);
-        match statement.has_keyword && self.defines(word.text()) {
+        let is_later = syntax::LATER_KEYWORDS
+            .iter()
+            .any(|later| later.eq_ignore_ascii_case(word.text()));
+        match statement.has_keyword && !is_later && self.defines(word.text()) {
             true => Err(syntax::keyword_clash(&word)),
             false => Ok(()),
         }

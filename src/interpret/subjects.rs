@@ -251,6 +251,9 @@ impl Finder<'_> {
         match value {
             Value::Position(position) => Ok((*position).clone()),
             Value::Game(_) | Value::Family(..) => value.game().and_then(|game| evaluator.position_of(game, Vec::new())),
+            Value::Board(_) | Value::Graph(_) | Value::Set(_) if let Ok(Value::Game(game)) = &self.current && (game.has_objects() || !value.is_collection()) => {
+                evaluator.position_of(game, vec![value])
+            }
             Value::Int(_) | Value::List(_) | Value::Vertex(_) | Value::Outcome(_) if is_computed() => {
                 Err(Error::input(format!("this works out to {}, which is a value and not a position", value.brief()))
                     .help(format!("name each position itself, as in `explain [g(4), g(6)]`; if this is meant as a pile, write `g({})`", expr.span.one_line())))

@@ -153,7 +153,19 @@ impl Session {
             game if game.game()?.vertices().is_some() => self
                 .engine
                 .evaluate(|evaluator| evaluator.vertices(game.game()?))?,
+            game if game
+                .game()?
+                .members
+                .iter()
+                .all(|member| member.rules.has_objects() && member.rules.start.is_some()) =>
+            {
+                let start = self
+                    .engine
+                    .evaluate(|evaluator| evaluator.position_of(game.game()?, Vec::new()))?;
+                engine::positions(&start, most, &self.engine.budget)?
+            }
             game => {
+                game.game()?.check_countable("table")?;
                 let axes = values
                     .iter()
                     .map(|(range, expr)| self.axis(range).at(&expr.span));

@@ -7,12 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::{Session, help};
 use crate::answer::Listing;
-use crate::compile::builtin_names;
+use crate::compile::{Catalogue, builtin_names};
 use crate::ir::{Builtin, Value};
+use crate::source::Region;
 use crate::syntax::{self, INNER_WORDS, KEYWORDS, is_letter};
 
-const OTHER_KEYWORDS: [&str; 11] = [
-    "if", "in", "is", "or", "not", "iff", "mod", "xor", "find", "to", "solve",
+const OTHER_KEYWORDS: [&str; 13] = [
+    "called", "drawn", "if", "in", "is", "or", "not", "iff", "mod", "xor", "find", "to", "solve",
 ];
 
 /// The names of a session and the words of the language. Places are in bytes.
@@ -51,11 +52,14 @@ pub enum Token {
     Number,
     /// From `#` to the end of its line.
     Comment,
+    /// A board, a move's words or a file's name.
+    Quoted,
 }
 
 fn keywords() -> impl Iterator<Item = &'static str> {
     KEYWORDS
         .into_iter()
+        .chain(syntax::LATER_KEYWORDS)
         .chain(INNER_WORDS)
         .chain(OTHER_KEYWORDS)
 }
@@ -82,7 +86,8 @@ impl Session {
         let mut names: FxHashMap<String, Name> = builtin_names()
             .map(|name| {
                 let operands = Builtin::named(name)
-                    .and_then(|builtin| builtin.signature.usage.strip_prefix(name));
+                    .and_then(|builtin| builtin.signature.usage.strip_prefix(name))
+                    .or_else(|| Some(Catalogue::functions().find(|(known, _)| *known == name)?.1));
                 (
                     name.to_string(),
                     Name {
@@ -218,22 +223,31 @@ impl Vocabulary {
 
     /// The stretches that deserve a colour, in order.
     pub fn tokens(&self, text: &str) -> Vec<(Range<usize>, Token)> {
-        let (mut tokens, mut start) = (Vec::new(), 0);
-        for line in text.split('\n') {
-            let comment = syntax::comment_start(line);
-            for (at, word) in words(&syntax::only_code(line)) {
-                let token = match word.starts_with(|c: char| c.is_ascii_digit()) {
-                    true => Some(Token::Number),
-                    false if keywords().any(|keyword| keyword.eq_ignore_ascii_case(word)) => {
-                        Some(Token::Keyword)
-                    }
-                    false => self.names.contains_key(word).then_some(Token::Name),
-                };
-                tokens.extend(token.map(|token| (start + at..start + at + word.len(), token)));
-            }
-            tokens.extend(comment.map(|at| (start + at..start + line.len(), Token::Comment)));
-            start += line.len() + 1;
-        }
-        tokens
+        let token = |(start, word): (usize, &str)| {
+            let token = match word.starts_with(|c: char| c.is_ascii_digit()) {
+                true => Token::Number,
+                false if keywords().any(|keyword| keyword.eq_ignore_ascii_case(word)) => {
+                    Token::Keyword
+                }
+                false => self.names.contains_key(word).then_some(Token::Name)?,
+            };
+            Some((start..start + word.len(), token))
+        };
+        let stretch = |(region, range): (Region, Range<usize>)| match region {
+            Region::Comment => (range, Token::Comment),
+            _ => (
+                range.start..text.ceil_char_boundary(range.end + 1),
+                Token::Quoted,
+            ),
+        };
+        let (code, stretches) = (
+            syntax::only_code(text),
+            syntax::stretches(text).into_iter().map(stretch),
+        );
+        words(&code)
+            .filter_map(token)
+            .chain(stretches)
+            .sorted_by_key(|(range, _)| range.start)
+            .collect()
     }
 }

@@ -65,7 +65,11 @@ pub fn about_game(game: &Rc<Instance>, definition: &Span, budget: &Budget) -> Op
             Ok(Some(false))
         )
     };
-    if rules.has_last() && !rules.has_first && !OPENING_PILES.into_iter().any(may_open) {
+    if rules.has_last()
+        && !rules.has_objects()
+        && !rules.has_first
+        && !OPENING_PILES.into_iter().any(may_open)
+    {
         let error = Error::input(
             "these rules allow no first move, since `last` is 0 until somebody has moved",
         );

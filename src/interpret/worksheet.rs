@@ -19,9 +19,9 @@ use crate::{Answer, Diagnostic, Summary, limits};
 
 /// Each statement that cannot be read costs one more reading of the text.
 const MOST_BROKEN: usize = 30;
-const DEFINING: [&str; 15] = [
-    "take", "split", "move", "first", "require", "end", "start", "misere", "claim", "game",
-    "graph", "let", "use", "import", "if",
+const DEFINING: [&str; 19] = [
+    "change", "forbid", "coins", "picture", "take", "split", "move", "first", "require", "end",
+    "start", "misere", "claim", "game", "graph", "let", "use", "import", "if",
 ];
 
 /// One statement of a [`Worksheet`], or the clauses of one game.
@@ -271,12 +271,17 @@ impl Worksheet {
     pub fn go_to(&mut self, session: &mut Session, entry: usize) -> Result<(), Box<Place>> {
         let entry = entry.min(self.entries.len());
         for earlier in self.states.len() - 1..entry {
+            // What reads as a question but looks like a definition must be asked, to see whether it is a slip.
+            let mode = match self.entries[earlier].content {
+                Ok(first) if is_question(&self.statements[first]) => Mode::Everything,
+                _ => Mode::Definitions,
+            };
             if !self.entries[earlier].may_define {
                 self.states.push(self.states[earlier].clone());
             } else if !self.attempt(
                 session,
                 earlier,
-                &mut Pass::new(Mode::Definitions, &mut |_| ControlFlow::Continue(())),
+                &mut Pass::new(mode, &mut |_| ControlFlow::Continue(())),
             ) {
                 return Err(Box::new(self.entries[earlier].place.clone()));
             }

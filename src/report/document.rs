@@ -19,6 +19,7 @@ pub enum Block {
     Outline(Vec<Line>),
     Verbatim(String),
     Table(Cells),
+    Figure(crate::answer::Figure),
     /// A link to a saved picture. Plain text has none.
     Picture {
         title: String,
@@ -142,6 +143,7 @@ pub fn text(blocks: &[Block], style: Style) -> String {
             Block::Outline(lines) => super::outline::plain(lines, style.width).join("\n"),
             Block::Verbatim(text) => text.clone(),
             Block::Table(cells) => cells.text(style.colour),
+            Block::Figure(figure) => figure.to_string(),
             #[cfg(feature = "pictures")]
             Block::Svg { title, .. } => title.clone(),
             Block::Picture { .. } => return text.trim_end().to_string(),

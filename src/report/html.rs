@@ -93,6 +93,19 @@ pub fn text(blocks: &[Block]) -> String {
         Block::Outline(lines) => outline(lines),
         Block::Verbatim(text) => format!("<pre>{}</pre>", escaped(text)),
         Block::Table(cells) => table(cells),
+        Block::Figure(figure) => match figure.svg() {
+            Some(svg) => {
+                let caption = Some(&figure.label)
+                    .filter(|label| !label.is_empty())
+                    .map(|label| format!("<figcaption>{}</figcaption>", escaped(label)));
+                format!(
+                    r#"<figure>{}<div role="img" aria-label="{}">{svg}</div></figure>"#,
+                    caption.unwrap_or_default(),
+                    escaped(&figure.to_string())
+                )
+            }
+            None => format!("<pre>{}</pre>", escaped(&figure.to_string())),
+        },
         Block::Picture { title, path } => format!(
             r#"<img alt="{}" src="{}"/>"#,
             escaped(title),

@@ -99,6 +99,12 @@ fn table(cells: &Cells) -> String {
         .join("\n")
 }
 
+fn fenced(text: &str) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}\n{text}\n{fence}")
+}
+
 /// A file's path as a link's address.
 pub fn address(path: &str) -> String {
     const SPECIAL: &AsciiSet = &NON_ALPHANUMERIC
@@ -120,11 +126,8 @@ pub fn text(blocks: &[Block]) -> String {
         }
         Block::Text(text) => paragraph(text),
         Block::Outline(lines) => outline(lines),
-        Block::Verbatim(text) => {
-            let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest.max(2) + 1);
-            format!("{fence}\n{text}\n{fence}")
-        }
+        Block::Verbatim(text) => fenced(text),
+        Block::Figure(figure) => fenced(&figure.to_string()),
         Block::Table(cells) => table(cells),
         #[cfg(feature = "pictures")]
         Block::Svg { title, .. } => escaped(title),

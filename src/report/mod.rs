@@ -5,6 +5,7 @@ mod diagnostic;
 mod document;
 mod explanation;
 mod export;
+mod figure;
 mod formula;
 mod html;
 mod json;
@@ -103,7 +104,7 @@ fn blocks(body: &Body, style: Style) -> Vec<Block> {
         Body::Explanation(explanation) => return explanation::blocks(explanation, style),
         Body::NimSum(sum) => return explanation::nim_sum(&sum.numbers),
         Body::Value { value } => Block::line(&value.text),
-        Body::Report(report) => Block::Outline(position::lines(report)),
+        Body::Report(report) => return position::blocks(report),
         Body::Rules { rules: text, .. } | Body::Help { help: text } => {
             Block::Verbatim(text.clone())
         }

@@ -3,15 +3,10 @@
 use std::fmt;
 
 use itertools::Itertools;
-use unicode_width::UnicodeWidthStr;
 
-use crate::answer::{Drawing, Event, Mistake, Move, NumberedMove, Review, Row, Side};
-use crate::casts::ToIndex;
+use super::figure::padded;
+use crate::answer::{Event, Mistake, Move, NumberedMove, Review, Side};
 use crate::theory::Outcome;
-
-const LARGEST_PILE: i64 = 60;
-
-const MOST_ROWS: usize = 30;
 
 pub fn text(event: &Event) -> String {
     match event {
@@ -127,108 +122,5 @@ impl fmt::Display for Review {
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}  →  {}", self.words, self.to)
-    }
-}
-
-/// In characters, for a terminal.
-impl fmt::Display for Drawing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&match self {
-            Drawing::Rows(rows) => {
-                let lines = rows
-                    .iter()
-                    .take(MOST_ROWS)
-                    .map(|(label, own)| (label.clone(), row(own)));
-                let more = (rows.len() > MOST_ROWS)
-                    .then(|| format!("  … and {} more", rows.len() - MOST_ROWS));
-                padded(&lines.collect_vec(), "  ")
-                    .into_iter()
-                    .chain(more)
-                    .join("\n")
-            }
-            Drawing::Graph {
-                vertices,
-                arrows,
-                tokens,
-            } => {
-                let token = |(&vertex, number): (&usize, usize)| {
-                    let heads = arrows
-                        .iter()
-                        .filter(|[from, _]| *from == vertex)
-                        .map(|[_, to]| vertices[*to].clone());
-                    (
-                        format!("token {number}"),
-                        Row::Token(vertices[vertex].clone(), heads.collect()),
-                    )
-                };
-                Drawing::Rows(tokens.iter().zip(1..).map(token).collect()).to_string()
-            }
-            Drawing::Strip { end, coins } => {
-                let squares = (0..=*end).map(|square| {
-                    if coins.contains(&square) {
-                        "  ●"
-                    } else {
-                        "  ·"
-                    }
-                });
-                format!("{}\n{}", squares.format(""), ruler(*end))
-            }
-            Drawing::Board {
-                axes: [across, down],
-                end: [right, bottom],
-                piece,
-                targets,
-            } => {
-                let square = |place: [i64; 2]| match targets.contains(&place) {
-                    _ if place == *piece => "  ●",
-                    true => "  ○",
-                    false => "  ·",
-                };
-                let mut rows = vec![(format!("{down} \\ {across}"), ruler(*right))];
-                rows.extend(
-                    (0..=*bottom)
-                        .map(|y| (y.to_string(), (0..=*right).map(|x| square([x, y])).join(""))),
-                );
-                padded(&rows, "").join("\n") + "\n  ● the piece   ○ where it can go"
-            }
-        })
-    }
-}
-
-fn ruler(end: i64) -> String {
-    (0..=end).map(|square| format!("{square:>3}")).join("")
-}
-
-fn row(row: &Row) -> String {
-    match row {
-        Row::Pile(size) => pile(*size),
-        Row::Last(amount) => format!("{amount:>2}"),
-        Row::Token(vertex, heads) if heads.is_empty() => vertex.clone(),
-        Row::Token(vertex, heads) => format!("{vertex} → {}", heads.join(", ")),
-    }
-}
-
-fn padded(lines: &[(String, String)], between: &str) -> Vec<String> {
-    let widest = lines
-        .iter()
-        .map(|(label, _)| label.width())
-        .max()
-        .unwrap_or(0);
-    let line = |(label, rest): &(String, String)| {
-        format!(
-            "  {label}{}{between}{rest}",
-            " ".repeat(widest - label.width())
-        )
-    };
-    lines.iter().map(line).collect()
-}
-
-fn pile(size: i64) -> String {
-    let fives = (0..size.min(LARGEST_PILE))
-        .step_by(5)
-        .map(|start| "●".repeat((size - start).min(5).to_index()));
-    match size {
-        1..=LARGEST_PILE => format!("{size:>2}  {}", fives.format(" ")),
-        _ => format!("{size:>2}"),
     }
 }

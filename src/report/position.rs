@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::answer::{Basis, Report};
 use crate::error::counted;
+use crate::report::document::Block;
 use crate::report::math::quoted;
 use crate::report::outline::Line;
 use crate::theory::Outcome;
@@ -28,7 +29,32 @@ pub fn headline(report: &Report) -> String {
     format!("{}: {value}{verdict}", report.position)
 }
 
-pub fn lines(report: &Report) -> Vec<Line> {
+/// A sum of more parts than this is not drawn.
+const MOST_FIGURES: usize = 6;
+
+pub fn figures(report: &Report) -> impl Iterator<Item = Block> {
+    report
+        .figures
+        .iter()
+        .filter(|_| report.figures.len() <= MOST_FIGURES)
+        .cloned()
+        .map(Block::Figure)
+}
+
+pub fn blocks(report: &Report) -> Vec<Block> {
+    let mut lines = lines(report);
+    if figures(report).next().is_none() {
+        return vec![Block::Outline(lines)];
+    }
+    let rest = Some(lines.split_off(1)).filter(|rest| !rest.is_empty());
+    [Block::Outline(lines)]
+        .into_iter()
+        .chain(figures(report))
+        .chain(rest.map(Block::Outline))
+        .collect()
+}
+
+fn lines(report: &Report) -> Vec<Line> {
     let remarks = [
         report.grundy.is_none().then_some(
             "Its Grundy value needs more work than a report spends; `g(…)` tries harder.",
@@ -52,7 +78,16 @@ pub fn lines(report: &Report) -> Vec<Line> {
 
 pub fn moves(report: &Report) -> Vec<Line> {
     let Some(moves) = &report.winning else {
-        return vec![Line::whole(0, "Its winning moves are out of reach.")];
+        return match &report.one_winning {
+            None => vec![Line::whole(0, "Its winning moves are out of reach.")],
+            Some(played) => vec![
+                Line::whole(
+                    0,
+                    "The full list of winning moves is out of reach. One of them:",
+                ),
+                Line::whole(1, played.to_string()),
+            ],
+        };
     };
     let heading = match (report.winning_count, moves.len()) {
         (Some(count), shown) => format!("{count} winning moves; here are {shown}:"),

@@ -4,9 +4,7 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use grundy::answer::{
-    Body, Cause, Drawing, Finding, Ground, Grundy, Outcome, ProofStyle, Row, Severity,
-};
+use grundy::answer::{Body, Cause, Finding, Ground, Grundy, Outcome, ProofStyle, Severity};
 use grundy::{
     Answer, Completeness, Format, Match, Reading, Request, Seat, Session, Settings, Token,
 };
@@ -138,11 +136,8 @@ fn a_match_is_stepped_and_refuses_a_stale_move() {
     let start = session.position("misere(nim(1, 2))").unwrap();
     let mut game = Match::new(&mut session, start.clone()).unwrap();
     assert_eq!(
-        game.drawing(),
-        Drawing::Rows(vec![
-            ("pile 1".into(), Row::Pile(1)),
-            ("pile 2".into(), Row::Pile(2))
-        ])
+        game.drawing().to_string(),
+        "  pile 1   1  ●\n  pile 2   2  ●●"
     );
     assert!(
         matches!(game.read(&mut session, "1"), Ok(Reading::Several(places)) if places.len() == 2)

@@ -35,7 +35,8 @@ impl Program {
         let (total, moves) = (lines.borrow().len(), lines.clone());
         let mut session = self.session_with(Box::new(move || moves.borrow_mut().pop_front()));
         let starts_match = |line: &String| {
-            let mut statements = line.split('#').next().unwrap_or_default().split(';');
+            let code = line.split('"').step_by(2).collect::<String>();
+            let mut statements = code.split('#').next().unwrap_or_default().split(';');
             statements.any(|statement| {
                 statement
                     .trim_start()

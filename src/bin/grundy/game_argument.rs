@@ -11,9 +11,9 @@ use crate::complaints::{closest, complaint};
 
 type Listener<'l> = &'l mut dyn FnMut(Answer) -> ControlFlow<()>;
 
-const RULE_STARTS: [&str; 12] = [
-    "take", "split", "move", "first", "if", "require", "end", "start", "misere", "let", "game",
-    "graph",
+const RULE_STARTS: [&str; 13] = [
+    "coins", "take", "split", "move", "first", "if", "require", "end", "start", "misere", "let",
+    "game", "graph",
 ];
 
 /// Whether the shell has cut rules apart, because they were not in quotes.
@@ -112,8 +112,39 @@ fn game_in_file(
     Err(Status::BadInput)
 }
 
+/// Gives back the quotes that a shell has taken from a board or a row of coins.
+pub fn with_quotes(arguments: &[String], game: &str, session: &mut Session) -> Vec<String> {
+    let takes_pictures =
+        !arguments.is_empty() && session.game(game).is_ok_and(|game| game.takes_pictures());
+    let is_expression = |argument: &str| {
+        argument.contains(['"', '(', '{', '[', ':'])
+            || argument.starts_with(|c: char| c.is_ascii_digit() || ",⊕".contains(c))
+                && !argument.contains('|')
+    };
+    let quoted = |argument: &String| {
+        if takes_pictures && !is_expression(argument) {
+            format!("\"{argument}\"")
+        } else {
+            argument.clone()
+        }
+    };
+    arguments.iter().map(quoted).collect()
+}
+
 /// Numbers may be separated by spaces, commas or `⊕`, and may stand in parentheses.
 pub fn position(game: &str, numbers: &[String]) -> String {
+    // A board, a set or a graph is one argument, spaces and all.
+    if numbers.iter().any(|argument| argument.contains(['"', '{'])) {
+        let arguments = numbers
+            .iter()
+            .map(|argument| argument.trim_end_matches(','))
+            .join(", ");
+        return if game.contains(['+', '⊕']) {
+            format!("({game})({arguments})")
+        } else {
+            format!("{game}({arguments})")
+        };
+    }
     let text = numbers.join(" ").replace('⊕', ",").replace(": ", ":");
     let text = text.trim();
     let inner = text

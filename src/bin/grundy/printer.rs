@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use grundy::answer::{Body, Cause, Finding};
+use grundy::answer::{Body, Cause, Figure, Finding};
 use grundy::{Answer, Diagnostic, Format, Status, Stopper, Style, Summary, Writer};
 
 use crate::arguments::Options;
@@ -17,6 +17,8 @@ pub struct Printer {
     pub progress: Indicator,
     /// Keeps quiet about what is proved, as about a check that holds.
     pub hides_proofs: bool,
+    /// `--output` takes a report's figures too.
+    pub saves_figures: bool,
     stopper: Stopper,
     picture: Option<PathBuf>,
     pictures_saved: usize,
@@ -74,6 +76,7 @@ impl Printer {
             progress,
             stopper,
             hides_proofs: false,
+            saves_figures: false,
             picture: options.output.clone(),
             pictures_saved: 0,
             writer: Writer::new(style),
@@ -122,6 +125,13 @@ impl Printer {
                     _ => self.writer.write(&answer),
                 };
                 self.write(&text?, false);
+            }
+        }
+        if let (Body::Report(report), Some(_), true) =
+            (&answer.body, &self.picture, self.saves_figures)
+        {
+            for svg in report.figures.iter().filter_map(Figure::svg) {
+                self.print_picture(Vec::new(), report.position.clone(), || Ok(svg))?;
             }
         }
         if let (Body::Formula(formula), Some(_)) = (&answer.body, &self.picture) {
@@ -233,7 +243,7 @@ impl Printer {
         }
         if self.picture.is_some() && self.pictures_saved == 0 && status == Status::Success {
             status = self.complain(
-                complaint("`--output` saves a plot or an automaton, and there was none")
+                complaint("`--output` saves a plot, an automaton or a board, and there was none")
                     .with_help("to save other answers, write `> FILE`"),
             );
         }

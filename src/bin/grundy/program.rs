@@ -131,7 +131,8 @@ impl Program {
             Command::Prove { claim, files } => self.eval(&files, Some(Request::Prove), &claim),
             Command::Games => self.eval(&[], None, "games"),
             Command::Solve { game, numbers } => {
-                self.about_game(&game, None, |game| game_argument::position(&game, &numbers))
+                self.printer.saves_figures = true;
+                self.about_position(&game, &numbers, None, game_argument::position)
             }
             Command::Table { game, ranges } => {
                 self.about_game(&game, Some(Request::Table), |game| {
@@ -155,22 +156,24 @@ impl Program {
                 }),
                 |game| game_argument::subject(&game, &names),
             ),
-            Command::Explain { game, numbers, all } => {
-                self.about_game(&game, Some(Request::Explain { is_full: all }), |game| {
-                    game_argument::subject(&game, &numbers)
-                })
-            }
+            Command::Explain { game, numbers, all } => self.about_position(
+                &game,
+                &numbers,
+                Some(Request::Explain { is_full: all }),
+                game_argument::subject,
+            ),
             Command::Play {
                 game,
                 numbers,
                 second,
                 ..
-            } => self.about_game(
+            } => self.about_position(
                 &game,
+                &numbers,
                 Some(Request::Play {
                     solver_starts: second,
                 }),
-                |game| game_argument::subject(&game, &numbers),
+                game_argument::subject,
             ),
             Command::Completions { shell } => {
                 self.printer.line(arguments::completions(shell).trim_end());
@@ -269,12 +272,23 @@ impl Program {
         request: Option<Request>,
         operands: impl FnOnce(String) -> String,
     ) -> Result<Status, Status> {
+        self.about_position(argument, &[], request, |game, _| operands(game.to_string()))
+    }
+
+    fn about_position(
+        &mut self,
+        argument: &str,
+        fields: &[String],
+        request: Option<Request>,
+        operands: impl FnOnce(&str, &[String]) -> String,
+    ) -> Result<Status, Status> {
         if game_argument::is_cut_rule(argument) {
             return Err(self.printer.complain(unquoted_rules()));
         }
         let mut session = self.session();
         let game = game_argument::resolve(argument, &mut session, &mut self.printer.listener())?;
-        Ok(self.answer(session, request, &operands(game)))
+        let fields = game_argument::with_quotes(fields, &game, &mut session);
+        Ok(self.answer(session, request, &operands(&game, &fields)))
     }
 }
 

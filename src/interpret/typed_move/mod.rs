@@ -1,6 +1,7 @@
 //! From a typed line to one of the legal moves, or to the reason why it is none.
 
 mod phrase;
+mod pointing;
 
 use itertools::Itertools;
 
@@ -21,7 +22,7 @@ pub enum Meaning {
 /// What a move takes from each field. A `move to` counts too, if it only lowers fields.
 fn transfers(position: &Position, played: &Played) -> Vec<Transfer> {
     let before = &position.parts[played.part];
-    match (&played.way, &played.result[..]) {
+    match (played.way.plain(), &played.result[..]) {
         (Way::Take(transfers, _), _) => transfers.clone(),
         (Way::To(_), [after])
             if after.game.id == before.game.id && before.game.rules.layout.is_numeric() =>
@@ -156,6 +157,38 @@ pub fn read(
         };
         return Ok(picked.map_or_else(refusal, |played| Meaning::Move(Box::new(played.clone()))));
     }
+    if written.is_none() {
+        match pointing::among(line, position, moves) {
+            places if places.is_empty() => {}
+            places if places.iter().map(|&place| &moves[place].to).all_equal() => {
+                return Ok(Meaning::Move(Box::new(moves[places[0]].clone())));
+            }
+            places => return Ok(Meaning::Several(places)),
+        }
+        if let Some(played) = pointing::beyond(line, position, &engine.budget)? {
+            return Ok(Meaning::Move(Box::new(played)));
+        }
+        // The numbers that stand for boards mean nothing to a player.
+        let names_pile = position
+            .parts
+            .iter()
+            .any(|part| !part.game.rules.has_objects())
+            && line.to_lowercase().contains("pile");
+        if position
+            .parts
+            .iter()
+            .any(|part| part.game.rules.has_objects())
+            && !names_pile
+        {
+            let example = moves
+                .first()
+                .map(|played| format!(", as in `{}`", played.shown(position).words))
+                .unwrap_or_default();
+            return Ok(Meaning::Refused(format!(
+                "That is none of the moves. Type one as `moves` words it{example}."
+            )));
+        }
+    }
     let phrase = match (&written, Phrase::parse(line, position)) {
         (Some(_), _) => Phrase::default(),
         (None, Ok(phrase)) => phrase,
@@ -164,7 +197,7 @@ pub fn read(
     // One bare number is an amount wherever the rules speak of taking. Otherwise numbers are the new position.
     let takes = moves
         .iter()
-        .any(|played| matches!(played.way, Way::Take(..)));
+        .any(|played| matches!(played.way.plain(), Way::Take(..)));
     let is_position =
         phrase.is_bare && (phrase.takes.len() > 1 || !takes && numbers(position).len() == 1);
     let typed = phrase.takes.iter().map(|(number, _)| *number).collect_vec();
@@ -188,7 +221,10 @@ pub fn read(
             .eq(typed.iter().map(i64::to_string)),
         None if is_position && is_piles => piles(numbers(&played.to)) == piles(typed.clone()),
         None if is_position => numbers(&played.to) == typed,
-        None => describes(&phrase, position, played),
+        None => {
+            !position.parts[played.part].game.rules.has_objects()
+                && describes(&phrase, position, played)
+        }
     };
     let mut places = moves.iter().positions(fits).collect_vec();
     // What was not said, such as a split or a second field, is taken as not meant.
@@ -300,7 +336,7 @@ fn unlisted(
                 .and_then(|written| written.parts.get(index)?.last())
                 .unwrap_or(0);
         }
-        if after.is_negative() {
+        if after.is_negative() || part.game.rules.has_objects() {
             continue;
         }
         let way = if taken.is_empty() {

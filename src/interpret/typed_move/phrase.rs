@@ -77,7 +77,7 @@ impl Phrase {
         let has_vertices = position
             .parts
             .iter()
-            .any(|part| !part.game.rules.layout.is_numeric());
+            .any(|part| part.game.rules.layout.vertices().is_some());
         let words = words(line, has_vertices);
         let mut phrase = Phrase {
             is_bare: words.iter().all(|word| plain_number(word).is_some()),

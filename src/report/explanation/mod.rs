@@ -3,6 +3,7 @@
 mod calculations;
 mod pairs;
 mod reasons;
+mod shortcuts;
 mod sums;
 mod values;
 
@@ -28,6 +29,7 @@ pub fn blocks(explanation: &Explanation, style: Style) -> Vec<Block> {
         report, workings, ..
     } = explanation;
     let mut blocks = vec![Block::line(position::headline(report))];
+    blocks.extend(position::figures(report));
 
     let preface = [
         (report.misere, MISERE),

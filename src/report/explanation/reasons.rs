@@ -40,6 +40,10 @@ pub fn share_a_lemma(a: &Working, b: &Working) -> bool {
 
 pub fn blocks(reason: &Reason, position: &str, report: &Report, is_told: bool) -> Vec<Block> {
     match reason {
+        Reason::Parts(parts) => super::shortcuts::parts(position, parts),
+        Reason::Mirror(mirror) => {
+            super::shortcuts::mirror(position, mirror, !report.parts.is_empty())
+        }
         Reason::Period {
             pile,
             like,

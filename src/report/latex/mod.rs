@@ -8,8 +8,9 @@ use itertools::Itertools;
 use super::document::Block;
 use super::math::{Breaks, Span, spans};
 use crate::report::outline::Line;
-use characters::{escaped, escaped_in_columns};
+use characters::escaped_in_columns;
 
+pub use characters::escaped;
 pub use tables::fitting_columns;
 
 /// LaTeX's own limit on nested lists.
@@ -103,6 +104,14 @@ pub fn text(blocks: &[Block]) -> String {
         Block::Outline(lines) => outline(lines),
         Block::Verbatim(text) => typewritten(text),
         Block::Table(cells) => tables::text(cells),
+        Block::Figure(figure) => match figure.latex() {
+            Some(picture) if figure.label.is_empty() => picture,
+            Some(picture) => format!(
+                "{}\\nopagebreak\n{picture}",
+                ragged(&escaped(&format!("{}:", figure.label)))
+            ),
+            None => typewritten(&figure.to_string()),
+        },
         #[cfg(feature = "pictures")]
         Block::Svg { title, .. } => escaped(title),
         Block::Picture { title, path } => picture(title, path),

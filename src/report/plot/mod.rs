@@ -4,7 +4,7 @@ mod bins;
 #[cfg(feature = "pictures")]
 mod charts;
 #[cfg(feature = "pictures")]
-mod layout;
+pub mod layout;
 #[cfg(feature = "pictures")]
 mod network;
 #[cfg(feature = "pictures")]
