@@ -455,6 +455,15 @@ impl<'s> Scene<'s> {
         }
     }
 
+    pub fn has_board(&self) -> bool {
+        self.panels.iter().any(|panel| {
+            matches!(
+                (&panel.source, &panel.figure.shape),
+                (Source::Field(..), Shape::Cells { .. })
+            )
+        })
+    }
+
     /// The position with the next piece on a cell of one of its boards, of those that its rules know and allow.
     pub fn with_next_piece(&self, spot: Spot) -> Result<Option<Position>> {
         let Some(Panel {

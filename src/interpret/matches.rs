@@ -144,6 +144,11 @@ impl Match {
             .collect()
     }
 
+    /// Whether [`Match::set_up`] has a board to work on.
+    pub fn has_board(&self) -> bool {
+        self.scene(&Budget::default()).has_board()
+    }
+
     /// Puts another piece on a cell of a board, and starts afresh from there. False if the spot is no such cell.
     pub fn set_up(&mut self, session: &mut Session, spot: Spot) -> Result<bool, Diagnostic> {
         session.call(|session| {

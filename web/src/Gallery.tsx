@@ -16,12 +16,15 @@ function listBuiltIns(): Promise<BuiltIn[]> {
 }
 
 /** The rules under a name of the user's, without the claims that a change would make false. */
-function variantOf({ rules, game, position }: BuiltIn): TextFile {
+function variantOf({ rules, tabled, position }: BuiltIn): TextFile {
   const name = /^game (\w+)/m.exec(rules)?.[1] ?? "game";
   const own = rules.split("\n").filter((line) => !/^(# |\s*claim\b)/.test(line));
   const renamed = (text: string) => text.replace(/^\w+/, `my_${name}`);
   const text = own.join("\n").replace(/^game /m, "game my_");
-  return { name: `my_${name}.game`, text: `${text}\n\n${renamed(position)}\ntable ${renamed(game)}\n` };
+  return {
+    name: `my_${name}.game`,
+    text: `${text}\n\n${renamed(position)}\n${tabled ? `table ${renamed(tabled)}\n` : ""}`,
+  };
 }
 
 const titleOf = (name: string) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

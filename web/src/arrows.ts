@@ -18,12 +18,16 @@ function centre(element: Element): [number, number] {
 export function followArrow(event: KeyboardEvent, targets: string): void {
   const direction = DIRECTIONS[event.key];
   const { target: from, currentTarget: area } = event;
-  if (!direction || !(from instanceof HTMLElement && area instanceof Element) || !from.matches(targets))
+  if (
+    !direction ||
+    !((from instanceof HTMLElement || from instanceof SVGElement) && area instanceof Element) ||
+    !from.matches(targets)
+  )
     return;
   event.preventDefault();
   const [[x, y], [across, down]] = [centre(from), direction];
   let best = { cost: Infinity, to: from };
-  for (const to of area.querySelectorAll<HTMLElement>(targets)) {
+  for (const to of area.querySelectorAll<HTMLElement | SVGElement>(targets)) {
     const [toX, toY] = centre(to);
     const ahead = (toX - x) * across + (toY - y) * down;
     const cost = ahead + SIDEWAYS_COST * Math.abs((toX - x) * down + (toY - y) * across);

@@ -10,6 +10,8 @@ maze(A, C)
 left_handed_queen()
 three_coins(3, 8, 12)
 explain nim(5, 9, 14)
+cram("....|.#..") + node_kayles(cycle(5)) + turning_turtles("THHT")
+chomp(5, 4, 4)
 prove fifteen(n) is P iff n mod 3 == 0
 table wythoff 0..20
 plot wythoff 0..30
@@ -53,9 +55,9 @@ test.each(
     await page.locator("summary").first().click();
     await look("2-busy");
     await page.keyboard.press("Escape");
-    for (const [place, drawing] of ["network", "board", "strip", "piles"].entries()) {
+    for (const [place, drawing] of ["network", "board", "strip", "piles", "sum", "bar"].entries()) {
       await page.getByRole("button", { name: "Play" }).nth(place).click();
-      await page.locator(`.${drawing}`).waitFor();
+      await page.locator(".drawing").waitFor();
       await look(`3-${drawing}`);
       await press(page, "Back");
     }

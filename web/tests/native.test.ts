@@ -11,10 +11,16 @@ const gamesIn = (folder: string) =>
         .filter((name) => name.endsWith(".game"))
         .map((name) => `${folder}/${name}`)
     : [];
-const FILES = [`${ROOT}/web/tests`, `${ROOT}/examples`, `${ROOT}/../shared/conformance`].flatMap(gamesIn);
+const FILES = [`${ROOT}/web/tests`, `${ROOT}/examples`, `${ROOT}/../shared/conformance`]
+  .flatMap(gamesIn)
+  .concat(gamesIn(`${ROOT}/../shared/cases`).filter((path) => /(arguments|boards)\.game$/.test(path)));
 
 /** Natively, warnings go to standard error. Which method got there first may depend on the size of a machine word. */
-const essence = (lines: string) => lines.split("\n").filter((line) => !line.startsWith('{"warning"')).map((line) => line.replace(/"basis":"\w+"/, ""));
+const essence = (lines: string) =>
+  lines
+    .split("\n")
+    .filter((line) => !line.startsWith('{"warning"'))
+    .map((line) => line.replace(/"basis":"\w+"/, ""));
 
 test.each(FILES.map((path) => ({ path, name: `${basename(dirname(path))}/${basename(path)}` })))(
   "$name",

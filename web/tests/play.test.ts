@@ -36,14 +36,19 @@ test("a solver that always errs throws its win away", async () => {
   await reaches(page, "fifteen(4)");
 });
 
-test("two people tap piles, splits, a board, a strip and a graph", async () => {
+test("two people tap piles, splits, boards, coins, sets and graphs", async () => {
   for (const [text, taps, position] of [
     ["wythoff(3, 5)", ["x: leave 1", "y: leave 3"], "wythoff(1, 3)"],
     ["wythoff(3, 5)", ["x: leave 1", "x: leave 1"], "wythoff(1, 5)"],
     ["kayles(7)", ["pile 1: leave 3", "take 1 and split the rest into 3 + 3"], "kayles(3, 3)"],
-    ["left_handed_queen(4, 6)", ["Move to (1, 3)"], "left_handed_queen(1, 3)"],
-    ["three_coins(2, 6, 9)", ["Pick up at square 6", "Move to square 4"], "three_coins(2, 4, 9)"],
-    ["graph m { A -> B, C; B -> C; C -> C }\nplay m(A, B)", ["Pick up at A", "Move to C"], "m(C, B)"],
+    ["left_handed_queen(4, 6)", ["cell (3, 1)"], "left_handed_queen(1, 3)"],
+    ["three_coins(2, 6, 9)", ["cell 6", "cell 4"], "three_coins(2, 4, 9)"],
+    ["graph m { A -> B, C; B -> C; C -> C }\nplay m(A, B)", ["vertex A", "vertex C"], "m(C, B)"],
+    ["cram(board(2, 3))", ["cell (1, 2)", "cell (2, 2)"], 'cram(".#.|.#.")'],
+    ["chomp(3, 3)", ["cell (2, 2)", "cell (2, 2)"], "chomp(3, 1)"],
+    ['turning_turtles("THHTH")', ["cell 5", "cell 2"], "turning_turtles(3)"],
+    ["node_kayles(complete(3), path(1))", ["vertex 3"], "node_kayles(graph {}, graph { 1 })"],
+    ["game s(xs: set) { move to xs except divisors(k) for k in xs }\ns(1..5)", ["4"], "s({3, 5})"],
   ] as const) {
     const page = await start(text);
     for (const tap of taps) await press(page, tap);
@@ -65,4 +70,18 @@ test("the keyboard alone plays, also where the numbers are vast", async () => {
   await page.getByLabel("Type a move").fill("take 10^17 from pile 2");
   await page.keyboard.press("Enter");
   await reaches(page, "nim(2, 900000000000000001)");
+});
+
+test("a board is set up by tapping, and an edge is cut by keyboard", async () => {
+  const page = await start("cram(board(2, 2))");
+  await press(page, "Set up the board");
+  await press(page, "cell (1, 1)");
+  await reaches(page, 'cram("#.|..")');
+  await press(page, "Play from here");
+  await press(page, "cell (1, 2)");
+  await page.getByText("Player 1 wins.").waitFor();
+  await page.getByLabel("The position to start from").fill("green_hackenbush(graph { 0 -- 1 -- 2 -- 3 })");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "edge 1 -- 2", exact: true }).press("Enter");
+  await reaches(page, "green_hackenbush(graph { 0 -- 1 })");
 });

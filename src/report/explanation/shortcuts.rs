@@ -38,7 +38,7 @@ pub fn mirror(position: &str, mirror: &Mirror, is_part: bool) -> Vec<Block> {
         ", and the value is 0"
     };
     let mut blocks = vec![Block::Text(format!(
-        "{who} each move with {answer}. No move rules out its own answer, and whatever it does rule out, the answer rules out the match of that. So there is always an answer, the other player runs out of moves first{value}."
+        "{who} each move with {answer}. No move rules out its own answer, and after both, the moves that are left pair off as before. So there is always an answer: the other player runs out of moves first{value}."
     ))];
     if mirror.symmetry.is_none() {
         let more = (mirror.pair_count > mirror.pairs.len()).then(|| {

@@ -62,7 +62,7 @@ impl Editor {
         let token = |(range, token): (Range<usize>, Token)| {
             let kind = match token {
                 Token::Keyword => "keyword",
-                Token::Number => "number",
+                Token::Number | Token::Quoted => "number",
                 Token::Comment if text[range.clone()].starts_with("##") => "heading",
                 Token::Comment => "comment",
                 _ => "name",

@@ -1,6 +1,6 @@
 //! A match, as the page steps and draws it. Numbers go as text, which JavaScript does not round.
 
-use grundy::answer::{Cause, Drawing, Move, Row};
+use grundy::answer::{Cause, Figure, Move, Shape, Spot};
 use grundy::{Diagnostic, Match, MoveHandle, Reading, Seat, Session};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -23,6 +23,10 @@ pub enum Step {
         moves: usize,
     },
     Hint,
+    SetUp {
+        figure: usize,
+        place: usize,
+    },
 }
 
 pub struct Play {
@@ -47,28 +51,17 @@ fn worded(played: &Move) -> Json {
     json!({ "words": played.words, "to": played.to })
 }
 
-fn drawn(drawing: &Drawing) -> Json {
-    let row = |(label, row): &(String, Row)| match row {
-        Row::Pile(size) => json!({ "label": label, "size": size.to_string() }),
-        Row::Last(amount) => json!({ "label": label, "text": amount.to_string(), "isLast": true }),
-        Row::Token(vertex, _) => json!({ "label": label, "text": vertex }),
-        _ => json!({ "label": label, "text": "" }),
-    };
-    match drawing {
-        Drawing::Rows(rows) => {
-            json!({ "kind": "rows", "rows": Json::from_iter(rows.iter().map(row)) })
-        }
-        Drawing::Strip { end, coins, .. } => json!({ "kind": "strip", "end": end, "coins": coins }),
-        Drawing::Board {
-            axes, end, piece, ..
-        } => json!({ "kind": "board", "axes": axes, "end": end, "piece": piece }),
-        Drawing::Graph {
-            vertices,
-            arrows,
-            tokens,
+fn drawn(figure: &Figure) -> Json {
+    match &figure.shape {
+        Shape::Pile {
+            size,
+            at: [part, field],
             ..
-        } => json!({ "kind": "graph", "vertices": vertices, "arrows": arrows, "tokens": tokens }),
-        _ => json!({ "kind": "rows", "rows": [] }),
+        } => {
+            json!({ "label": figure.label, "text": size.to_string(), "pile": { "part": part, "field": field } })
+        }
+        Shape::Text(text) => json!({ "label": figure.label, "text": text }),
+        _ => json!({ "label": figure.label, "svg": figure.svg() }),
     }
 }
 
@@ -107,6 +100,12 @@ impl Play {
             Step::Undo { moves } => {
                 return (0..moves).try_for_each(|_| self.game.undo(session).map(drop));
             }
+            Step::SetUp { figure, place } => {
+                match self.game.set_up(session, Spot { figure, place })? {
+                    true => None,
+                    false => return Err(refusal("No other piece can stand there.")),
+                }
+            }
             Step::Hint => {
                 let outcome = session.outcome(self.game.position())?;
                 self.hint = session
@@ -120,18 +119,23 @@ impl Play {
 
     pub fn view(&self, session: &mut Session) -> Result<Json, Diagnostic> {
         let (game, count) = (&self.game, self.game.position().parts().count());
-        let listed = |chosen: &MoveHandle| {
+        let listed = |(chosen, spots): (&MoveHandle, Vec<Spot>)| {
+            let spots = Json::from_iter(
+                spots
+                    .iter()
+                    .map(|spot| format!("{} {}", spot.figure, spot.place)),
+            );
             let (played, to) = (chosen.described(), chosen.to());
             let result = to
                 .parts()
                 .skip(played.part)
-                .take(to.parts().count() + 1 - count);
-            json!({ "words": played.words, "to": played.to, "part": played.part, "result": numbers(result) })
+                .take((to.parts().count() + 1).saturating_sub(count));
+            json!({ "words": played.words, "to": played.to, "part": played.part, "result": numbers(result), "spots": spots })
         };
         Ok(json!({
-            "position": game.position().to_string(), "parts": numbers(game.position().parts()), "drawing": drawn(&game.drawing()),
+            "position": game.position().to_string(), "parts": numbers(game.position().parts()), "figures": Json::from_iter(game.drawing().figures.iter().map(drawn)), "hasBoard": game.has_board(),
             "rules": self.rules, "misere": game.position().is_misere(), "turn": seat(game.turn()), "winner": game.winner().map(seat),
-            "moves": Json::from_iter(game.moves().iter().map(listed)), "hasMoreMoves": game.has_more_moves(),
+            "moves": Json::from_iter(game.moves().iter().zip(game.spots()).map(listed)), "hasMoreMoves": game.has_more_moves(),
             "history": Json::from_iter(game.history().iter().map(|played| worded(&played.described()))), "hint": self.hint,
             "review": game.review(session)?.map(|review| json!({ "text": review.to_string(), "number": review.mistake.map(|mistake| mistake.number) })),
             "warnings": Json::from_iter(session.take_warnings().iter().map(crate::shown::sentence)),

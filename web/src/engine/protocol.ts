@@ -50,9 +50,8 @@ export type Outcome =
 
 export interface BuiltIn {
   name: string;
-  summary: string;
-  /** With its parameters chosen. */
-  game: string;
+  /** With its parameters chosen. Absent if it has no table. */
+  tabled: string | null;
   position: string;
   rules: string;
 }
@@ -66,21 +65,17 @@ export interface Move extends Played {
   part: number;
   /** The numbers of each part that takes that one's place. */
   result: string[][];
+  /** What it touches: each is a figure and a place in that, with a space between. */
+  spots: string[];
 }
 
-export interface Row {
+export interface Figure {
   label: string;
-  size?: string;
+  /** A pile's size, or what has no picture. */
   text?: string;
-  isLast?: boolean;
+  pile?: { part: number; field: number };
+  svg?: string;
 }
-
-export type Pair = [number, number];
-export type Drawing =
-  | { kind: "rows"; rows: Row[] }
-  | { kind: "strip"; end: number; coins: number[] }
-  | { kind: "board"; axes: [string, string]; end: Pair; piece: Pair }
-  | { kind: "graph"; vertices: string[]; arrows: Pair[]; tokens: number[] };
 
 /** The first player is 0. */
 export type Seat = 0 | 1;
@@ -88,7 +83,9 @@ export type Seat = 0 | 1;
 export interface MatchView {
   position: string;
   parts: string[][];
-  drawing: Drawing;
+  figures: Figure[];
+  /** Then it can be set up by tapping. */
+  hasBoard: boolean;
   rules: string;
   misere: boolean;
   turn: Seat;
@@ -107,7 +104,8 @@ export type Step =
   | { do: "type"; line: string }
   | { do: "solver"; errs: number; luck: number }
   | { do: "undo"; moves: number }
-  | { do: "hint" };
+  | { do: "hint" }
+  | { do: "setUp"; figure: number; place: number };
 
 export type ExportFormat = "txt" | "md" | "tex" | "json" | "csv";
 

@@ -1,53 +1,60 @@
 // The position, and every way to choose a move in it.
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Drawing, MatchView, Move, Pair, Step } from "../engine/protocol";
-import { Piles, type Tap, fitsAll } from "./Piles";
-import { Board, Network, Strip } from "./Places";
+import { followArrow } from "../arrows";
+import type { MatchView, Move, Step } from "../engine/protocol";
+import { Drawn } from "./Drawn";
+import { Pile, type Tap, fitsAll } from "./Piles";
 
-const LARGEST_BOARD = 24;
 const MOST_LISTED = 24;
+const MOST_FIGURES = 60;
 
-/** Two small piles are also a square of a board. */
-function asBoard({ drawing, parts: [numbers, ...others], moves }: MatchView): Drawing | undefined {
-  if (drawing.kind !== "rows" || drawing.rows.length !== 2 || numbers?.length !== 2 || others.length > 0)
-    return undefined;
-  const squares = [numbers, ...moves.flatMap((move) => move.result)];
-  const end = [0, 1].map((field) => Math.max(...squares.map((square) => Number(square[field])))) as Pair;
-  const axes = drawing.rows.map((row) => row.label) as [string, string];
-  const isBoard =
-    end.every((side) => side <= LARGEST_BOARD) && moves.every((move) => move.result.length === 1);
-  return isBoard ? { kind: "board", axes, end, piece: numbers.map(Number) as Pair } : undefined;
-}
-
-export function Field({
-  view,
-  isOpen,
-  onStep,
-}: {
+interface Props {
   view: MatchView;
   isOpen: boolean;
+  /** A tap then changes a cell's piece. */
+  isSettingUp: boolean;
   onStep(step: Step): Promise<boolean>;
-}) {
-  const [choice, setChoice] = useState({ view, taps: [] as Tap[], room: MOST_LISTED });
-  const { taps, room } = choice.view === view ? choice : { taps: [], room: MOST_LISTED };
-  const [wantsBoard, setWantsBoard] = useState(false);
+}
+
+const touchesAll = (move: Move, spots: string[]) => spots.every((spot) => move.spots.includes(spot));
+
+/** The move that all these others include, as the smallest bite is part of every larger one. */
+function leastOf(moves: Move[]): Move | undefined {
+  const [least, ...alike] = moves.filter((move) => moves.every((other) => touchesAll(other, move.spots)));
+  return alike.every(({ to }) => to === least?.to) ? least : undefined;
+}
+
+export function Field({ view, isOpen, isSettingUp, onStep }: Props) {
+  const fresh = { view, taps: [] as Tap[], spots: [] as string[], room: MOST_LISTED };
+  const [choice, setChoice] = useState(fresh);
+  const present = choice.view === view ? choice : fresh;
+  const { taps, spots, room } = present;
   const [typed, setTyped] = useState("");
   const field = useRef<HTMLDivElement>(null);
-  const board = asBoard(view);
-  const drawing = (wantsBoard && board) || view.drawing;
   const moves = isOpen ? view.moves : [];
-  const listed = moves.filter((move) => fitsAll(move, taps, view.parts));
+  const listed = moves.filter((move) => fitsAll(move, taps, view.parts) && touchesAll(move, spots));
+  const least = spots.length > 0 ? leastOf(listed) : undefined;
+  const tappable = new Set(moves.flatMap((move) => move.spots));
   const onMove = (move: Move) => void onStep({ do: "move", place: view.moves.indexOf(move) });
 
   // The button that made the last move is gone, and the keyboard's place with it.
   useLayoutEffect(() => {
     if (isOpen && document.activeElement === document.body) {
       field.current
-        ?.querySelector<HTMLElement>("button:not([tabindex='-1']), input")
+        ?.querySelector<HTMLElement>("[tabindex='0'], button:not([tabindex='-1'])")
         ?.focus({ preventScroll: true });
     }
   }, [isOpen, view]);
+
+  function tapped(spot: string) {
+    if (spots.includes(spot))
+      return least ? onMove(least) : setChoice({ ...fresh, spots: spots.filter((other) => other !== spot) });
+    const chosen = listed.some((move) => move.spots.includes(spot)) ? [...spots, spot] : [spot];
+    const [only, ...others] = moves.filter((move) => touchesAll(move, chosen));
+    if (only && others.length === 0) onMove(only);
+    else setChoice({ ...fresh, spots: chosen });
+  }
 
   async function submit(event: Event) {
     event.preventDefault();
@@ -56,26 +63,47 @@ export function Field({
 
   return (
     <div class="field" ref={field}>
-      <div class="drawing" role="group" aria-label={view.position}>
-        {drawing.kind === "rows" && (
-          <Piles
-            rows={drawing.rows}
-            {...{ view, moves, taps, onMove }}
-            onTaps={(next) => setChoice({ view, room, taps: next })}
-          />
+      <div
+        class="drawing"
+        role="group"
+        aria-label={view.position}
+        onKeyDown={(event) => followArrow(event, "button.stone")}
+      >
+        {view.figures.slice(0, MOST_FIGURES).map((shown, figure) =>
+          shown.svg ? (
+            <figure key={figure}>
+              {shown.label && <figcaption class="quiet">{shown.label}</figcaption>}
+              <Drawn
+                svg={shown.svg}
+                marks={{
+                  isTappable: (place) => isSettingUp || tappable.has(`${figure} ${place}`),
+                  isChosen: (place) => (least?.spots ?? spots).includes(`${figure} ${place}`),
+                }}
+                onTap={(place) =>
+                  isSettingUp ? void onStep({ do: "setUp", figure, place }) : tapped(`${figure} ${place}`)
+                }
+              />
+            </figure>
+          ) : (
+            <Pile
+              key={figure}
+              figure={shown}
+              {...{ view, moves, taps, onMove }}
+              onTaps={(next) => setChoice({ ...fresh, taps: next })}
+            />
+          ),
         )}
-        {drawing.kind === "board" && <Board {...{ drawing, moves, onMove }} />}
-        {drawing.kind === "strip" && <Strip {...{ drawing, moves, onMove }} />}
-        {drawing.kind === "graph" && <Network {...{ drawing, moves, onMove }} />}
+        {view.figures.length === 0 && <p class="quiet">Nothing is left.</p>}
       </div>
-      {board && (
-        <label class="quiet">
-          <input type="checkbox" checked={wantsBoard} onChange={() => setWantsBoard(!wantsBoard)} /> Show it
-          as a piece on a board
-        </label>
-      )}
-      {view.winner === null && (
+      {view.winner === null && !isSettingUp && (
         <>
+          {spots.length > 0 && (
+            <p class="quiet">
+              {least
+                ? `Tap it again to ${least.words}, or tap more.`
+                : "Tap the rest of the move, or pick it here."}
+            </p>
+          )}
           <div class="moves" role="group" aria-label="Moves">
             {listed.slice(0, room).map((move, place) => (
               <button key={place} title={move.to} onClick={() => onMove(move)}>
@@ -83,12 +111,12 @@ export function Field({
               </button>
             ))}
             {listed.length > room && (
-              <button class="plain" onClick={() => setChoice({ view, taps, room: 10 * room })}>
+              <button class="plain" onClick={() => setChoice({ ...present, room: 10 * room })}>
                 More moves…
               </button>
             )}
-            {taps.length > 0 && (
-              <button class="plain" onClick={() => setChoice({ view, room, taps: [] })}>
+            {taps.length + spots.length > 0 && (
+              <button class="plain" onClick={() => setChoice(fresh)}>
                 All moves
               </button>
             )}

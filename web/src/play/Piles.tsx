@@ -1,7 +1,7 @@
 // Stones in piles. Tapping one takes it, with those to its right, or splits the pile there.
 
 import { followArrow } from "../arrows";
-import type { MatchView, Move, Row } from "../engine/protocol";
+import type { Figure, MatchView, Move } from "../engine/protocol";
 
 const LARGEST_PILE = 60;
 
@@ -32,7 +32,8 @@ function saysAll(move: Move, taps: Tap[], parts: string[][]): boolean {
 }
 
 interface Props {
-  rows: Row[];
+  /** A pile, or what has no picture. */
+  figure: Figure;
   view: MatchView;
   /** None while it is not the user's turn. */
   moves: Move[];
@@ -41,9 +42,7 @@ interface Props {
   onMove(move: Move): void;
 }
 
-export function Piles({ rows, view: { parts }, moves, taps, onTaps, onMove }: Props) {
-  const piles = parts.flatMap((numbers, part) => numbers.map((_, field) => ({ part, field })));
-  const numbered = rows.filter((row) => !row.isLast);
+export function Pile({ figure, view: { parts }, moves, taps, onTaps, onMove }: Props) {
   const isBeside = (tap: Tap, pile: Omit<Tap, "left">) => tap.part === pile.part && tap.field === pile.field;
 
   function tapped(tap: Tap) {
@@ -56,8 +55,8 @@ export function Piles({ rows, view: { parts }, moves, taps, onTaps, onMove }: Pr
     else onTaps(chosen);
   }
 
-  function stones(row: Row, pile: Omit<Tap, "left">) {
-    const all = Array.from({ length: Number(row.size) }, (_, left) => ({ ...pile, left }));
+  function stones(pile: Omit<Tap, "left">) {
+    const all = Array.from({ length: Number(figure.text) }, (_, left) => ({ ...pile, left }));
     const usable = all.filter((tap) => moves.some((move) => fits(move, tap, parts)));
     const firstTaken = taps.find((tap) => isBeside(tap, pile))?.left ?? Infinity;
     return all.map((tap) =>
@@ -65,7 +64,7 @@ export function Piles({ rows, view: { parts }, moves, taps, onTaps, onMove }: Pr
         <button
           key={tap.left}
           class={`stone ${tap.left >= firstTaken ? "chosen" : ""}`}
-          aria-label={`${row.label}: leave ${tap.left}`}
+          aria-label={`${figure.label}: leave ${tap.left}`}
           tabIndex={tap === usable.at(-1) ? 0 : -1}
           onClick={() => tapped(tap)}
         />
@@ -76,18 +75,11 @@ export function Piles({ rows, view: { parts }, moves, taps, onTaps, onMove }: Pr
   }
 
   return (
-    <div class="piles" onKeyDown={(event) => followArrow(event, "button.stone")}>
-      {rows.slice(0, LARGEST_PILE).map((row, place) => {
-        const pile = piles[numbered.indexOf(row)];
-        return (
-          <div class="pile" key={place}>
-            <span class="pile-label">
-              {row.label} <strong>{row.size ?? row.text}</strong>
-            </span>
-            <div class="stones">{pile && Number(row.size) <= LARGEST_PILE && stones(row, pile)}</div>
-          </div>
-        );
-      })}
+    <div class="pile">
+      <span class="pile-label">
+        {figure.label} <strong>{figure.text}</strong>
+      </span>
+      <div class="stones">{figure.pile && Number(figure.text) <= LARGEST_PILE && stones(figure.pile)}</div>
     </div>
   );
 }

@@ -29,6 +29,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   const [view, setView] = useState<MatchView>();
   const [position, setPosition] = useState(opening.position);
   const [matches, setMatches] = useState(0);
+  const [isSettingUp, setIsSettingUp] = useState(false);
   const [opponent, setOpponent] = useState("solver");
   const [errs, setErrs] = useState(30);
   const [solver, setSolver] = useState<Seat>(opening.solverStarts ? 0 : 1);
@@ -44,6 +45,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   async function take(step: Step) {
     const next = job.progress ? undefined : await job.run("play", { step });
     if (next) setView(next);
+    if (next && step.do === "setUp") setPosition(next.position);
     return next !== undefined;
   }
 
@@ -57,7 +59,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   }, [engine]);
 
   const isSolver = (seat: Seat) => opponent !== "person" && seat === solver;
-  const isSolversTurn = view?.winner === null && isSolver(view.turn);
+  const isSolversTurn = view?.winner === null && isSolver(view.turn) && !isSettingUp;
   useEffect(() => {
     const timer = isSolversTurn ? setTimeout(() => latest.current.reply(), SOLVERS_PAUSE) : undefined;
     return () => clearTimeout(timer);
@@ -69,9 +71,10 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   const undone = view
     ? view.history.length - view.history.findLastIndex((_, place) => !isSolver(seatOf(place)))
     : 0;
-  const isOpen = view?.winner === null && !isSolversTurn;
+  const isOpen = view?.winner === null && !isSolversTurn && !isSettingUp;
 
   function status({ winner, turn, history }: MatchView) {
+    if (isSettingUp) return "Tap a cell to change its piece.";
     if (winner !== null) return nameOf(winner) === "You" ? "You win!" : `${nameOf(winner)} wins.`;
     const last = history.at(-1);
     const lead = last && !isSolversTurn ? `${nameOf(seatOf(history.length - 1))}: ${last.words}. ` : "";
@@ -98,7 +101,6 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
               {status(view)}
             </p>
             {view.review && <p class="review">{view.review.text}</p>}
-            <Field key={matches} view={view} isOpen={isOpen} onStep={take} />
             <div class="offers">
               <button disabled={!isOpen} onClick={() => take({ do: "hint" })}>
                 Hint
@@ -110,12 +112,18 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
                 Undo
               </button>
               <button onClick={start}>Start again</button>
+              {view.hasBoard && (
+                <button aria-pressed={isSettingUp} onClick={() => setIsSettingUp(!isSettingUp)}>
+                  {isSettingUp ? "Play from here" : "Set up the board"}
+                </button>
+              )}
             </div>
             {view.hint && (
               <p class="review" role="status">
                 {HINTS[view.hint.outcome]}: {view.hint.move.words}, to {view.hint.move.to}.
               </p>
             )}
+            <Field key={matches} {...{ view, isOpen, isSettingUp }} onStep={take} />
             {view.warnings.map((warning) => (
               <p key={warning} class="notice">
                 {warning}
