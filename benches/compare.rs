@@ -1,8 +1,8 @@
-//! Times `grundy` beside a C program for each game, and beside the `ogsolve` crate, as whole
+//! Times `grundy` beside a C program for each game, and beside the `ogsolve` and `igsolve` crates, as whole
 //! processes, and checks that the answers agree. It prints a Markdown table.
 //!
 //! `cargo bench --bench compare -- [NAME…]` runs the cases whose names contain one of the words.
-//! It needs `cc`, and builds both peers for this processor in the temporary folder.
+//! It needs `cc`, and builds the peers for this processor in the temporary folder.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -74,6 +74,25 @@ const CODES: [(&str, u32); 9] = [
     ("0.6", 1_000_000),
     ("0.014", 200_000),
     ("0.007", 100_000),
+];
+const DOMINO_BOARDS: [(u32, u32); 8] = [
+    (3, 12),
+    (3, 13),
+    (3, 14),
+    (4, 7),
+    (5, 6),
+    (4, 9),
+    (5, 7),
+    (5, 8),
+];
+/// Rules with no peer, each with its question.
+const OTHER_BOARDS: [(&str, &str); 4] = [
+    ("Node Kayles on P(5, 2) to P(26, 2)", "game t(G: graph) { move to delete(G, v, neighbours(G, v)) for v in vertices(G) }
+        let ring(n) = [e for i in 0..n-1 for e in [(i, (i + 1) mod n), (i, n + i), (n + i, n + (i + 2) mod n)]]
+        [g(t(graph(0..2*n-1, ring(n)))) for n in 5..26]"),
+    ("Straight trominoes on 6 by 7", r####"game t(b: board) { change "..." to "###" any way round }; g(t(board(6, 7)))"####),
+    ("Bent trominoes on 6 by 7", r####"game t(b: board) { change "..|.?" to "##|#?" any way round }; g(t(board(6, 7)))"####),
+    ("Squares on 6 by 7", r####"game t(b: board) { change "..|.." to "##|##" as drawn }; g(t(board(6, 7)))"####),
 ];
 const PEER_METHODS: [&str; 5] = ["rc2s", "rcs", "rc2", "rc", "naive"];
 
@@ -155,17 +174,10 @@ fn baselines(folder: &Path) -> PathBuf {
     program
 }
 
-fn ogsolve(folder: &Path) -> PathBuf {
+fn installed(name: &str, version: &str, folder: &Path) -> PathBuf {
     let mut install = Command::new(env!("CARGO"));
     install
-        .args([
-            "install",
-            "--quiet",
-            "ogsolve",
-            "--version",
-            "0.0.7",
-            "--root",
-        ])
+        .args(["install", "--quiet", name, "--version", version, "--root"])
         .arg(folder);
     build(
         install
@@ -173,7 +185,7 @@ fn ogsolve(folder: &Path) -> PathBuf {
             .env_remove("CARGO_TARGET_DIR")
             .current_dir(folder),
     );
-    folder.join("bin/ogsolve")
+    folder.join("bin").join(name)
 }
 
 /// Prints a row, and gives how many times faster `grundy` was.
@@ -243,6 +255,33 @@ fn against_ogsolve(program: &Path, (code, heap): (&str, u32)) -> f64 {
     )
 }
 
+fn against_igsolve(program: &Path, (rows, columns): (u32, u32)) -> f64 {
+    let arguments = format!("--tt hash-map cram -r {rows} -c {columns}");
+    let peer = best_of(
+        Command::new(program).args(arguments.split(' ')),
+        MOST_RUNS,
+        None,
+    )
+    .expect("it has no limit");
+    let own = grundy(
+        &format!(
+            r###"game t(b: board) {{ change ".." to "##" any way round }}; g(t(board({rows}, {columns})))"###
+        ),
+        MOST_RUNS,
+    );
+    assert!(
+        peer.output
+            .contains(&format!("Nimber: {}", own.output.trim())),
+        "the answers for {rows} by {columns} differ"
+    );
+    row(
+        &format!("Cram on {rows} by {columns}"),
+        "igsolve",
+        &peer,
+        &own,
+    )
+}
+
 fn main() {
     let words: Vec<String> = std::env::args()
         .skip(1)
@@ -251,7 +290,7 @@ fn main() {
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
     let folder = std::env::temp_dir().join("grundy-peers");
     std::fs::create_dir_all(&folder).expect("the temporary folder can be written");
-    let (c_program, peer) = (baselines(&folder), ogsolve(&folder));
+    let c_program = baselines(&folder);
     println!(
         "| Case | Peer | Peer, s | grundy, s | Times faster | Peer, MB | grundy, MB |\n|---|---|--:|--:|--:|--:|--:|"
     );
@@ -270,7 +309,16 @@ fn main() {
             CODES
                 .into_iter()
                 .filter(|code| is_wanted(code.0))
-                .map(|code| against_ogsolve(&peer, code)),
+                .map(|code| against_ogsolve(&installed("ogsolve", "0.0.7", &folder), code)),
+        ),
+    );
+    let boards = DOMINO_BOARDS
+        .into_iter()
+        .filter(|(rows, columns)| is_wanted(&format!("Cram on {rows} by {columns}")));
+    mean_row(
+        "igsolve",
+        &Vec::from_iter(
+            boards.map(|size| against_igsolve(&installed("igsolve", "0.1.2", &folder), size)),
         ),
     );
     let worksheet = std::fs::read_to_string(concat!(
@@ -286,7 +334,10 @@ fn main() {
             "g(nim(3, 4))",
             START_UP_RUNS,
         ),
-    ] {
+    ]
+    .into_iter()
+    .chain(OTHER_BOARDS.map(|(name, statements)| (name, statements, MOST_RUNS)))
+    {
         if is_wanted(name) {
             let own = grundy(statements, runs);
             println!(

@@ -7,7 +7,10 @@ use crate::support::{answers, files_in, grundy, shared, shared_rows};
 #[test]
 #[ignore = "needs ../shared"]
 fn every_file_passes() {
-    for path in files_in(&shared("conformance"), "game") {
+    for path in files_in(&shared("conformance"), "game")
+        .into_iter()
+        .chain([shared("cases/boards.game")])
+    {
         let output = grundy(&["check", path.to_str().unwrap()]);
         assert!(
             output.status == 0 && output.stdout.ends_with(" 0 failed\n"),
@@ -39,6 +42,7 @@ fn assert_rows_hold(table: &str) {
 #[ignore = "needs ../shared"]
 fn every_error_is_as_specified() {
     assert_rows_hold("conformance/errors.tsv");
+    assert_rows_hold("cases/boards-errors.tsv");
 }
 
 #[test]

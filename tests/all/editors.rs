@@ -75,7 +75,11 @@ fn it_knows_every_word_and_covers_every_rule_file() {
             let is_commented = tokens(&patterns, line)
                 .last()
                 .is_some_and(|(_, scope)| scope.starts_with("comment"));
-            assert_eq!(is_commented, line.contains('#'), "{line}");
+            assert_eq!(
+                is_commented,
+                line.split('"').step_by(2).any(|code| code.contains('#')),
+                "{line}"
+            );
         }
     }
     let texts: Vec<_> = tokens(&patterns, "take 1..3 if 0.77(x)")

@@ -11,8 +11,8 @@ fn every_built_in_game_passes_its_checks_and_its_claims_are_proved() {
             std::fs::read_to_string(&path).unwrap(),
         );
         assert!(
-            text.starts_with("## ") && text.contains("\ncheck "),
-            "{name} needs documentation and a check"
+            text.starts_with("## ") && text.contains("\ncheck ") && text.contains("\nsolve "),
+            "{name} needs documentation, a check and an example"
         );
         assert!(
             listed.contains(&format!("\n  {name}")),

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 
 mod arguments;
+mod boards;
 mod cli;
 mod conformance;
 mod diagnostics;
@@ -25,6 +26,7 @@ mod reference;
 mod repl;
 mod reports;
 mod search;
+mod shortcuts;
 mod shorthand;
 mod support;
 mod surveys;
