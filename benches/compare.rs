@@ -271,7 +271,7 @@ fn against_igsolve(program: &Path, (rows, columns): (u32, u32)) -> f64 {
     );
     assert!(
         peer.output
-            .contains(&format!("Nimber: {}", own.output.trim())),
+            .contains(&format!("Nimber of initial position: {}", own.output.trim())),
         "the answers for {rows} by {columns} differ"
     );
     row(

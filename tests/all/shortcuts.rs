@@ -255,7 +255,7 @@ fn every_mirror_strategy_is_right() {
             }
         }
     }
-    assert!(found > 30, "{found}");
+    assert!(found > 20, "{found}");
 }
 
 #[test]

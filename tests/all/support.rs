@@ -52,7 +52,11 @@ pub fn assert_holds(text: &str) {
 pub fn ask(session: &mut Session, text: &str) -> Json {
     let mut last = String::new();
     session.run("<line>", text, |answer| {
-        last = answer.to_json();
+        let json = answer.to_json();
+        // A warning may follow the answer.
+        if last.is_empty() || !json.contains(r#""warning":"#) {
+            last = json;
+        }
         ControlFlow::Continue(())
     });
     let answer: Json = serde_json::from_str(&last).expect("there is an answer");

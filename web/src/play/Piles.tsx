@@ -1,6 +1,5 @@
 // Stones in piles. Tapping one takes it, with those to its right, or splits the pile there.
 
-import { followArrow } from "../arrows";
 import type { Figure, MatchView, Move } from "../engine/protocol";
 
 const LARGEST_PILE = 60;
