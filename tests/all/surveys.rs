@@ -190,7 +190,7 @@ fn a_short_table_never_replaces_a_longer_one() {
 fn a_request_to_end_saves_the_tables() {
     use std::os::unix::process::ExitStatusExt;
     let store = tempfile::tempdir().unwrap();
-    let mut child = waiting_run(store.path(), "sum(isqrt(k) for k in 1..10^12)");
+    let mut child = waiting_run(store.path(), "sum(isqrt(k) for k in 1..10^11)");
     let kill = ["-c", &format!("kill -TERM {}", child.id())];
     std::process::Command::new("sh")
         .args(kill)
