@@ -79,6 +79,13 @@ pub const TYPED_WORDS: u64 = 1 << 27;
 /// One position of a new game, in the search for slips. Every definition pays this.
 pub const WARNING: u64 = 1 << 14;
 
+// Marking
+
+/// Working out the value that a student has written.
+pub const READING_AN_ANSWER: u64 = 1 << 18;
+/// Deciding whether their formula is right.
+pub const MARKING: u64 = 1 << 27;
+
 // Reading rules
 
 /// Restating one clause. Past this, unrolling has run away, and the clause stays opaque.

@@ -23,6 +23,7 @@
 //! | Write answers in any format | [`Answer::render`], [`Writer`] |
 //! | Show progress, and stop | [`Settings::observer`], [`Stopper`] |
 //! | Answer a text as it is edited, one statement at a time | [`Worksheet`] |
+//! | Set a sheet in many versions, and mark answers to it | [`Sheet`] |
 //! | Mark errors and complete words in an editor | [`Session::analyse`] |
 
 #![warn(missing_docs)]
@@ -32,6 +33,7 @@ pub mod answer;
 mod assumptions;
 mod budget;
 mod casts;
+mod chance;
 mod compile;
 mod effort;
 mod engine;
@@ -62,7 +64,7 @@ pub use budget::{Observer, Stopper};
 pub use gauge::Progress;
 pub use interpret::{
     Analysis, Completions, Console, Entry, GameHandle, Import, Loader, Match, MoveHandle, Opponent,
-    PositionHandle, Reading, Seat, Session, Settings, Token, Vocabulary, Worksheet,
+    PositionHandle, Reading, Seat, Session, Settings, Sheet, Token, Vocabulary, Worksheet,
 };
 pub use report::{Controls, Format, Style, Writer};
 pub use solve::Store;

@@ -10,6 +10,7 @@ mod play;
 mod points;
 mod position;
 mod proof;
+mod sheet;
 mod summary;
 mod table;
 mod taught;
@@ -26,6 +27,7 @@ pub use play::*;
 pub(crate) use points::*;
 pub use position::*;
 pub use proof::*;
+pub use sheet::*;
 pub use summary::*;
 pub use table::*;
 pub use taught::*;
@@ -79,6 +81,12 @@ pub enum Body {
     Table(Table),
     /// From `plot`.
     Plot(Table),
+    /// From `figure`.
+    Figures {
+        /// With no values on them.
+        #[serde(serialize_with = "in_characters")]
+        figures: Vec<Figure>,
+    },
     /// From `explain`, for a position.
     Explanation(Box<Explanation>),
     /// From `explain`, for a nim-sum.
@@ -115,6 +123,8 @@ pub enum Body {
         #[serde(flatten)]
         summary: Summary,
     },
+    /// For a front end to write: one student's marks.
+    Marks(Marks),
     /// For a front end to write: a period as one row among many.
     Survey {
         /// The game as the user gave it.
@@ -123,6 +133,13 @@ pub enum Body {
         #[serde(flatten)]
         period: Box<Period>,
     },
+}
+
+fn in_characters<S: serde::Serializer>(
+    figures: &[Figure],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(figures.iter().map(Figure::to_string))
 }
 
 /// One game in a list.

@@ -364,6 +364,11 @@ impl Compiler<'_> {
             arguments.positional.len(),
             arguments.named.iter().map(|(name, _)| name.as_str()),
         )?;
+        if builtin.primitive() == Primitive::Random
+            && (self.game.is_some() || self.ranging.is_some())
+        {
+            return Err(crate::eval::random_in_rule());
+        }
         if builtin.is_question() {
             self.asked.get_or_insert_with(|| span.clone());
         }

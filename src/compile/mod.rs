@@ -5,6 +5,7 @@ mod boards;
 mod catalogue;
 mod clause;
 mod code;
+mod described;
 mod desugar;
 mod expr;
 mod game;
@@ -18,6 +19,7 @@ mod synthesis;
 use std::rc::Rc;
 
 pub use catalogue::Catalogue;
+pub use described::Subject;
 pub use game::{Header, documentation};
 pub use graph::compile_graph;
 pub use names::builtin_names;

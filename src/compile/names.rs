@@ -223,7 +223,7 @@ impl Compiler<'_> {
         Ok(value.map(ExprKind::Constant))
     }
 
-    fn unknown(&mut self, name: &str) -> ExprKind {
+    pub(super) fn unknown(&mut self, name: &str) -> ExprKind {
         let fresh = self.fresh_slot();
         let unknowns = &mut self.ranging.get_or_insert_default().unknowns;
         let known = unknowns

@@ -8,7 +8,7 @@ use crate::source::Span;
 pub struct Synthesis<'s>(pub &'s Span);
 
 impl Synthesis<'_> {
-    fn expr(self, kind: ExprKind) -> Expr {
+    pub fn expr(self, kind: ExprKind) -> Expr {
         Expr {
             kind,
             span: self.0.clone(),

@@ -173,6 +173,33 @@ fn arrows(game: &Rc<Instance>, tokens: Vec<usize>, budget: &Budget) -> Option<Sh
     }))
 }
 
+/// What `figure` draws.
+pub fn figures_of(value: &Value, budget: &Budget) -> Result<Vec<Figure>> {
+    let shape = match value {
+        Value::Position(position) => {
+            return Ok(Scene::new(position, &[], budget).drawing().figures);
+        }
+        Value::Board(board) => fits(board.size()).then(|| cells(board, 1, false)),
+        Value::Graph(graph) => network(graph, graph),
+        Value::Game(game) if game.vertices().is_some() => {
+            arrows(&game.members[0], Vec::new(), budget)
+        }
+        other => return Err(other.mismatch("a graph, a board or a position").help(
+            "write `figure maze`, `figure maze(A, B)` or `figure nim(3, 4)`; `plot` draws values",
+        )),
+    };
+    let too_large = || {
+        Error::limit(format!(
+            "this is empty, or too large to draw: the most is {MOST_VERTICES} vertices and {MOST_EDGES} edges, or {} by {} cells",
+            LARGEST_BOARD.0, LARGEST_BOARD.1
+        ))
+    };
+    Ok(vec![Figure {
+        label: String::new(),
+        shape: shape.ok_or_else(too_large)?,
+    }])
+}
+
 impl<'s> Scene<'s> {
     /// In a match, a figure keeps the size and the layout that it has had at the `earlier` positions.
     pub fn new(position: &'s Position, earlier: &[&Position], budget: &'s Budget) -> Scene<'s> {

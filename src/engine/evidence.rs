@@ -52,6 +52,22 @@ pub fn failed_check(
     })
 }
 
+/// What a false `check` would say of a list of moves from a position.
+pub fn wrong_moves(
+    engine: &mut Engine,
+    right: &Value,
+    given: &Value,
+    from: &Position,
+    only_winning: bool,
+) -> Result<Vec<String>> {
+    Examiner { engine }.compare_moves(right, given, &(from.clone(), only_winning))
+}
+
+/// The same for any other collection.
+pub fn wrong_members(engine: &mut Engine, right: &Value, given: &Value) -> Result<Vec<String>> {
+    Examiner { engine }.compare(given, right, ["Not right", "Missing"])
+}
+
 /// The position whose moves an expression lists, and whether it lists only the winning ones.
 type MoveList = (Position, bool);
 
@@ -105,7 +121,7 @@ impl Examiner<'_> {
             (Relation::In, _, Some(moves)) => self.why_not(a, &moves).map(Vec::from_iter),
             (Relation::Equal, Some(moves), None) => self.compare_moves(a, b, &moves),
             (Relation::Equal, None, Some(moves)) => self.compare_moves(b, a, &moves),
-            (Relation::Equal, ..) => self.compare(a, b),
+            (Relation::Equal, ..) => self.compare(a, b, ["Only on the left", "Only on the right"]),
             _ => Ok(Vec::new()),
         }
     }
@@ -176,7 +192,8 @@ impl Examiner<'_> {
         }))
     }
 
-    fn compare(&mut self, left: &Value, right: &Value) -> Result<Vec<String>> {
+    /// `leads` are for the members that only one side has.
+    fn compare(&mut self, left: &Value, right: &Value, leads: [&str; 2]) -> Result<Vec<String>> {
         if let (Value::List(a), Value::List(b)) = (left, right)
             && let Some(place) = a
                 .iter()
@@ -197,15 +214,9 @@ impl Examiner<'_> {
         {
             return Ok(Vec::new());
         }
-        let sides = self
-            .differences(left, right)?
-            .into_iter()
-            .zip(["left", "right"]);
+        let sides = self.differences(left, right)?.into_iter().zip(leads);
         let remark = |(only, side): (Vec<Value>, &str)| {
-            format!(
-                "Only on the {side}: {}.",
-                listed(&only.iter().collect_vec())
-            )
+            format!("{side}: {}.", listed(&only.iter().collect_vec()))
         };
         Ok(sides
             .filter(|(only, _)| !only.is_empty())

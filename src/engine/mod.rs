@@ -34,6 +34,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::answer::{Basis, Lemma};
 use crate::budget::{Budget, Task};
+use crate::chance::Chance;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Frame, Host};
 use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
@@ -44,8 +45,8 @@ use crate::theory::{Grundy, Outcome, Periodicity};
 use crate::{Store, effort};
 
 pub use analyst::Analyst;
-pub use drawing::Scene;
-pub use evidence::failed_check;
+pub use drawing::{Scene, figures_of};
+pub use evidence::{failed_check, wrong_members, wrong_moves};
 pub use explain::explain;
 pub use formula::{formula_for_game, formula_for_position};
 pub use grid::Tabulator;
@@ -68,6 +69,11 @@ pub struct Engine {
     pairs: FxHashMap<Subject, Option<Rc<Pairs>>>,
     /// The largest pile that `period` looks at, in place of its own budget.
     max_heap: Option<usize>,
+    pub chance: Chance,
+    /// The prover is reading an expression, or trying it at many cases, so nothing may be picked.
+    is_reasoning: bool,
+    /// A verdict will do, with no argument.
+    skips_arguments: bool,
 }
 
 /// One kind of work on an engine.
@@ -108,6 +114,9 @@ impl Engine {
             refuted: FxHashSet::default(),
             pairs: FxHashMap::default(),
             max_heap,
+            chance: Chance::new(1),
+            is_reasoning: false,
+            skips_arguments: false,
         }
     }
 
@@ -115,6 +124,22 @@ impl Engine {
     pub fn evaluate<T>(&mut self, work: impl FnOnce(&mut Evaluator) -> Result<T>) -> Result<T> {
         let budget = self.budget.clone();
         work(&mut Evaluator::new(&budget, Some(self)))
+    }
+
+    /// Runs work in which `random` has no value.
+    pub fn reasoning<T>(&mut self, work: impl FnOnce(&mut Engine) -> T) -> T {
+        let before = std::mem::replace(&mut self.is_reasoning, true);
+        let result = work(self);
+        self.is_reasoning = before;
+        result
+    }
+
+    /// Decides a statement, and spends nothing on an argument for it.
+    pub fn bare_verdict(&mut self, statement: Statement) -> Result<crate::answer::Verdict> {
+        self.skips_arguments = true;
+        let verdict = self.reasoning(|engine| Judge { engine, statement }.decide());
+        self.skips_arguments = false;
+        verdict
     }
 
     /// Gives back the memory that tables hold.
@@ -221,6 +246,10 @@ impl Host for Engine {
         period::periodicity(self, game)
     }
 
+    fn chance(&mut self) -> Option<&mut Chance> {
+        (!self.is_reasoning).then_some(&mut self.chance)
+    }
+
     fn hasten(
         &mut self,
         fold: Option<Fold>,
@@ -239,8 +268,12 @@ impl Host for Engine {
         is_vast: bool,
     ) -> Result<Option<Value>> {
         let budget = self.budget.clone();
-        let lower = || Lowered::scan(Evaluator::new(&budget, Some(self)), fold, code, frame);
-        let Ok(lowered) = linear::linear(&budget, lower)? else {
+        let lower = |engine: &mut Engine| {
+            linear::linear(&budget, || {
+                Lowered::scan(Evaluator::new(&budget, Some(engine)), fold, code, frame)
+            })
+        };
+        let Ok(lowered) = self.reasoning(lower)? else {
             return Ok(None);
         };
         let is_sound = lowered.illegal == Cond::Const(false) && lowered.fault == Cond::Const(false);

@@ -26,6 +26,7 @@ impl Engine {
     pub(super) fn proof(&mut self, support: Support) -> Result<Proof> {
         match support {
             Support::Argued(proof) => Ok(proof),
+            Support::Checked(checked) if self.skips_arguments => Ok(checked.machine_proof()),
             Support::Checked(checked) => Ok(self
                 .if_proved(effort::ARGUMENT, |inquiry| inquiry.argue(&checked))?
                 .unwrap_or_else(|| checked.machine_proof())),

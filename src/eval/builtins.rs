@@ -96,6 +96,7 @@ static ROWS: &[Row] = {
         row("tuples(A, B)", 1..=MANY, Anything, Tuples, lists::tuples),
         row("subsets(xs, k)", 1..=2, Anything, Subsets, lists::subsets),
         row("partitions(n)", 1..=1, Anything, Opaque, lists::partitions),
+        row("random(S)", 1..=1, Anything, Random, lists::random),
         row("mex(0, 1, 3)", 0..=MANY, Natural, Mex, functions::mex),
         row("parts(p)", 1..=1, Anything, Opaque, functions::parts),
         row("board(rows, columns)", 1..=3, Anything, Opaque, boards::board),

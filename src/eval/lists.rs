@@ -9,7 +9,7 @@ use super::partitions::each_partition;
 use super::{Budget, Evaluator, GO_ON, list_index};
 use crate::casts::ToIndex;
 use crate::error::{Error, Result};
-use crate::ir::Value;
+use crate::ir::{Set, Value};
 use crate::operators::{Relation, Sizes};
 
 /// The items of the first argument, to be changed.
@@ -38,6 +38,42 @@ pub fn len(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
             .mismatch("a list or a set")
             .help("write `len(parts(p))`")),
         collection => fitting(evaluator.items(collection)?.len()),
+    }
+}
+
+pub fn random(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    if evaluator.is_in_rule() {
+        return Err(super::random_in_rule());
+    }
+    let pick = |evaluator: &mut Evaluator, count: u64| {
+        let chance = evaluator
+            .host
+            .as_mut()
+            .and_then(|host| host.chance())
+            .ok_or_else(Error::unknown)?;
+        match count {
+            0 => Err(Error::input(format!(
+                "with the seed {}, there is nothing to choose from",
+                chance.seed
+            ))
+            .help("widen the choice, so that every version has a member")),
+            _ => Ok(chance.pick(count)),
+        }
+    };
+    match &call.values[0] {
+        Value::Set(set)
+            if let Set::Range(range) = **set
+                && let Some(count) = range.len() =>
+        {
+            fitting(
+                i128::from(range.low)
+                    + i128::from(range.step) * i128::from(pick(evaluator, count)?),
+            )
+        }
+        collection => {
+            let items = evaluator.items(collection)?;
+            Ok(items[pick(evaluator, items.len() as u64)?.to_index()].clone())
+        }
     }
 }
 

@@ -56,6 +56,11 @@ pub trait Host {
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity>;
 
+    /// What `random` draws on. Without it, no value is known.
+    fn chance(&mut self) -> Option<&mut crate::chance::Chance> {
+        None
+    }
+
     /// A fold, or with `None` a `find`, by a quicker way of trying each value, if it has one.
     fn hasten(
         &mut self,
@@ -101,6 +106,13 @@ pub fn question_in_rule() -> Error {
         "the answer would depend on the rule itself; state it as a `claim`, or ask outside the \
          game",
     )
+}
+
+pub fn random_in_rule() -> Error {
+    Error::input(
+        "`random` cannot stand in a rule, a claim or a proof, which must mean the same each time",
+    )
+    .help("pick first, as in `let k = random(5..9)`, and then use `k`")
 }
 
 impl<'a> Evaluator<'a> {

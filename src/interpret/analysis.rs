@@ -195,12 +195,13 @@ impl Session {
                     .proposition(condition)
                     .map(drop);
             }
+            Ask(asked) => return self.inspect(asked, text, pass),
             Help(topic) => return self.help(topic.as_ref(), text).map(drop),
             Value(expr) => {
                 self.warn_about_value(expr, pass);
                 vec![self.to_solve(expr, text).unwrap_or_else(|| expr.clone())]
             }
-            Prove(expr) | Check(expr) | Solve(expr) => vec![expr.clone()],
+            Prove(expr) | Check(expr) | Solve(expr) | Figure(expr) => vec![expr.clone()],
             Show(expr) | Period(expr) | Formula(expr, _) | Explain(expr, _) | Play(expr, _) => {
                 Vec::from_iter(expr.clone())
             }

@@ -24,6 +24,10 @@ pub(super) struct Text<'t> {
     lets: FxHashSet<&'t str>,
     /// The number in the last name that was made up for a game with no header.
     pub numbered: Cell<u64>,
+    /// It has an `ask` or a `figure`, so `{{…}}` in its `##` lines stands for a value.
+    pub is_sheet: bool,
+    /// For each statement, its key for `random`, and how many earlier ones have the same.
+    pub chance_keys: Vec<(u64, u64)>,
 }
 
 /// Clauses with no header, each with the definitions in force where it stands.
@@ -74,7 +78,22 @@ impl<'t> Text<'t> {
             StatementKind::Let(definition) => Some(definition.name.text.as_str()),
             _ => None,
         };
+        let mut counts = FxHashMap::<u64, u64>::default();
+        let keyed = |statement: &ast::Statement| {
+            let key = crate::chance::key_of(&statement.span.one_line());
+            (
+                key,
+                *counts
+                    .entry(key)
+                    .and_modify(|count| *count += 1)
+                    .or_default(),
+            )
+        };
         let mut text = Text {
+            is_sheet: statements
+                .iter()
+                .any(|own| matches!(own.kind, StatementKind::Ask(_) | StatementKind::Figure(_))),
+            chance_keys: statements.iter().map(keyed).collect(),
             numbered: Cell::new(0),
             lets: statements.iter().filter_map(defined).collect(),
             name,

@@ -11,6 +11,7 @@ mod pass;
 mod play;
 mod questions;
 mod settings;
+mod sheet;
 mod statements;
 mod subjects;
 mod table;
@@ -40,6 +41,7 @@ pub use handles::{GameHandle, MoveHandle, PositionHandle};
 pub use imports::{Import, Loader};
 pub use matches::{Match, Reading, Seat};
 pub use settings::{Console, Opponent, Settings};
+pub use sheet::Sheet;
 pub use vocabulary::{Completions, Token, Vocabulary};
 pub use worksheet::{Entry, Worksheet};
 
@@ -96,8 +98,10 @@ impl Session {
         budget.observer.replace(settings.observer);
         let mut scope = Scope::new(Rc::new(Catalogue::default()));
         scope.misere = settings.misere;
+        let mut engine = Engine::new(budget, settings.store, settings.max_heap);
+        engine.chance = crate::chance::Chance::new(settings.seed);
         Session {
-            engine: Engine::new(budget, settings.store, settings.max_heap),
+            engine,
             state: State::new(scope),
             imports: Imports::new(settings.loader),
             console: settings.console,

@@ -36,7 +36,11 @@ impl Session {
         })
     }
 
-    fn game_or_current(&mut self, game: Option<&ast::Expr>, text: &Text) -> Result<Value> {
+    pub(super) fn game_or_current(
+        &mut self,
+        game: Option<&ast::Expr>,
+        text: &Text,
+    ) -> Result<Value> {
         game.map_or_else(|| Ok(None), |game| self.value_of(game, text).map(Some))?
             .map_or_else(|| self.game_in_use(), Ok)
     }
@@ -56,6 +60,9 @@ impl Session {
         if let Some(meant) = self.meant_by_explain(statement, text) {
             return self.question(&meant, text, pass);
         }
+        if let StatementKind::Ask(asked) = &statement.kind {
+            return self.question(asked, text, pass);
+        }
         if let StatementKind::Value(expr) = &statement.kind {
             self.warn_about_value(expr, pass);
         }
@@ -70,12 +77,10 @@ impl Session {
             StatementKind::Prove(condition) => {
                 let proposition =
                     Compiler::new(&self.state.scope, &text.siblings).proposition(condition)?;
+                let statement = Statement::Prove(&proposition);
                 Body::Verdict(
-                    Judge {
-                        engine: &mut self.engine,
-                        statement: Statement::Prove(&proposition),
-                    }
-                    .decide()?,
+                    self.engine
+                        .reasoning(|engine| Judge { engine, statement }.decide())?,
                 )
             }
             _ if pass.mode == Mode::Checks => return Ok(()),
@@ -105,6 +110,12 @@ impl Session {
                 return self.play(position, *solver_starts, pass);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
+            StatementKind::Figure(subject) => {
+                let value = self.value_of(subject, text)?;
+                Body::Figures {
+                    figures: engine::figures_of(&value, &self.engine.budget).at(&subject.span)?,
+                }
+            }
             StatementKind::Games => Body::Games {
                 games: self.listings()?,
             },
@@ -185,7 +196,7 @@ impl Session {
         ))
     }
 
-    fn explain(
+    pub(super) fn explain(
         &mut self,
         subject: Option<&ast::Expr>,
         is_full: bool,
@@ -253,6 +264,7 @@ impl Session {
         {
             return Ok(None);
         }
+        self.engine.chance.restart();
         Ok(Some(Body::FailedCheck(engine::failed_check(
             &mut self.engine,
             &condition.span,

@@ -52,6 +52,8 @@ pub struct Settings {
     pub opponent: Opponent,
     /// Any number. It decides when a solver errs, and how.
     pub luck: u64,
+    /// It decides what `random` picks: the same on every machine, and in every release.
+    pub seed: u64,
     /// Where long tables are kept.
     pub store: Option<Rc<dyn Store>>,
     /// The largest pile that `period` looks at, however long that takes.
@@ -72,6 +74,7 @@ impl Default for Settings {
             console: None,
             opponent: Opponent::Solver(0),
             luck: 0,
+            seed: 1,
             store: None,
             max_heap: None,
             in_pieces: false,

@@ -97,6 +97,8 @@ impl Session {
         let statement = &text.statements[index];
         self.engine.budget.check()?;
         self.engine.budget.begin_statement();
+        let (key, repeats) = text.chance_keys[index];
+        self.engine.chance.begin(key, repeats);
         if !matches!(
             statement.kind,
             StatementKind::Clause(_) | StatementKind::Let(_)
@@ -117,7 +119,16 @@ impl Session {
                 self.inspect(statement, text, pass)?
             }
             _ if pass.mode == Mode::Definitions => {}
-            _ => self.question(statement, text, pass)?,
+            _ => {
+                if text.is_sheet && pass.mode == Mode::Everything {
+                    let headings = pass
+                        .headings
+                        .iter()
+                        .map(|line| Ok(self.prose(line, statement, text)?.filled()));
+                    pass.headings = headings.collect::<Result<_>>()?;
+                }
+                self.question(statement, text, pass)?
+            }
         }
         self.note_definition(statement, "");
         Ok(1)

@@ -72,13 +72,13 @@ fn words(code: &str) -> impl Iterator<Item = &str> {
 
 /// Whether a line may have been meant as a definition, as `tkae 1, 2` is.
 fn looks_like_a_definition(line: &str) -> bool {
-    let word = line
-        .trim_start()
-        .split(|c| !is_letter(c))
-        .next()
-        .unwrap_or_default();
-    closest(word, KEYWORDS.into_iter().chain(DEFINING))
-        .is_some_and(|keyword| DEFINING.contains(&keyword))
+    let line = line.trim_start();
+    let (word, rest) = line.split_at(line.find(|c| !is_letter(c)).unwrap_or(line.len()));
+    // `len(…)` is no slip for `let`.
+    let is_call = rest.starts_with(['(', '[']) && !DEFINING.contains(&word);
+    !is_call
+        && closest(word, KEYWORDS.into_iter().chain(DEFINING))
+            .is_some_and(|keyword| DEFINING.contains(&keyword))
 }
 
 /// Whether what cannot be read is surely a question, so that the rest means the same without it.
@@ -146,8 +146,22 @@ fn entries(
         row.iter().for_each(|statement| pass.meet(statement));
         let may_define = !is_question(first)
             || matches!(first.kind, StatementKind::Value(_))
-                && looks_like_a_definition(span.text());
-        let notes = first.notes.iter().filter(|_| may_define).join("\n");
+                && looks_like_a_definition(span.text())
+                && !statements
+                    .iter()
+                    .filter_map(game_name)
+                    .any(|name| words(span.text()).next() == Some(&name.text));
+        let is_worded = matches!(first.kind, StatementKind::Ask(_) | StatementKind::Figure(_));
+        // A second statement of the same text picks afresh.
+        let repeats = statements[..next].iter().filter(|other| {
+            span.text().to_lowercase().contains("random") && other.span.text() == first.span.text()
+        });
+        let notes = first
+            .notes
+            .iter()
+            .filter(|_| may_define || is_worded)
+            .join("\n")
+            + &"\n".repeat(repeats.count());
         entries.push((
             Entry {
                 place: span.as_given(),
@@ -319,6 +333,14 @@ impl Worksheet {
         let (state, numbered) = self.states[entry].clone();
         (session.state, text.numbered) = (state, numbered.into());
         session.engine.budget.begin_call();
+        if text.is_sheet
+            && matches!(
+                self.statements[first].kind,
+                StatementKind::Ask(_) | StatementKind::Figure(_)
+            )
+        {
+            pass.headings = self.entries[entry].headings.clone();
+        }
         if let Err(error) = limits::with_stack(|| session.run_statement(&text, first, pass)) {
             let span = &self.statements[first].span;
             pass.fail(Failure {

@@ -70,6 +70,7 @@ pub enum Primitive {
     Component,
     Fold(Fold),
     Ask(Question),
+    Random,
     /// A question about a whole game.
     Periodicity,
     /// It can only be called.

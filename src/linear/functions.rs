@@ -93,6 +93,7 @@ impl Lowering<'_> {
             | Primitive::Remove
             | Primitive::Ask(_)
             | Primitive::Periodicity
+            | Primitive::Random
             | Primitive::Subsets
             | Primitive::Side
             | Primitive::Cells

@@ -7,7 +7,7 @@ use super::document::{Block, Cells};
 use super::math::{Breaks, Span, spans};
 use crate::report::outline::Line;
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let mut result = String::new();
     for (previous, c) in std::iter::once(' ').chain(text.chars()).tuple_windows() {
         match c {

@@ -11,8 +11,10 @@ mod html;
 mod json;
 mod latex;
 mod markdown;
+mod marks;
 mod math;
 mod outline;
+mod paper;
 mod period;
 mod play;
 mod plot;
@@ -68,6 +70,7 @@ impl Answer {
             (Format::Json, body) => json::text(body, style),
             (Format::Csv, Body::Table(table)) => export::csv(table),
             (Format::Csv, Body::Survey { input, period }) => survey::csv(input, period),
+            (Format::Csv, Body::Marks(found)) => marks::csv(found),
             (Format::Bfile, Body::Table(table)) => export::bfile(table),
             (Format::Csv, _) => export::without_formulas(&document::text(&blocks(style), style)),
             (Format::Html, Body::Diagnostic(found)) => html::diagnostic(found, style.controls),
@@ -102,6 +105,8 @@ fn blocks(body: &Body, style: Style) -> Vec<Block> {
         Body::Survey { input, period } => Block::line(survey::text(input, period)),
         Body::Table(table) => return table::blocks(table, style),
         Body::Explanation(explanation) => return explanation::blocks(explanation, style),
+        Body::Marks(found) => marks::block(found),
+        Body::Figures { figures } => return figures.iter().cloned().map(Block::Figure).collect(),
         Body::NimSum(sum) => return explanation::nim_sum(&sum.numbers),
         Body::Value { value } => Block::line(&value.text),
         Body::Report(report) => return position::blocks(report),

@@ -44,6 +44,9 @@ impl Writer {
             body => matches!(body, Body::Table(Table::Grid(grid)) if grid.start > 0),
         };
         let mut text = answer.render(self.style);
+        if let (Body::Marks(marks), Format::Csv, false) = (&answer.body, format, self.has_written) {
+            text = format!("{}\n{text}", super::marks::csv_heading(marks));
+        }
         if !text.is_empty() {
             if format == Format::Text
                 && self.has_written

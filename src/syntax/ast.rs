@@ -41,6 +41,9 @@ pub enum StatementKind {
     /// With whether the solver moves first.
     Play(Option<Expr>, bool),
     Solve(Expr),
+    /// A numbered question: a value, a formula, a period or a proof.
+    Ask(Box<Statement>),
+    Figure(Expr),
     Games,
     Help(Option<Name>),
     Value(Expr),

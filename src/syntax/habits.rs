@@ -171,6 +171,10 @@ const NAMES: &[(&[&str], &str)] = &[
         &["pi", "π"],
         "numbers here are exact, and π is not among them; write a fraction such as `22/7`",
     ),
+    (
+        &["ask", "figure"],
+        "write `ask g(100)` or `figure maze`; in a file that imports, what follows may not start with a bracket or a number",
+    ),
     (&["pow"], "a power is written `2^k`"),
     (
         &["infinity", "inf"],

@@ -18,7 +18,7 @@ pub const KEYWORDS: [&str; 25] = [
 ];
 
 /// These start one only where they cannot be a name of the user's.
-pub const LATER_KEYWORDS: [&str; 4] = ["change", "forbid", "coins", "picture"];
+pub const LATER_KEYWORDS: [&str; 6] = ["ask", "figure", "change", "forbid", "coins", "picture"];
 
 pub const INNER_WORDS: [&str; 14] = [
     "from", "onto", "then", "else", "for", "step", "except", "into", "equal", "unequal", "and",
@@ -410,6 +410,7 @@ fn examples(keyword: &str) -> Option<&'static str> {
             "a game is `graph maze { A -> B, C; B -> C }`, and a graph to play on `graph { 1 -- 2 -- 3; 4 }`"
         }
         "change" => "examples: `change \".\" to \"x\"`, `change \"..\" to \"##\" any way round`",
+        "ask" => "examples: `ask g(100)`, `ask winning(40)`, `ask formula`, `ask prove g(n) < 3`",
         "forbid" => "example: `forbid \"xx\" any way round`",
         "coins" => "examples: `coins from 1`, `coins from 0`",
         "let" => "examples: `let size = 12`, `let twice(k) = 2 * k`",

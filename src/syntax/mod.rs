@@ -27,7 +27,7 @@ pub use completeness::Completeness;
 pub use habits::for_name as habit_for_name;
 pub use mistakes::INNER_WORDS;
 pub use mistakes::{KEYWORDS, LATER_KEYWORDS, first_word, is_letter, keyword_clash};
-pub use prepare::{only_code, stretches};
+pub use prepare::{lines_directly_above, notes_at_end, only_code, stretches};
 pub use request::Request;
 pub use salvage::statement_around;
 
@@ -70,8 +70,15 @@ pub fn parse_source(
     prepare::check_outline(source, &code)?;
     let (keyword, rule) = request.map(Request::syntax).unzip();
     limits::with_stack(|| {
-        let mut pairs = Grammar::parse(rule.unwrap_or(Rule::file), &code)
-            .map_err(|error| mistakes::explain(source, &code, &error, keyword, is_defined))?;
+        let parsed = |code| {
+            Grammar::parse(rule.unwrap_or(Rule::file), code)
+                .map_err(|error| mistakes::explain(source, code, &error, keyword, is_defined))
+        };
+        let mut pairs = parsed(&code)?;
+        let marked = prepare::with_keywords_marked(pairs.clone(), &code, is_defined);
+        if let Some(marked) = &marked {
+            pairs = parsed(marked)?;
+        }
         let mut builder = Builder {
             source: source.clone(),
             depth: 0,

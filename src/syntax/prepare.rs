@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::{Pair, Rule, is_letter};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Region, Source, Span};
@@ -161,4 +162,70 @@ pub fn notes_above(text: &str, code: &str, start: usize) -> Vec<String> {
     notes.pop_if(|note| note.is_empty());
     notes.reverse();
     notes
+}
+
+/// The same for those that no statement follows.
+pub fn notes_at_end(text: &str) -> Vec<String> {
+    let text = format!("{text}\n");
+    notes_above(&text, &blank_comments(&text), text.len())
+}
+
+/// How many of a statement's notes stand directly above it, with no blank line between.
+pub fn lines_directly_above(statement: &Span) -> usize {
+    let mut lines = statement.source.text[..statement.range().start]
+        .rsplit('\n')
+        .map(str::trim)
+        .skip(1);
+    lines
+        .by_ref()
+        .take_while(|line| line.starts_with('#'))
+        .filter(|line| line.starts_with("##"))
+        .count()
+}
+
+/// `ask (1, 2)` and `figure [x]` read as values, since the user may have defined those words. This marks them as
+/// keywords where the user has not, and no import could have. `None` if there is nothing to mark.
+pub fn with_keywords_marked<'p>(
+    statements: impl Iterator<Item = Pair<'p>> + Clone,
+    code: &str,
+    is_defined: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    let is_own = |word: &str| {
+        let names = |statement: Pair| match statement.as_rule() {
+            Rule::import => true,
+            Rule::definition | Rule::game => {
+                super::optional(&statement, Rule::name).is_some_and(|name| name.as_str() == word)
+            }
+            Rule::graph => statement
+                .as_str()
+                .split(|c| !is_letter(c))
+                .any(|name| name == word),
+            _ => false,
+        };
+        is_defined(word) || statements.clone().any(names)
+    };
+    let mut marked = None;
+    for value in statements
+        .clone()
+        .filter(|statement| statement.as_rule() == Rule::value)
+    {
+        let word = value
+            .as_str()
+            .split(|c| !is_letter(c))
+            .next()
+            .unwrap_or_default();
+        let has_operand = value.as_str().trim_end().len() > word.len();
+        if ["ask", "figure"]
+            .iter()
+            .any(|keyword| keyword.eq_ignore_ascii_case(word))
+            && has_operand
+            && !is_own(word)
+        {
+            let end = value.as_span().start() + word.len();
+            marked
+                .get_or_insert_with(|| code.to_string())
+                .replace_range(end - 1..end, "\u{1}");
+        }
+    }
+    marked
 }

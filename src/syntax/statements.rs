@@ -66,6 +66,27 @@ impl Builder {
                 }
             }
             Rule::table => StatementKind::Table(self.exprs(&pair, Rule::expr)?),
+            Rule::ask => {
+                let inner = pair
+                    .clone()
+                    .into_inner()
+                    .next_back()
+                    .expect("the grammar requires a question");
+                let (span, kind) = (
+                    self.span(&inner),
+                    match inner.as_rule() {
+                        Rule::subject => StatementKind::Value(self.operand_of(&pair, "ask g(10)")?),
+                        _ => self.statement(inner)?,
+                    },
+                );
+                StatementKind::Ask(Box::new(Statement {
+                    kind,
+                    span,
+                    notes: Vec::new(),
+                    has_keyword: false,
+                }))
+            }
+            Rule::figure => StatementKind::Figure(self.operand_of(&pair, "figure maze")?),
             Rule::games => StatementKind::Games,
             Rule::help => {
                 StatementKind::Help(optional(&pair, Rule::topic).map(|topic| self.name(&topic)))
@@ -84,6 +105,15 @@ impl Builder {
                 StatementKind::Solve(self.subject(&pair)?.expect("the grammar requires a value"))
             }
             _ => StatementKind::Clause(self.clause(pair)?),
+        })
+    }
+
+    fn operand_of(&mut self, pair: &Pair, example: &str) -> Result<Expr> {
+        let operand = self.subject(&child(pair, Rule::subject))?;
+        operand.ok_or_else(|| {
+            Error::input("the statement ends too soon")
+                .at(&self.span(pair))
+                .help(format!("example: `{example}`"))
         })
     }
 
