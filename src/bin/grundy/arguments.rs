@@ -55,9 +55,12 @@ pub struct Options {
         conflicts_with = "json"
     )]
     format: FormatName,
-    /// Save a plot, or a formula's automaton, as this picture
-    #[arg(short, long, global = true, value_name = "FILE.svg", value_parser = picture)]
+    /// Save a plot, a figure or an automaton as this SVG picture; for `sheet`, write to this file or folder
+    #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
+    /// Choose the version of a sheet: it decides what `random` picks [default: 1]
+    #[arg(long, global = true, value_name = "N")]
+    pub seed: Option<u64>,
     /// Give up after this long; for each line of the REPL, and each game of `period`
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
@@ -234,6 +237,29 @@ pub enum Command {
         #[arg(long, visible_alias = "two-players", conflicts_with_all = ["second", "errs"])]
         friend: bool,
     },
+    /// Write a file's `ask` questions as a document, with or without their solutions
+    #[command(
+        after_help = "Examples:\n  grundy sheet quiz.game --questions --seed 7 --output quiz.html\n  grundy sheet quiz.game --versions 30 --format latex --output class"
+    )]
+    Sheet {
+        file: String,
+        /// Leave out the solutions
+        #[arg(long)]
+        questions: bool,
+        /// Write both sheets for each seed from 1 to N, into the folder that `--output` names
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=10_000))]
+        versions: Option<u64>,
+    },
+    /// Mark a class's answers to a file's `ask` questions
+    #[command(
+        after_help = "Examples:\n  grundy mark quiz.game answers.csv\n  grundy mark quiz.game answers.csv --format csv"
+    )]
+    Mark {
+        file: String,
+        /// A row for each student, with the columns name, seed, 1, 2 and so on
+        #[arg(value_name = "ANSWERS.csv")]
+        answers: String,
+    },
     /// Print a script that completes commands in your shell
     #[command(after_help = "Examples:\n  grundy completions bash > \
                             ~/.local/share/bash-completion/completions/grundy")]
@@ -264,6 +290,13 @@ pub fn parse() -> (Option<Command>, Options) {
         options,
     } = Arguments::try_parse_from(protected).unwrap_or_else(|error| refuse(error));
 
+    let is_picture = |path: &PathBuf| path.to_string_lossy().to_lowercase().ends_with(".svg");
+    if !matches!(command, Some(Command::Sheet { .. })) && !options.output.iter().all(is_picture) {
+        refuse(Arguments::command().error(
+            ErrorKind::ValueValidation,
+            "a picture's name must end in .svg; to save other answers, write `> FILE`",
+        ));
+    }
     let Some(first) = files.first() else {
         return (command, options);
     };
@@ -342,15 +375,6 @@ fn count(text: &str) -> Result<usize, String> {
         _ => None,
     };
     number.ok_or_else(|| "write a whole number, such as 1000000 or \"10^6\"".to_string())
-}
-
-fn picture(text: &str) -> Result<PathBuf, String> {
-    match text.to_lowercase().ends_with(".svg") {
-        true => Ok(text.into()),
-        false => Err(
-            "a picture's name must end in .svg; to save other answers, write `> FILE`".to_string(),
-        ),
-    }
 }
 
 pub fn completions(shell: clap_complete::Shell) -> String {

@@ -1,6 +1,7 @@
 //! The command line: arguments, files, signals and the terminal. Nothing else touches them.
 
 mod arguments;
+mod class;
 mod complaints;
 mod console;
 mod editing;
@@ -15,6 +16,7 @@ mod progress;
 mod repl;
 mod saving;
 mod sessions;
+mod sheets;
 mod signals;
 mod store;
 mod survey;

@@ -20,7 +20,7 @@ pub struct Printer {
     /// `--output` takes a report's figures too.
     pub saves_figures: bool,
     stopper: Stopper,
-    picture: Option<PathBuf>,
+    pub picture: Option<PathBuf>,
     pictures_saved: usize,
     writer: Writer,
     failure: Option<io::Error>,
@@ -106,6 +106,19 @@ impl Printer {
             Body::Diagnostic(found) => self.diagnose(found.clone()),
             Body::Plot(table) if self.picture.is_some() => {
                 self.print_picture(answer.headings.clone(), table.caption(), || table.svg())?
+            }
+            Body::Figures { figures }
+                if self.picture.is_some()
+                    && figures.iter().all(|figure| figure.svg().is_some()) =>
+            {
+                let mut headings = answer.headings.clone();
+                for svg in figures.iter().filter_map(Figure::svg) {
+                    self.print_picture(
+                        std::mem::take(&mut headings),
+                        "A figure".to_string(),
+                        || Ok(svg),
+                    )?;
+                }
             }
             Body::Verdict(verdict)
                 if self.hides_proofs

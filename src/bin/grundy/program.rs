@@ -129,6 +129,16 @@ impl Program {
             }
             Command::Eval { statements, files } => self.eval(&files, None, &statements.join("\n")),
             Command::Prove { claim, files } => self.eval(&files, Some(Request::Prove), &claim),
+            Command::Sheet {
+                file,
+                questions,
+                versions,
+            } => self
+                .sheet(&file, questions, versions)
+                .map_err(|error| self.printer.complain(error)),
+            Command::Mark { file, answers } => self
+                .mark(&file, &answers)
+                .map_err(|error| self.printer.complain(error)),
             Command::Games => self.eval(&[], None, "games"),
             Command::Solve { game, numbers } => {
                 self.printer.saves_figures = true;

@@ -95,6 +95,7 @@ impl Sessions {
             (self.memory_limit, Some(self.memory_meter));
         settings.loader = Some(Box::new(import));
         settings.stopper = stopper.clone();
+        settings.seed = self.options.seed.unwrap_or(settings.seed);
         if let Some(path) = self.options.store.clone() {
             let sessions = self.clone();
             settings.store = Some(Rc::new(Folder::new(path, move |found| {
