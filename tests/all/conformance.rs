@@ -2,7 +2,7 @@
 //! Run them with `cargo test --release -- --ignored conformance`.
 
 use crate::arguments::assert_facts_hold;
-use crate::support::{answers, files_in, grundy, shared, shared_rows};
+use crate::support::{answers, files_in, grundy, grundy_in, shared, shared_rows};
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -43,6 +43,32 @@ fn assert_rows_hold(table: &str) {
 fn every_error_is_as_specified() {
     assert_rows_hold("conformance/errors.tsv");
     assert_rows_hold("cases/boards-errors.tsv");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_sheet_is_set_and_marked() {
+    let (path, folder) = (shared("cases/sheet.game"), tempfile::tempdir().unwrap());
+    let path = path.to_str().unwrap();
+    assert_eq!(
+        grundy_in(
+            folder.path(),
+            &["sheet", path, "--versions", "30", "--output", "."],
+            ""
+        )
+        .status,
+        0
+    );
+    let marks = grundy_in(
+        folder.path(),
+        &["mark", path, "-"],
+        "name,seed,1,2,3,4,5\na,1,1,45 39,3 divides n,N,8 19 27",
+    );
+    assert!(
+        marks.stdout.starts_with("a (version 1): 5 of 5"),
+        "{}",
+        marks.stdout
+    );
 }
 
 #[test]

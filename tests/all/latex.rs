@@ -8,27 +8,31 @@ use crate::support::{files_in, grundy, grundy_in, root};
 const TOLERATED_POINTS: f64 = 30.0;
 
 #[track_caller]
-fn assert_fits_the_page(fragment: &str) {
-    assert!(!fragment.trim().is_empty());
+fn assert_compiles(document: &str) {
     let folder = tempfile::tempdir().unwrap();
     let overfull = regex::Regex::new(r"Overfull \\[hv]box \(([\d.]+)pt").unwrap();
+    std::fs::write(folder.path().join("sheet.tex"), document).unwrap();
+    let Ok(output) = Command::new("pdflatex")
+        .args(["-interaction=nonstopmode", "-draftmode", "sheet.tex"])
+        .current_dir(&folder)
+        .output()
+    else {
+        return eprintln!("skipped: pdflatex is not installed");
+    };
+    let log = String::from_utf8_lossy(&output.stdout);
+    let fits = overfull
+        .captures_iter(&log)
+        .all(|found| found[1].parse::<f64>().unwrap() < TOLERATED_POINTS);
+    assert!(output.status.success() && fits, "{log}");
+}
+
+#[track_caller]
+fn assert_fits_the_page(fragment: &str) {
+    assert!(!fragment.trim().is_empty());
     for size in ["10pt", "12pt"] {
-        let document = format!(
+        assert_compiles(&format!(
             "\\documentclass[{size}]{{article}}\\begin{{document}}\n{fragment}\\end{{document}}\n"
-        );
-        std::fs::write(folder.path().join("sheet.tex"), document).unwrap();
-        let Ok(output) = Command::new("pdflatex")
-            .args(["-interaction=nonstopmode", "-draftmode", "sheet.tex"])
-            .current_dir(&folder)
-            .output()
-        else {
-            return eprintln!("skipped: pdflatex is not installed");
-        };
-        let log = String::from_utf8_lossy(&output.stdout);
-        let fits = overfull
-            .captures_iter(&log)
-            .all(|found| found[1].parse::<f64>().unwrap() < TOLERATED_POINTS);
-        assert!(output.status.success() && fits, "{log}");
+        ));
     }
 }
 
@@ -48,6 +52,39 @@ fn tables_working_and_plots_stay_on_the_page() {
     ));
     for path in files_in(&root().join("examples"), "game") {
         assert_fits_the_page(&grundy(&[path.to_str().unwrap(), "--format", "latex"]).stdout);
+    }
+}
+
+#[test]
+fn boards_graphs_and_coins_stay_on_the_page() {
+    assert_fits_the_page(&latex_of(
+        r#"explain cram("..#....|..#.#.."); node_kayles(cycle(9)) + turning_turtles("THHT"); three_coins(23, 56, 63)
+        left_handed_queen(8, 10); cram(60 * "."); chomp(5, 4, 4); figure cram(board(20, 20))
+        graph maze { A -> B, C; B -> C }; figure maze"#,
+    ));
+}
+
+#[test]
+fn a_sheet_compiles_as_it_stands() {
+    let odd = r"## # 50% of $x_1^2 \oplus {{2^10}}$ & <b>more</b> \input{secret}
+## - one *and* **two** `a_b` $\write18{x}$ $a < b$ $\frac{1$
+## 1. $$g(n) \equiv 0 \pmod{3}$$ costs $5, ⌊é⌋
+##
+## | n | g |
+## |---|---|
+## | 1 | {{ {1, 2} }} |
+ask period kayles
+ask nim(3, 5) is P";
+    let quiz = std::fs::read_to_string(root().join("examples/quiz.game")).unwrap();
+    for text in [odd, &quiz] {
+        for flags in [
+            &["sheet", "-", "--format", "latex"][..],
+            &["sheet", "-", "--format", "latex", "--questions"],
+        ] {
+            let output = grundy_in(root(), flags, text);
+            assert_eq!((output.status, output.stderr.as_str()), (0, ""));
+            assert_compiles(&output.stdout);
+        }
     }
 }
 

@@ -26,6 +26,7 @@ mod reference;
 mod repl;
 mod reports;
 mod search;
+mod sheets;
 mod shortcuts;
 mod shorthand;
 mod support;

@@ -58,6 +58,8 @@ fn an_error_holds_up_only_what_may_depend_on_it() {
         ("use nim\ntake 1 2 +\ng(3)", "|error|waits for 2"),
         ("use nim\ntkae 1, 2\ng(3)", "|error|waits for 2"),
         ("use nim\ntkae 1\ng(3)", "|error|waits for 2"),
+        ("len(5)\n6", "error|6"),
+        ("game cake { take 1; require n < 5 }\ncake 9\n6", "|error|6"),
         ("let a = 1\nlet a = 1/0\na", "|error|waits for 2"),
         ("take 1\ng(3 +)\ntake 2\ng(2)", "|error|waits for 2"),
         ("game a { move to b(n) }\ngame b { take 1 }\ng(a(4))", "||1"),
