@@ -1,5 +1,6 @@
 import circle from "../../examples/circle.game?raw";
 import exercise from "../../examples/exercise.game?raw";
+import quiz from "../../examples/quiz.game?raw";
 import welcome from "../../examples/welcome.game?raw";
 import type { TextFile } from "./files/store";
 
@@ -18,5 +19,11 @@ export const SHEETS: (TextFile & { title: string; summary: string })[] = [
     text: exercise,
     title: "A university exercise sheet",
     summary: "Fifteen questions, with full working and proofs.",
+  },
+  {
+    name: "quiz.game",
+    text: quiz,
+    title: "A quiz to set or to try",
+    summary: "Six questions in many versions. Open it, and choose Practice.",
   },
 ];

@@ -4,20 +4,24 @@ import { useFiles } from "./files/useFiles";
 import { Gallery } from "./Gallery";
 import { Manual } from "./Manual";
 import { type Opening, Play } from "./play/Play";
+import { Practice, setsQuestions } from "./practice/Practice";
 import { Worksheet } from "./worksheet/Worksheet";
 import "./styles/base.css";
 import "./styles/worksheet.css";
 import "./styles/answers.css";
 import "./styles/play.css";
+import "./styles/practice.css";
 import "./styles/reading.css";
 
-const SCREENS = ["Worksheet", "Gallery", "Manual"] as const;
+const SCREENS = ["Worksheet", "Practice", "Gallery", "Manual"] as const;
 
 function App() {
   const [{ screen, opening }, setPlace] = useState<{ screen: (typeof SCREENS)[number]; opening?: Opening }>({
     screen: "Worksheet",
   });
-  const files = useFiles(useCallback(() => setPlace({ screen: "Worksheet" }), []));
+  const files = useFiles(
+    useCallback((isPractice) => setPlace({ screen: isPractice ? "Practice" : "Worksheet" }), []),
+  );
   const onPlay = (chosen: Opening) => setPlace({ screen, opening: chosen });
   const shown = opening ? undefined : screen;
   return (
@@ -25,7 +29,7 @@ function App() {
       <header class="top">
         <h1>grundy</h1>
         <nav aria-label="Screens">
-          {SCREENS.map((each) => (
+          {SCREENS.filter((each) => each !== "Practice" || setsQuestions(files.file.text)).map((each) => (
             <button
               key={each}
               aria-current={each === shown && "page"}
@@ -45,6 +49,7 @@ function App() {
         )}
       </header>
       <Worksheet files={files} isHidden={shown !== "Worksheet"} onPlay={onPlay} />
+      {shown === "Practice" && <Practice key={files.opening} files={files} />}
       {shown === "Gallery" && <Gallery onOpen={files.open} onPlay={onPlay} />}
       {shown === "Manual" && <Manual onOpen={files.open} />}
       {opening && <Play opening={opening} onClose={() => setPlace({ screen })} />}

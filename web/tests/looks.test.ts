@@ -66,6 +66,14 @@ test.each(
     await look("4-gallery");
     await press(page, "Manual");
     await look("5-manual");
+    await press(page, "Gallery");
+    await page.locator(".card", { hasText: "A quiz" }).getByRole("button").click();
+    await press(page, "Practice");
+    await page.getByRole("textbox", { name: "question 1" }).fill("3");
+    await press(page, "Check");
+    await press(page, "Show the working");
+    await page.locator(".solution").waitFor();
+    await look("6-practice");
   },
 );
 

@@ -99,7 +99,7 @@ test("after a trap it says so, and carries on", async () => {
 test("the gallery's sheets are answered, and each game can be played and changed", async () => {
   const page = await open();
   await press(page, "Gallery");
-  await page.getByRole("button", { name: "Open" }).last().click();
+  await page.locator(".card", { hasText: "university" }).getByRole("button").click();
   await expect.poll(() => textOf(page)).toContain("Beatty");
   await settled(page);
   expect(await page.locator(".card:is(.wrong, .refuted)").count()).toBe(0);

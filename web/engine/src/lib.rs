@@ -3,6 +3,7 @@
 mod editing;
 mod gallery;
 mod playing;
+mod practice;
 mod sessions;
 mod shown;
 
@@ -15,6 +16,7 @@ use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use playing::{Play, Step};
+use practice::{Practice, Version};
 use sessions::Surroundings;
 use shown::Shown;
 
@@ -65,6 +67,23 @@ enum Call {
     Play {
         step: Step,
     },
+    Questions(Version),
+    Mark {
+        #[serde(flatten)]
+        version: Version,
+        question: usize,
+        answer: String,
+    },
+    Solution {
+        #[serde(flatten)]
+        version: Version,
+        question: usize,
+    },
+    Document {
+        #[serde(flatten)]
+        version: Version,
+        solved: bool,
+    },
 }
 
 /// One worker's session.
@@ -75,6 +94,7 @@ pub struct Engine {
     open: Option<(Sheet, Worksheet)>,
     editor: editing::Editor,
     play: Option<Play>,
+    practice: Option<Practice>,
 }
 
 impl Default for Engine {
@@ -94,6 +114,7 @@ impl Engine {
             open: None,
             editor: editing::Editor::default(),
             play: None,
+            practice: None,
         }
     }
 
@@ -171,7 +192,26 @@ impl Engine {
                 play.take(&mut self.session, step)?;
                 play.view(&mut self.session)?
             }
+            Call::Questions(version) => self.practice(version)?.questions()?,
+            Call::Mark {
+                version,
+                question,
+                answer,
+            } => self.practice(version)?.mark(question, &answer)?,
+            Call::Solution { version, question } => self.practice(version)?.solution(question)?,
+            Call::Document { version, solved } => self.practice(version)?.document(solved)?,
         })
+    }
+
+    fn practice(&mut self, version: Version) -> Result<&mut Practice, Diagnostic> {
+        let practice = match self.practice.take() {
+            Some(open) if open.version == version => open,
+            _ => {
+                self.surroundings.set_files(version.sheet.files.clone());
+                Practice::new(self.surroundings.session(), version)?
+            }
+        };
+        Ok(self.practice.insert(practice))
     }
 
     fn answer(

@@ -40,6 +40,8 @@ pub struct Shown {
     name: String,
     units: Units,
     answers: Vec<Json>,
+    /// With the values of a question's `{{…}}` put in.
+    headings: Vec<String>,
     underlines: Vec<Json>,
     room: usize,
     names_places: bool,
@@ -69,6 +71,7 @@ impl Shown {
             name: sheet.name.clone(),
             units: Units::of(&sheet.text),
             answers: Vec::new(),
+            headings: Vec::new(),
             underlines: Vec::new(),
             room: MOST_HTML,
             names_places: false,
@@ -76,7 +79,7 @@ impl Shown {
     }
 
     pub fn add(&mut self, mut answer: Answer) -> ControlFlow<()> {
-        answer.headings.clear();
+        self.headings.append(&mut answer.headings);
         let mut style = Style::from(Format::Html);
         style.controls.csv = Some("the download");
         let (html, mut shown) = (answer.render(style), offers(&answer.body));
@@ -101,7 +104,7 @@ impl Shown {
 
     pub fn finish(self, summary: Summary) -> Json {
         json!({
-            "state": "answered", "answers": self.answers, "underlines": self.underlines,
+            "state": "answered", "answers": self.answers, "headings": self.headings, "underlines": self.underlines,
             "namesPlaces": self.names_places, "status": summary.status, "passed": summary.passed,
         })
     }

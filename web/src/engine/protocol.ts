@@ -40,6 +40,8 @@ export type Outcome =
   | {
       state: "answered";
       answers: Answer[];
+      /** Those of a question on a sheet, with its values put in. */
+      headings: string[];
       underlines: Underline[];
       /** Then it holds only for this very text. */
       namesPlaces: boolean;
@@ -107,6 +109,22 @@ export type Step =
   | { do: "hint" }
   | { do: "setUp"; figure: number; place: number };
 
+export interface Version {
+  sheet: Sheet;
+  seed: string;
+}
+
+export interface Paper {
+  items: { html: string; question?: { number: number; isMarked: boolean } }[];
+  hasVersions: boolean;
+}
+
+export interface Mark {
+  answer: string;
+  right: boolean | null;
+  remark: string;
+}
+
 export type ExportFormat = "txt" | "md" | "tex" | "json" | "csv";
 
 /** Each call's operands, and its reply. */
@@ -120,6 +138,10 @@ export interface Calls {
   export: [{ sheet: Sheet; entry?: number; format: ExportFormat }, string];
   start: [{ sheet: Sheet; entry: number; position: string }, MatchView];
   play: [{ step: Step }, MatchView];
+  questions: [Version, Paper];
+  mark: [Version & { question: number; answer: string }, Mark];
+  solution: [Version & { question: number }, string];
+  document: [Version & { solved: boolean }, string];
 }
 
 export interface Progress {

@@ -6,7 +6,7 @@ import { messageOf } from "../engine/engine";
 import { JobStatus, useJob } from "../engine/jobs";
 import type { ExportFormat, Sheet } from "../engine/protocol";
 import { download, readFile, stemOf } from "./disk";
-import { fileName, linkTo } from "./links";
+import { copyLink, fileName } from "./links";
 import type { Files } from "./useFiles";
 
 const FORMATS: [ExportFormat, string][] = [
@@ -48,18 +48,6 @@ export function FileBar({ files, sheet }: { files: Files; sheet: Sheet }) {
     if (failures.length > 0) files.say(failures.join(" "));
   }
 
-  async function copyLink() {
-    const imports = /^\s*import\b/im.test(file.text)
-      ? " It does not hold the files that this one imports."
-      : "";
-    try {
-      await navigator.clipboard.writeText(linkTo(file));
-      files.say(`The link is copied.${imports}`);
-    } catch {
-      prompt(`Copy this link.${imports}`, linkTo(file));
-    }
-  }
-
   async function saveAnswers(format: ExportFormat) {
     const text = await job.run("export", { sheet, format });
     if (text !== undefined) download(`${stemOf(file.name)}.${format}`, text);
@@ -95,7 +83,7 @@ export function FileBar({ files, sheet }: { files: Files; sheet: Sheet }) {
         </button>
       </Menu>
       <Menu label="Share">
-        <button onClick={copyLink}>Copy a link</button>
+        <button onClick={() => copyLink(file).then(files.say)}>Copy a link</button>
         <button onClick={() => setTimeout(print)}>Print</button>
         {FORMATS.map(([format, label]) => (
           <button key={format} onClick={() => saveAnswers(format)}>

@@ -2,6 +2,7 @@
 
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { messageOf } from "../engine/engine";
+import type { Sheet } from "../engine/protocol";
 import { WELCOME } from "../examples";
 import { fileInLink } from "./links";
 import * as store from "./store";
@@ -22,28 +23,34 @@ export interface Files {
   remove(): void;
 }
 
+/** Unless it imports, a sheet does not change when another file does. */
+export function sheetOf({ name, text }: TextFile, others: TextFile[]): Sheet {
+  const importable = /import/i.test(text) ? others : [];
+  return { name, text, files: Object.fromEntries(importable.map((other) => [other.name, other.text])) };
+}
+
 const UNSTORED = "This browser is not storing your text. Use File, Save to keep it.";
 
 /** The editor has only one kind of line end. */
 const arriving = ({ name, text }: TextFile) => store.arriving({ name, text: text.replace(/\r\n?/g, "\n") });
 
-function fromLink(): { file?: OpenFile; notice?: string } {
+function fromLink(): { file?: OpenFile; isPractice?: boolean; notice?: string } {
   try {
     const file = fileInLink(location.hash);
     // Otherwise a reload would bring the link's text back over later edits.
     if (file) history.replaceState(null, "", location.href.split("#")[0]);
-    return { file: file && arriving(file) };
+    return { file: file && arriving(file), isPractice: file?.isPractice };
   } catch (error) {
     return { notice: messageOf(error) };
   }
 }
 
-export function useFiles(onOpen: () => void): Files {
+export function useFiles(onOpen: (isPractice: boolean) => void): Files {
   const [state, setState] = useState(() => {
-    const { file, notice } = fromLink();
+    const { file, notice, isPractice = false } = fromLink();
     const first = file ?? store.lastOpen() ?? arriving(WELCOME);
     store.rememberInTab(first);
-    return { file: first, notice, opening: 0, listing: 0 };
+    return { file: first, notice, isPractice, opening: 0, listing: 0 };
   });
   // Several changes may come before the next render.
   const latest = useRef(state);
@@ -63,10 +70,10 @@ export function useFiles(onOpen: () => void): Files {
       else if (kept.name !== file.name)
         change({ notice: `Another tab has changed ${file.name}, so your text here is now ${kept.name}.` });
     };
-    const show = (file: OpenFile) => {
+    const show = (file: OpenFile, isPractice = false) => {
       if (isUnstored.current && !confirm(`${UNSTORED} Leave it all the same?`)) return false;
       isUnstored.current = false;
-      change({ file, notice: undefined, opening: latest.current.opening + 1 });
+      change({ file, isPractice, notice: undefined, opening: latest.current.opening + 1 });
       return true;
     };
     return {
@@ -98,8 +105,8 @@ export function useFiles(onOpen: () => void): Files {
   useEffect(() => {
     const listening = new AbortController();
     const followLink = () => {
-      const { file, notice } = fromLink();
-      if (file) actions.show(file);
+      const { file, notice, isPractice } = fromLink();
+      if (file) actions.show(file, isPractice);
       else if (notice) actions.say(notice);
     };
     addEventListener("hashchange", followLink, listening);
@@ -108,12 +115,12 @@ export function useFiles(onOpen: () => void): Files {
     return () => listening.abort();
   }, [actions]);
 
-  const { file, opening, listing, notice } = state;
+  const { file, opening, listing, notice, isPractice } = state;
   const others = useMemo(
     () => store.storedFiles().filter((other) => other.name !== file.name),
     // oxlint-disable-next-line react/exhaustive-deps -- storage changes only when one of these does
     [file.name, opening, listing],
   );
-  useEffect(onOpen, [opening, onOpen]);
+  useEffect(() => onOpen(isPractice), [opening, isPractice, onOpen]);
   return { ...actions, file, opening, others, notice };
 }

@@ -3,9 +3,9 @@
 import { Fragment } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Editor } from "../editor/Editor";
-import type { Sheet, Stretch } from "../engine/protocol";
+import type { Stretch } from "../engine/protocol";
 import { FileBar } from "../files/FileBar";
-import type { Files } from "../files/useFiles";
+import { type Files, sheetOf } from "../files/useFiles";
 import type { Opening } from "../play/Play";
 import { Card, isSilent } from "./Card";
 import { type Item, Runner, type Snapshot } from "./runner";
@@ -13,9 +13,8 @@ import { type Item, Runner, type Snapshot } from "./runner";
 /** Laying out more cards than this at every key would freeze the page. */
 const MOST_CARDS = 300;
 
-/** Without its text, a sheet does not change when another file does. */
-function importable(text: string, others: Files["others"]): Sheet["files"] {
-  return /import/i.test(text) ? Object.fromEntries(others.map(({ name, text }) => [name, text])) : {};
+function headingsOf({ result, headings }: Item): string[] {
+  return result?.state === "answered" && result.headings.length > 0 ? result.headings : headings;
 }
 
 /** Equal entries may stand twice in a sheet. */
@@ -38,10 +37,7 @@ export function Worksheet({
   onPlay(opening: Opening): void;
 }) {
   const { name, text } = files.file;
-  const sheet = useMemo(
-    () => ({ name, text, files: importable(text, files.others) }),
-    [name, text, files.others],
-  );
+  const sheet = useMemo(() => sheetOf({ name, text }, files.others), [name, text, files.others]);
   const [snapshot, setSnapshot] = useState<Snapshot>();
   const runner = useMemo(() => new Runner(setSnapshot), []);
   const [cursor, setCursor] = useState(-1);
@@ -100,7 +96,7 @@ export function Worksheet({
         {snapshot &&
           visible.slice(0, room).map(([item, entry, identity]) => (
             <Fragment key={identity}>
-              {item.headings
+              {headingsOf(item)
                 .join("\n")
                 .split("\n\n")
                 .filter(Boolean)
