@@ -270,8 +270,10 @@ fn against_igsolve(program: &Path, (rows, columns): (u32, u32)) -> f64 {
         MOST_RUNS,
     );
     assert!(
-        peer.output
-            .contains(&format!("Nimber of initial position: {}", own.output.trim())),
+        peer.output.contains(&format!(
+            "Nimber of initial position: {}",
+            own.output.trim()
+        )),
         "the answers for {rows} by {columns} differ"
     );
     row(
