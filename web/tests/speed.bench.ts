@@ -41,9 +41,14 @@ function timeFrom(page: Page, event: string, selector: string, text: string): Pr
 test("times", async () => {
   const opening = await median(5, async () => {
     const page = await (await newContext()).newPage();
+    await page.addInitScript(() => {
+      const mark = () => document.querySelector(".answer") && performance.mark("answer");
+      new MutationObserver(mark).observe(document, { subtree: true, childList: true });
+    });
     await page.goto(ADDRESS, { waitUntil: "commit" });
     await page.waitForSelector(".answer");
-    return page.evaluate(() => performance.now()).finally(() => page.close());
+    const first = () => performance.getEntriesByName("answer")[0]?.startTime ?? Number.NaN;
+    return page.evaluate(first).finally(() => page.close());
   });
   console.log(`first answer: ${opening} ms`);
 

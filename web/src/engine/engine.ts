@@ -9,7 +9,9 @@ async function compile(): Promise<WebAssembly.Module> {
   const packed = new Uint8Array(letters.length);
   for (let place = 0; place < letters.length; place++) packed[place] = letters.charCodeAt(place);
   const unpacked = new XzReadableStream(new Blob([packed]).stream());
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+  return WebAssembly.compileStreaming(
+    new Response(unpacked, { headers: { "Content-Type": "application/wasm" } }),
+  );
 }
 
 const compiled = compile().catch(() => {
