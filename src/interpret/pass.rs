@@ -77,7 +77,9 @@ impl<'r> Pass<'r> {
     pub fn meet(&mut self, statement: &ast::Statement) {
         let notes = &statement.notes[..];
         let headings = match statement.kind {
-            StatementKind::Game(_) | StatementKind::Graph(_) => {
+            StatementKind::Game(_) | StatementKind::Graph(_)
+                if crate::syntax::lines_directly_above(&statement.span) > 0 =>
+            {
                 let description = crate::compile::documentation(notes).len();
                 &notes[..notes.len().saturating_sub(description + 1)]
             }

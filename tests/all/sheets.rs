@@ -121,6 +121,19 @@ fn both_sheets_are_whole_documents() {
     insta::assert_snapshot!("solutions", document(QUIZ, 2, true, Format::Markdown));
 }
 
+#[test]
+fn no_prose_is_lost() {
+    let text = "## # Title\n\ngraph maze { A -> B }\n## Rules.\ngame t { take 1 }\n## Alone.\n\n## Why?\nask g(3)\n## The end.";
+    assert_eq!(
+        document(text, 1, false, Format::Markdown)
+            .lines()
+            .filter(|line| !line.is_empty())
+            .join("|"),
+        "# Title|Rules.|Alone.|**1.** Why?|The end."
+    );
+    assert_eq!(run("## Heading\n\ngame t { take 1 }\ng(3)").1, "Heading\n1");
+}
+
 /// Two games that differ in every answer.
 #[test]
 fn the_questions_show_nothing_of_their_answers() {
@@ -198,6 +211,11 @@ fn versions_are_written_all_or_not_at_all() {
         write("check true", "none")
             .stderr
             .contains("asks no question")
+    );
+    assert!(
+        write("ask 1\naks(2)", "none")
+            .stderr
+            .contains("`aks` is not defined")
     );
 }
 

@@ -230,12 +230,7 @@ impl Sheet {
             }
             ControlFlow::Continue(())
         };
-        // It only gathers the `##` lines, since a pass that skips questions drops theirs.
-        let (mut unheard, mut pass) = (
-            |_| ControlFlow::Continue(()),
-            Pass::new(Mode::Definitions, &mut listener),
-        );
-        let mut notes = Pass::new(Mode::Everything, &mut unheard);
+        let (mut pass, mut notes) = (Pass::new(Mode::Definitions, &mut listener), Vec::new());
         while let Some(statement) = text.statements.get(next) {
             pass.mode = if matches!(statement.kind, StatementKind::Check(_)) {
                 Mode::Checks
@@ -245,30 +240,31 @@ impl Sheet {
             let count = session
                 .run_statement(text, next, &mut pass)
                 .at(&statement.span)?;
-            text.statements[next..next + count]
+            // A game's description is prose too, since the students need its rules.
+            for own in text.statements[next..next + count]
                 .iter()
-                .for_each(|own| notes.meet(own));
+                .filter(|own| !own.notes.is_empty())
+            {
+                notes.push(String::new());
+                notes.extend_from_slice(&own.notes);
+            }
             if is_question(statement)
                 && !matches!(
                     statement.kind,
                     StatementKind::Check(_) | StatementKind::Play(..)
                 )
             {
-                self.add(session, text, next, std::mem::take(&mut notes.headings))
+                self.add(session, text, next, std::mem::take(&mut notes))
                     .at(&statement.span)?;
             }
             next += count;
         }
         let last = &text.statements[text.statements.len() - 1];
-        self.add_prose(
-            session.prose(
-                &[notes.headings, vec![String::new()], last_notes]
-                    .concat()
-                    .join("\n"),
-                last,
-                text,
-            )?,
-        );
+        self.add_prose(session.prose(
+            &[notes, vec![String::new()], last_notes].concat().join("\n"),
+            last,
+            text,
+        )?);
         self.warnings = warnings;
         failure.map_or(Ok(()), |check| {
             let message = format!(
@@ -324,6 +320,10 @@ impl Sheet {
                 &session.value_of(subject, text)?,
                 &session.engine.budget,
             )?)),
+            // A slip such as `aks(5)` would otherwise drop a question unseen.
+            (StatementKind::Value(expr), _) => Compiler::new(&session.state.scope, &text.siblings)
+                .expr(expr)
+                .map(|_| Err(place))?,
             _ => Err(place),
         };
         self.lines.push(line);
