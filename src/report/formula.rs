@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::document::{self, Block};
 use super::math::{quoted, with_formulas};
 use super::outline::Line;
-use super::{Format, Style, automaton, proof};
+use super::{Style, automaton, proof};
 use crate::answer::{Formula, FormulaFinding, Proof};
 
 /// What is true of a position if the formula for P, or with `values` for g, is.
@@ -138,7 +138,7 @@ pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
                 report
                     .automata
                     .iter()
-                    .filter(|_| style.format == Format::Html)
+                    .filter(|_| style.format == super::Format::Html)
                     .filter_map(|automaton| {
                         Some(Block::Svg {
                             title: automaton.caption(),
