@@ -115,7 +115,7 @@ test("the gallery's sheets are answered, and each game can be played and changed
     await page.locator(".moves button").first().waitFor();
     await press(page, "Back");
     await tile.getByRole("button", { name: "Change the rules" }).click();
-    await page.locator(".answer-pane:visible .answer").first().waitFor();
+    await page.locator(".answer-pane:visible .card").first().waitFor();
     await settled(page);
     expect(await page.locator(".card.wrong").allInnerTexts(), name ?? "").toEqual([]);
     await press(page, "Gallery");
