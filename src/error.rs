@@ -175,6 +175,15 @@ impl Deref for Error {
     }
 }
 
+/// For work that can be left out, such as a shortcut or a part of the working. It may meet a fault
+/// that play never reaches, and plain search reports any that play does reach.
+pub fn unless_faulty<T>(result: Result<Option<T>>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_fault() => Ok(None),
+        other => other,
+    }
+}
+
 pub trait At {
     fn at(self, span: &Span) -> Self;
 }

@@ -11,7 +11,7 @@ use crate::answer::{
     Application, Axis, Basis, Consequence, Explanation, Grid, Method, Mex, Reason, Working,
 };
 use crate::effort;
-use crate::error::Result;
+use crate::error::{Result, unless_faulty};
 use crate::eval::Evaluator;
 use crate::ir::{Game, Instance, Layout, Part, Position};
 use crate::solve::Want;
@@ -141,17 +141,6 @@ struct Rung {
     mex: Mex,
     options: usize,
     is_like_nim: bool,
-}
-
-/// A fault at a position that the question cannot reach only costs this part of the working.
-fn unless_faulty<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    result.or_else(|error| {
-        if error.is_fault() {
-            Ok(None)
-        } else {
-            Err(error)
-        }
-    })
 }
 
 /// The axes of the table that ends at a position of one or two numbers, or of its last stretch.

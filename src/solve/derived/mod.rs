@@ -29,7 +29,7 @@ use structure::Structure;
 use super::Want;
 use crate::budget::Budget;
 use crate::effort;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, unless_faulty};
 use crate::ir::{
     Cell, Clause, ClauseStep, Expr, ExprKind, Instance, Part, SELF_SLOT, Step, Symmetry, Target,
 };
@@ -97,17 +97,6 @@ fn own_targets(clause: &Clause) -> Vec<&Expr> {
         other => other,
     };
     targets.iter().map(inner).collect()
-}
-
-/// Rules that fail get no shortcut, so plain search reports the fault just where play meets it.
-fn unless_faulty<T>(result: Result<Option<T>>) -> Result<Option<T>> {
-    result.or_else(|error| {
-        if error.is_fault() {
-            Ok(None)
-        } else {
-            Err(error)
-        }
-    })
 }
 
 impl Shortcuts {

@@ -12,10 +12,9 @@ use super::patterns::{PatternRules, Patterns};
 use super::placements::Placements;
 use super::removals::RemovalRules;
 use super::sight::{Eye, Sight};
-use super::unless_faulty;
 use crate::budget::Budget;
 use crate::effort;
-use crate::error::Result;
+use crate::error::{Result, unless_faulty};
 use crate::ir::{Board, Cell, Fields, Graph, Part, Rules, Symmetry, Value};
 use crate::operators::FieldKind;
 
