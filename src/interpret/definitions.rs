@@ -90,9 +90,7 @@ impl<'t> Text<'t> {
             )
         };
         let mut text = Text {
-            is_sheet: statements
-                .iter()
-                .any(|own| matches!(own.kind, StatementKind::Ask(_) | StatementKind::Figure(_))),
+            is_sheet: statements.iter().any(|own| own.kind.is_handed_out()),
             chance_keys: statements.iter().map(keyed).collect(),
             numbered: Cell::new(0),
             lets: statements.iter().filter_map(defined).collect(),

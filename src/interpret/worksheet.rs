@@ -14,7 +14,7 @@ use crate::compile::{Scope, Siblings};
 use crate::error::{Error, Result, closest};
 use crate::source::{Source, Span};
 use crate::syntax::ast::{self, StatementKind};
-use crate::syntax::{self, KEYWORDS, is_letter};
+use crate::syntax::{self, KEYWORDS, is_letter, leading_word, words};
 use crate::{Answer, Diagnostic, Summary, limits};
 
 /// Each statement that cannot be read costs one more reading of the text.
@@ -65,15 +65,10 @@ pub struct Worksheet {
     states: Vec<(State, u64)>,
 }
 
-fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c| !is_letter(c))
-        .filter(|word| !word.is_empty())
-}
-
 /// Whether a line may have been meant as a definition, as `tkae 1, 2` is.
 fn looks_like_a_definition(line: &str) -> bool {
     let line = line.trim_start();
-    let (word, rest) = line.split_at(line.find(|c| !is_letter(c)).unwrap_or(line.len()));
+    let (word, rest) = line.split_at(leading_word(line).len());
     // `len(…)` is no slip for `let`.
     let is_call = rest.starts_with(['(', '[']) && !DEFINING.contains(&word);
     !is_call
@@ -151,15 +146,16 @@ fn entries(
                     .iter()
                     .filter_map(game_name)
                     .any(|name| words(span.text()).next() == Some(&name.text));
-        let is_worded = matches!(first.kind, StatementKind::Ask(_) | StatementKind::Figure(_));
+
         // A second statement of the same text picks afresh.
-        let repeats = statements[..next].iter().filter(|other| {
-            span.text().to_lowercase().contains("random") && other.span.text() == first.span.text()
-        });
+        let may_pick = span.text().to_lowercase().contains("random");
+        let repeats = statements[..next]
+            .iter()
+            .filter(|other| may_pick && other.span.text() == first.span.text());
         let notes = first
             .notes
             .iter()
-            .filter(|_| may_define || is_worded)
+            .filter(|_| may_define || first.kind.is_handed_out())
             .join("\n")
             + &"\n".repeat(repeats.count());
         entries.push((
@@ -333,12 +329,7 @@ impl Worksheet {
         let (state, numbered) = self.states[entry].clone();
         (session.state, text.numbered) = (state, numbered.into());
         session.engine.budget.begin_call();
-        if text.is_sheet
-            && matches!(
-                self.statements[first].kind,
-                StatementKind::Ask(_) | StatementKind::Figure(_)
-            )
-        {
+        if self.statements[first].kind.is_handed_out() {
             pass.headings = self.entries[entry].headings.clone();
         }
         if let Err(error) = limits::with_stack(|| session.run_statement(&text, first, pass)) {

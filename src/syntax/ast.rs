@@ -212,6 +212,13 @@ pub enum ExprKind {
     Field(Box<Expr>, Name),
 }
 
+impl StatementKind {
+    /// Whether the students see it on a sheet, where `{{…}}` in its `##` lines stands for a value.
+    pub fn is_handed_out(&self) -> bool {
+        matches!(self, StatementKind::Ask(_) | StatementKind::Figure(_))
+    }
+}
+
 impl Expr {
     pub fn as_name(&self) -> Option<&str> {
         matches!(self.kind, ExprKind::Name).then(|| self.span.text())

@@ -53,7 +53,12 @@ pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn leading_word(text: &str) -> &str {
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_letter(c))
+        .filter(|word| !word.is_empty())
+}
+
+pub fn leading_word(text: &str) -> &str {
     &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
 }
 

@@ -26,7 +26,9 @@ use crate::source::{Source, Span};
 pub use completeness::Completeness;
 pub use habits::for_name as habit_for_name;
 pub use mistakes::INNER_WORDS;
-pub use mistakes::{KEYWORDS, LATER_KEYWORDS, first_word, is_letter, keyword_clash};
+pub use mistakes::{
+    KEYWORDS, LATER_KEYWORDS, first_word, is_letter, keyword_clash, leading_word, words,
+};
 pub use prepare::{lines_directly_above, notes_at_end, only_code, stretches};
 pub use request::Request;
 pub use salvage::statement_around;
@@ -119,12 +121,9 @@ pub fn expression(name: &str, text: &str) -> Result<ast::Expr> {
 /// About the most memory that parsing a text takes.
 pub fn memory_needed(text: &str) -> usize {
     const BYTES_FOR_A_WORD: usize = 700;
-    let words = prepare::blank_comments(text)
-        .split(|c| !is_letter(c))
-        .filter(|word| !word.is_empty())
-        .count()
-        + text.matches(['(', '[', '{']).count();
-    words
+    let count =
+        words(&prepare::blank_comments(text)).count() + text.matches(['(', '[', '{']).count();
+    count
         .saturating_mul(BYTES_FOR_A_WORD)
         .saturating_add(4 * text.len())
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{Pair, Rule, is_letter};
+use super::{Pair, Rule, leading_word, words};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::source::{Region, Source, Span};
@@ -196,10 +196,7 @@ pub fn with_keywords_marked<'p>(
             Rule::definition | Rule::game => {
                 super::optional(&statement, Rule::name).is_some_and(|name| name.as_str() == word)
             }
-            Rule::graph => statement
-                .as_str()
-                .split(|c| !is_letter(c))
-                .any(|name| name == word),
+            Rule::graph => words(statement.as_str()).any(|name| name == word),
             _ => false,
         };
         is_defined(word) || statements.clone().any(names)
@@ -209,11 +206,7 @@ pub fn with_keywords_marked<'p>(
         .clone()
         .filter(|statement| statement.as_rule() == Rule::value)
     {
-        let word = value
-            .as_str()
-            .split(|c| !is_letter(c))
-            .next()
-            .unwrap_or_default();
+        let word = leading_word(value.as_str());
         let has_operand = value.as_str().trim_end().len() > word.len();
         if ["ask", "figure"]
             .iter()

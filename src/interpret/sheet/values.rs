@@ -11,19 +11,15 @@ use crate::eval::Evaluator;
 use crate::interpret::Session;
 use crate::ir::{Position, Set, Value};
 use crate::operators::Arithmetic;
+use crate::syntax;
 use crate::syntax::ast::{Expr, ExprKind};
-use crate::syntax::{self, is_letter};
 use crate::theory::{Outcome, Periodicity};
 
 /// From here up, a number may be written as a calculation, such as `10^18 - 1`.
 const LARGE: u64 = 1_000_000;
 
 pub fn words(answer: &str) -> Vec<String> {
-    answer
-        .split(|c| !is_letter(c))
-        .filter(|word| !word.is_empty())
-        .map(str::to_lowercase)
-        .collect()
+    syntax::words(answer).map(str::to_lowercase).collect()
 }
 
 /// Whether it says that there is none.
