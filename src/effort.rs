@@ -7,6 +7,8 @@
 
 /// Search alone, before the prover's first turn, so that a small question never waits for it.
 pub const FIRST_SEARCH: u64 = 1 << 22;
+/// The first turn of each way to find who wins a partizan position. Every round has four times as many.
+pub const FIRST_WINNER: u64 = 1 << 16;
 /// From a vast pile, a search that has not ended by now is unlikely ever to.
 pub const VAST_SEARCH: u64 = 1 << 27;
 /// A turn of the prover that is shorter than this seldom gets anywhere.
@@ -58,6 +60,8 @@ pub const FORMULA_FOR_VALUES: u64 = 1 << 27;
 
 /// A report's Grundy value, or its marks of progress.
 pub const REPORT_EXTRA: u64 = 1_000_000_000;
+/// Each canonical form in a table.
+pub const TABLE_VALUE: u64 = 1 << 27;
 /// Each piece of working. One that costs more would be too long to read.
 pub const WORKING: u64 = 1 << 24;
 /// An argument for what is already proved. One that costs more would be too long to read.

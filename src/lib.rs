@@ -32,6 +32,7 @@
 pub mod answer;
 mod assumptions;
 mod budget;
+mod canonical;
 mod casts;
 mod chance;
 mod compile;

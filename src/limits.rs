@@ -16,6 +16,14 @@ pub const EXPRESSION_DEPTH: usize = unless_in_a_browser(2_000, 250);
 pub const CALL_DEPTH: usize = unless_in_a_browser(20_000, 200);
 /// Lists and sets inside each other.
 pub const VALUE_DEPTH: usize = unless_in_a_browser(500, 200);
+/// Braces inside each other in a canonical form.
+pub const FORM_DEPTH: usize = unless_in_a_browser(20_000, 300);
+/// The largest nimber whose options are listed, as adding it to a form with braces needs.
+pub const LISTED_NIMBER: i64 = 1 << 10;
+/// Of a number in a value, after the point.
+pub const BINARY_PLACES: u32 = 62;
+/// In bytes. A longer value is shortened.
+pub const PRINTED_VALUE: usize = 20_000;
 pub const BOARD_CELLS: usize = 1 << 16;
 /// Vertices and edges together.
 pub const GRAPH_SIZE: usize = 1 << 20;

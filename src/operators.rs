@@ -1,6 +1,6 @@
 //! The operators that the syntax tree and the IR share.
 
-use crate::theory::Outcome;
+use crate::theory::{Outcome, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arithmetic {
@@ -80,4 +80,39 @@ pub enum FieldKind {
     Board,
     Set,
     Graph,
+    /// No game of the user's has such a field.
+    Value,
+}
+
+/// What a named ending makes of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    MoverWins,
+    MoverLoses,
+    Wins(Player),
+    Draw,
+}
+
+impl Ending {
+    /// N, P or D.
+    pub fn outcome(self, mover: Player) -> Outcome {
+        match self {
+            Ending::Draw => Outcome::D,
+            Ending::MoverWins => Outcome::N,
+            Ending::Wins(winner) if winner == mover => Outcome::N,
+            Ending::MoverLoses | Ending::Wins(_) => Outcome::P,
+        }
+    }
+}
+
+impl std::fmt::Display for Ending {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Ending::MoverWins => "mover wins",
+            Ending::MoverLoses => "mover loses",
+            Ending::Wins(Player::Left) => "left wins",
+            Ending::Wins(Player::Right) => "right wins",
+            Ending::Draw => "draw",
+        })
+    }
 }

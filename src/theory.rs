@@ -11,8 +11,57 @@ pub enum Outcome {
     P,
     /// The next player wins.
     N,
-    /// Neither can force a win.
+    /// Neither can force a win. In a partizan game: that is so for one of the two starts.
     D,
+    /// Left wins, whoever starts.
+    L,
+    /// Right wins, whoever starts.
+    R,
+}
+
+/// One of the two sides of a partizan game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub enum Player {
+    /// Likes large values.
+    #[serde(rename = "L")]
+    Left,
+    /// Likes small ones.
+    #[serde(rename = "R")]
+    Right,
+}
+
+impl Player {
+    pub(crate) const BOTH: [Player; 2] = [Player::Left, Player::Right];
+
+    /// The other player.
+    pub fn opponent(self) -> Player {
+        Player::BOTH[1 - self.index()]
+    }
+
+    /// Its place in `BOTH`.
+    pub(crate) fn index(self) -> usize {
+        self as usize
+    }
+
+    pub(crate) fn sign(self) -> i64 {
+        [1, -1][self.index()]
+    }
+
+    /// How an edge with this owner is written.
+    pub(crate) fn joint(owner: Option<Player>) -> &'static str {
+        owner.map_or("--", |owner| ["-L-", "-R-"][owner.index()])
+    }
+
+    /// The outcome that is named after it.
+    pub(crate) fn letter(self) -> Outcome {
+        [Outcome::L, Outcome::R][self.index()]
+    }
+}
+
+impl std::fmt::Display for Player {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{self:?}")
+    }
 }
 
 impl Outcome {
@@ -21,8 +70,35 @@ impl Outcome {
             "P" => Some(Outcome::P),
             "N" => Some(Outcome::N),
             "D" => Some(Outcome::D),
+            "L" => Some(Outcome::L),
+            "R" => Some(Outcome::R),
             _ => None,
         }
+    }
+
+    /// From how it goes for Left as the starter, and for Right: each N, P or D.
+    pub(crate) fn of_starts(starts: [Outcome; 2]) -> Outcome {
+        match starts {
+            _ if starts.contains(&Outcome::D) => Outcome::D,
+            [Outcome::N, Outcome::P] => Outcome::L,
+            [Outcome::P, Outcome::N] => Outcome::R,
+            [same, _] => same,
+        }
+    }
+
+    /// L, R or D, when this player is to move.
+    pub(crate) fn winner(self, mover: Player) -> Outcome {
+        match self {
+            Outcome::N => mover.letter(),
+            Outcome::P => mover.opponent().letter(),
+            other => other,
+        }
+    }
+
+    pub(crate) fn player(self) -> Option<Player> {
+        Player::BOTH
+            .into_iter()
+            .find(|player| player.letter() == self)
     }
 }
 

@@ -1,5 +1,7 @@
 //! A position as something to draw.
 
+use crate::theory::Player;
+
 /// All that there is to see of a position.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -46,6 +48,8 @@ pub enum Shape {
     Members(Vec<String>),
     /// A graph.
     Network(Network),
+    /// From `explain temperature(x)`.
+    Thermograph(super::Thermograph),
 }
 
 /// Vertices and edges. Those that play has removed are still listed, so that the rest keep their places.
@@ -56,6 +60,8 @@ pub struct Network {
     pub vertices: Vec<(String, bool)>,
     /// The places of both ends, and whether it is still there.
     pub edges: Vec<([usize; 2], bool)>,
+    /// For each edge, the player whose it is.
+    pub owners: Vec<Option<Player>>,
     /// Whether the edges are arrows.
     pub is_directed: bool,
     /// The place of the vertex on which each token stands.

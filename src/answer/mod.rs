@@ -11,6 +11,7 @@ mod points;
 mod position;
 mod proof;
 mod sheet;
+mod sides;
 mod summary;
 mod table;
 mod taught;
@@ -19,7 +20,7 @@ mod verdict;
 
 use serde::Serialize;
 
-pub use crate::theory::{Grundy, Outcome, Periodicity};
+pub use crate::theory::{Grundy, Outcome, Periodicity, Player};
 pub use automaton::*;
 pub use diagnostic::*;
 pub use drawing::*;
@@ -28,6 +29,7 @@ pub(crate) use points::*;
 pub use position::*;
 pub use proof::*;
 pub use sheet::*;
+pub use sides::*;
 pub use summary::*;
 pub use table::*;
 pub use taught::*;
@@ -89,6 +91,8 @@ pub enum Body {
     },
     /// From `explain`, for a position.
     Explanation(Box<Explanation>),
+    /// From `explain`, for a value, a partizan position, or one with named endings.
+    ValueWorking(Box<ValueWorking>),
     /// From `explain`, for a nim-sum.
     NimSum(NimSum),
     /// From `explain`, for `find` or `nimmul`.

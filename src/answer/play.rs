@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Drawing, Move, Outcome};
+use super::{Drawing, Move, Outcome, Player};
 
 /// One thing that `play` has to say.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -22,7 +22,16 @@ pub enum Event {
         /// Whether the player has asked to go second.
         #[serde(skip)]
         solver_starts: bool,
+        /// In a partizan game, the side that the player has asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        side: Option<Player>,
+        /// Whether a named ending can decide it.
+        #[serde(skip)]
+        has_endings: bool,
     },
+    /// The player is to choose between Left and Right.
+    #[non_exhaustive]
+    Sides {},
     /// The player is to move.
     #[non_exhaustive]
     Turn {
@@ -34,6 +43,9 @@ pub enum Event {
         /// Which of two people it is.
         #[serde(skip_serializing_if = "Option::is_none")]
         by: Option<Side>,
+        /// In a partizan game, whose moves they have.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        player: Option<Player>,
     },
     /// Somebody has moved.
     #[non_exhaustive]
@@ -77,8 +89,11 @@ pub enum Event {
     /// The match is over.
     #[non_exhaustive]
     End {
-        /// Absent if it was left unfinished.
+        /// Absent if it was left unfinished, or is drawn.
         winner: Option<Side>,
+        /// The named ending that has decided it, as it is written.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ending: Option<String>,
         /// Whether it is the winner who has no move.
         #[serde(skip)]
         misere: bool,

@@ -84,6 +84,19 @@ pub enum Framing {
         rows: Vec<Vec<Option<u32>>>,
         has_values: bool,
     },
+    /// The same for a stand-in, as the outcomes of its game.
+    Outcomes {
+        pile: String,
+        outcomes: Vec<Option<super::Outcome>>,
+        has_turn: bool,
+    },
+    /// What makes an impartial game with no named ending of one that is not.
+    StandIn {
+        subject: String,
+        has_turn: bool,
+        has_endings: bool,
+        misere: bool,
+    },
     Repeat {
         pile: String,
         repeat: Repeat,

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Application, Figure, Grid, Grundy, Lemma, Outcome, Pattern, Proof};
+use super::{Application, Evaluated, Figure, Grid, Grundy, Lemma, Outcome, Pattern, Player, Proof};
 
 /// Who wins a position, and how.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -10,10 +10,19 @@ use super::{Application, Figure, Grid, Grundy, Lemma, Outcome, Pattern, Proof};
 pub struct Report {
     /// The position that was asked about.
     pub position: String,
-    /// Absent if it is out of reach.
+    /// Absent if it is out of reach, or if the game is partizan or has named endings.
     pub grundy: Option<Grundy>,
     /// Who wins.
     pub outcome: Outcome,
+    /// Present if the game is partizan.
+    #[serde(flatten)]
+    pub sides: Option<Sides>,
+    /// Why it can have no value.
+    #[serde(skip)]
+    pub(crate) valueless: Option<Valueless>,
+    /// The named ending that holds, as it is written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ending: Option<String>,
     /// What that rests on.
     pub basis: Basis,
     /// Absent if they are out of reach.
@@ -33,6 +42,23 @@ pub struct Report {
     /// Whether whoever cannot move wins.
     #[serde(skip)]
     pub misere: bool,
+}
+
+/// What a [`Report`] says only of a partizan position.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Sides {
+    /// Its canonical form. Absent if it has none, or that is out of reach.
+    pub value: Option<Evaluated>,
+    /// Who wins if Left starts, and if Right does: L, R or D.
+    pub winners: [Outcome; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Valueless {
+    Misere,
+    Cycle,
+    Endings,
 }
 
 fn count<S: Serializer>(count: &Option<u128>, serializer: S) -> Result<S::Ok, S::Error> {
@@ -65,6 +91,9 @@ pub struct Move {
     pub words: String,
     /// The position that it leaves.
     pub to: String,
+    /// Whose it is, in a partizan game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<Player>,
     /// Where play can repeat: whether it brings the end nearer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub progress: Option<bool>,

@@ -119,6 +119,8 @@ pub struct Lemma {
 pub enum Content {
     /// The game repeats.
     Period(Periodicity, PPositions),
+    /// A partizan game's outcomes repeat. Each is given with its piles.
+    Outcomes(Periodicity, Vec<(super::Outcome, PPositions)>),
     /// A condition in the language.
     Formula(String),
     /// An automaton decides it.

@@ -21,6 +21,8 @@ pub enum Table {
     Grid(Grid),
     /// The positions that play can reach.
     Reach(Reach),
+    /// Either, for a game that is partizan or has named endings.
+    Outcomes(super::Outcomes),
 }
 
 /// Some positions, closed under moves.
@@ -83,6 +85,22 @@ pub struct Grid {
     /// The first P-positions so far, and their count.
     pub(crate) p_positions: Vec<Vec<i64>>,
     pub(crate) p_count: u64,
+}
+
+impl Table {
+    /// How many a picture of its positions has.
+    pub(crate) fn arrow_count(&self) -> usize {
+        match self {
+            Table::Grid(_) => 0,
+            Table::Reach(reach) => reach.nodes.iter().map(|node| node.options.len()).sum(),
+            Table::Outcomes(outcomes) => outcomes
+                .entries
+                .iter()
+                .flatten()
+                .map(|entry| entry.arrows().count())
+                .sum(),
+        }
+    }
 }
 
 impl Axis {

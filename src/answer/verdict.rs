@@ -114,6 +114,12 @@ pub struct Period {
     pub preperiod: Option<i64>,
     /// How much the values rise in each period.
     pub saltus: Option<i64>,
+    /// For a game with no Grundy values, what repeats: those before the period starts, and then one period.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub outcomes: Vec<Option<super::Outcome>>,
+    /// The piles that have each of those.
+    #[serde(skip)]
+    pub(crate) classes: Vec<(super::Outcome, super::PPositions)>,
     /// The proof, or how far the search came.
     #[serde(flatten)]
     pub finding: PeriodFinding,
@@ -160,6 +166,9 @@ pub struct Formula {
     /// The names that range.
     #[serde(skip)]
     pub names: Vec<String>,
+    /// For a partizan game, what the finding is about in place of the P-positions, as in `uneven(n) is L`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
     /// What was found for the P-positions.
     #[serde(flatten)]
     pub finding: FormulaFinding,

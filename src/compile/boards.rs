@@ -8,7 +8,7 @@ use super::Compiler;
 use super::sugar::Action;
 use super::synthesis::Synthesis;
 use crate::error::{At, Error, Result};
-use crate::ir::{Board, Called, Change, Expr, ExprKind, Graph, Pattern, Rules, Step, Value, edge};
+use crate::ir::{Board, Called, Change, Edge, Expr, ExprKind, Graph, Pattern, Rules, Step, Value};
 use crate::operators::{Direction, FieldKind, Relation};
 use crate::source::Span;
 use crate::syntax::ast;
@@ -20,12 +20,16 @@ pub fn board(literal: &Span) -> Result<Value> {
     Board::parse(inner.as_str()).map(Value::from)
 }
 
-pub fn graph(trails: &[Vec<i64>]) -> Result<Value> {
+pub fn graph(trails: &[Vec<(Option<crate::theory::Player>, i64)>]) -> Result<Value> {
     let edges = trails
         .iter()
         .flat_map(|trail| trail.iter().tuple_windows())
-        .map(|(&a, &b)| edge(a, b));
-    Graph::new(trails.concat(), edges.collect()).map(Value::from)
+        .map(|(&(_, a), &(owner, b))| Edge::new([a, b], owner));
+    Graph::new(
+        trails.iter().flatten().map(|&(_, vertex)| vertex).collect(),
+        edges.collect(),
+    )
+    .map(Value::from)
 }
 
 /// Finds the slips in patterns that are written out, before any question does.
@@ -138,6 +142,7 @@ impl Compiler<'_> {
         &mut self,
         words: &[(String, Option<ast::Expr>)],
         steps: &[Step],
+        action: &Action,
     ) -> Result<Rc<Called>> {
         let piece = |(text, hole): &(String, Option<ast::Expr>)| {
             Ok((
@@ -155,6 +160,7 @@ impl Compiler<'_> {
         Ok(Rc::new(Called {
             pieces: words.iter().map(piece).collect::<Result<_>>()?,
             variables: variables.collect(),
+            lacks_place: matches!(action, Action::Change { .. }),
         }))
     }
 }

@@ -119,6 +119,7 @@ pub fn core_clause(
         }
     };
     Clause {
+        owner: written.owner,
         steps: clause.steps,
         target,
         wording,

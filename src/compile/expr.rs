@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::names::{Role, own_position};
+use super::synthesis::Synthesis;
 use super::{Compiler, code};
+use crate::canonical::Simple;
 use crate::error::{At, Error, Result};
 use crate::ir::{
     Arguments, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern, Primitive,
@@ -78,6 +80,19 @@ impl Compiler<'_> {
             Syntax::Number(number) => ExprKind::Constant(Value::Int(*number)),
             Syntax::Board => ExprKind::Constant(super::boards::board(&expr.span)?),
             Syntax::Graph(trails) => ExprKind::Constant(super::boards::graph(trails)?),
+            Syntax::Form(sides) => self.form(sides, &expr.span)?,
+            Syntax::Star(None) => ExprKind::Constant(super::players::simple(Simple::nimber(1))),
+            Syntax::Star(Some(size)) => {
+                Synthesis(&expr.span)
+                    .call("star", vec![self.number(size)?])
+                    .kind
+            }
+            Syntax::Ups(count) => ExprKind::Constant(super::players::simple(Simple::ups(*count))),
+            Syntax::Switch(size) => {
+                Synthesis(&expr.span)
+                    .call("a switch", vec![self.number(size)?])
+                    .kind
+            }
             Syntax::Code => ExprKind::Constant(self.scope.catalogue.code(&expr.span)?),
             Syntax::Field(..) | Syntax::Index(..) if self.is_lettered_code(expr.span.text()) => {
                 ExprKind::Constant(self.scope.catalogue.code(&expr.span)?)
@@ -208,7 +223,10 @@ impl Compiler<'_> {
     ) -> Result<ExprKind> {
         let subject = self.expr(subject)?;
         // `outcome(p) is D` must not be read as a question about a vertex named D.
-        if matches!(subject.kind, ExprKind::Ask(Question::Outcome, ..)) {
+        if matches!(
+            subject.kind,
+            ExprKind::Ask(Question::Outcome | Question::Winner, ..)
+        ) {
             let wanted = Expr {
                 kind: ExprKind::Constant(Value::Outcome(outcome)),
                 span: span.clone(),

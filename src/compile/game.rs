@@ -53,12 +53,14 @@ impl<'a> Compiler<'a> {
         self.game = Some(GameContext {
             family: family.clone(),
             in_claim: false,
+            owner: None,
             uses_last: false,
             moves: Vec::new(),
             ends: Vec::new(),
             needs_no_last: Vec::new(),
         });
         let mut rules = self.header(header)?;
+        super::players::check_order(clauses.iter().map(|(_, clause)| *clause))?;
         for (scope, clause) in clauses {
             self.scope = scope;
             self.top_clause(clause, &mut rules)?;
@@ -84,9 +86,19 @@ impl<'a> Compiler<'a> {
         {
             own.timing = Timing::Later;
         }
-        let core = |own| core_clause(own, &ends, &rules, &mut self.next_slot);
+        let named = rules.endings.iter().map(|(_, condition)| condition);
+        let stops: Vec<Expr> = named.chain(&ends).cloned().collect();
+        let core = |own| core_clause(own, &stops, &rules, &mut self.next_slot);
         rules.clauses = moves.iter().map(core).collect();
-        rules.key = (!rules.has_objects()).then(|| super::sugar::key(&rules, ends, moves));
+        let is_ordinary = rules.own_nature().is_ordinary();
+        if let Some((_, coins)) = clauses
+            .iter()
+            .find(|(_, clause)| matches!(clause.kind, ClauseKind::Coins(_)) && !is_ordinary)
+        {
+            return Err(super::players::coins_that_do_not_add().at(&coins.span));
+        }
+        rules.key =
+            (!rules.has_objects() && is_ordinary).then(|| super::sugar::key(&rules, ends, moves));
         family.define(rules);
         Ok(())
     }
@@ -223,6 +235,10 @@ impl<'a> Compiler<'a> {
                 let end = self.rule(|compiler| compiler.condition(condition))?;
                 self.context().ends.push(end);
             }
+            ClauseKind::Ending(ending, condition) => rules.endings.push((
+                *ending,
+                self.rule(|compiler| compiler.condition(condition))?,
+            )),
             ClauseKind::Misere => rules.misere = true,
             ClauseKind::Forbid(patterns, direction) => {
                 let requires = self
@@ -267,6 +283,17 @@ impl<'a> Compiler<'a> {
         Ok(claim?.0)
     }
 
+    fn block(&mut self, clauses: &[ast::Clause], guards: &[Step], rules: &Rules) -> Result<()> {
+        if self.context().owner.is_none() {
+            super::players::check_order(clauses.iter())?;
+        }
+        self.enclosed(|compiler| {
+            clauses
+                .iter()
+                .try_for_each(|clause| compiler.block_clause(clause, guards, rules))
+        })
+    }
+
     /// `guards` are the conditions of the blocks around the clause.
     fn block_clause(&mut self, clause: &ast::Clause, guards: &[Step], rules: &Rules) -> Result<()> {
         match &clause.kind {
@@ -286,9 +313,10 @@ impl<'a> Compiler<'a> {
                             Timing::Always
                         };
                         Ok(WrittenMove {
+                            owner: compiler.context().owner,
                             called: called
                                 .as_ref()
-                                .map(|words| compiler.called(words, &steps))
+                                .map(|words| compiler.called(words, &steps, &action))
                                 .transpose()?,
                             steps,
                             action,
@@ -307,12 +335,23 @@ impl<'a> Compiler<'a> {
                 let condition = Rc::new(self.rule(|compiler| compiler.condition(condition))?);
                 for (block, wanted) in [(then, true), (otherwise, false)] {
                     let guards = [guards, &[Step::Guard(condition.clone(), wanted)]].concat();
-                    self.enclosed(|compiler| {
-                        block
-                            .iter()
-                            .try_for_each(|clause| compiler.block_clause(clause, &guards, rules))
-                    })?;
+                    self.block(block, &guards, rules)?;
                 }
+            }
+            ClauseKind::Owned {
+                player, clauses, ..
+            } => {
+                let outer = self.context().owner.replace(*player);
+                if outer == Some(player.opponent()) {
+                    return Err(Error::input(format!(
+                        "this stands among {}'s moves, so nobody could play it",
+                        player.opponent()
+                    ))
+                    .at(&clause.span)
+                    .help("close that block with `}` first"));
+                }
+                self.block(clauses, guards, rules)?;
+                self.context().owner = outer;
             }
             ClauseKind::Let(definition) => {
                 let (value, asked) = self.watching(|compiler| compiler.definition(definition))?;
@@ -329,7 +368,7 @@ impl<'a> Compiler<'a> {
                     .at(&clause.span)
                     .label("this is about the whole game")
                     .help(
-                        "move it out of the `if`; a condition can go inside it, as in `end if a \
+                        "move it out of the block; a condition can go inside it, as in `end if a \
                          and b`",
                     ));
             }

@@ -76,6 +76,7 @@ fn along_arrows(arrows: Vec<Vec<Value>>, span: &Span) -> Clause {
     );
     let each_head = Step::For(Pattern::Slot(head, span.clone()), Rc::new(heads));
     Clause {
+        owner: None,
         steps: vec![ClauseStep::Plain(each_head)],
         target: Target::Numbers(vec![make.local(head)]),
         wording: Wording::Variables(Vec::new()),
@@ -93,5 +94,6 @@ fn vertex_value(vertex: &ast::Expr) -> Value {
 
 pub(super) fn named_vertex(name: &str) -> Value {
     Outcome::from_name(name)
+        .filter(|outcome| outcome.player().is_none())
         .map_or_else(|| Value::Vertex(Rc::new(name.to_string())), Value::Outcome)
 }

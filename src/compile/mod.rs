@@ -12,6 +12,7 @@ mod game;
 mod graph;
 mod irrationals;
 mod names;
+mod players;
 mod scope;
 mod sugar;
 mod synthesis;
@@ -59,6 +60,8 @@ struct Local {
 struct GameContext {
     family: Rc<Family>,
     in_claim: bool,
+    /// The player whose block this is.
+    owner: Option<crate::theory::Player>,
     uses_last: bool,
     /// They are desugared once the whole game is known.
     moves: Vec<sugar::WrittenMove>,
@@ -73,6 +76,8 @@ struct Ranging {
     unknowns: Vec<(String, Slot)>,
     fixed: Vec<(String, Value)>,
     about_graph: bool,
+    /// `L`, `R`, `up`, `down` and `star` have their meanings, and so do not range.
+    about_players: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -126,6 +131,7 @@ impl<'a> Compiler<'a> {
     pub fn proposition(mut self, condition: &ast::Expr) -> Result<Proposition> {
         self.ranging = Some(Ranging {
             about_graph: self.is_about_graph(condition),
+            about_players: self.is_about_players(condition),
             ..Ranging::default()
         });
         let condition = self.expr(condition)?;

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::graph::named_vertex;
+use super::players::{PLAYERS_WORDS, simple};
 use super::{Catalogue, Compiler};
+use crate::canonical::Simple;
 use crate::error::{Error, Result, closest};
 use crate::ir::{
     Arguments, Builtin, Exact, Expr, ExprKind, Function, LAST_SLOT, POSITION_SLOT, Position,
@@ -16,7 +18,9 @@ use crate::source::Span;
 use crate::syntax::{KEYWORDS, ast};
 use crate::theory::Outcome;
 
-const CONSTANTS: [&str; 12] = [
+const CONSTANTS: [&str; 14] = [
+    "up",
+    "down",
     "true",
     "false",
     "nothing",
@@ -72,7 +76,7 @@ pub fn builtin_names() -> impl Iterator<Item = &'static str> {
         .into_iter()
         .chain(Builtin::names())
         .chain(games)
-        .chain(["P", "N", "D"])
+        .chain(["P", "N", "D", "L", "R"])
 }
 
 fn constant(name: &str) -> Option<Value> {
@@ -81,6 +85,9 @@ fn constant(name: &str) -> Option<Value> {
         "true" | "false" => Value::Bool(name == "true"),
         "nothing" => Position::default().into(),
         "phi" | "φ" => Exact::phi().into(),
+        "up" => simple(Simple::ups(1)),
+        "down" => simple(Simple::ups(-1)),
+        "star" => simple(Simple::nimber(1)),
         "any" => from(1, 1),
         "even" => from(0, 2),
         "odd" => from(1, 2),
@@ -110,6 +117,12 @@ impl Compiler<'_> {
             && !is_function
             && !is_later_word(name)
             && (name == lower || Outcome::from_name(name).is_some());
+        let is_defined = is_defined
+            || PLAYERS_WORDS.contains(&name)
+                && self
+                    .ranging
+                    .as_ref()
+                    .is_some_and(|ranging| ranging.about_players);
         let is_vertex = self.scope.vertices.contains(name);
         if role == Role::Plain && (!is_defined || is_vertex) && self.ranging.is_some() {
             return Ok(self.unknown(name));

@@ -7,6 +7,7 @@ use crate::operators::{Direction, Sizes};
 use crate::source::Span;
 
 pub struct WrittenMove {
+    pub owner: Option<crate::theory::Player>,
     pub steps: Vec<Step>,
     pub action: Action,
     pub timing: Timing,

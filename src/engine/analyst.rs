@@ -1,13 +1,14 @@
 //! All that is worth saying about one position, and the move to play from it.
 
 use super::strategy::has_large_pile;
+use super::winning::WinningMoves;
 use super::{Concern, Engine, Played, Scene, moves};
 use crate::answer::{Basis, Report};
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{Part, Position};
 use crate::solve::Want;
-use crate::theory::{Grundy, Outcome};
+use crate::theory::{Grundy, Outcome, Player};
 
 /// A longer list of winning moves is cut down to its first few.
 const LONGEST_LIST: usize = 1000;
@@ -48,10 +49,51 @@ impl Analyst<'_> {
     }
 
     pub(super) fn outcome(&mut self, position: &Position) -> Result<Outcome> {
-        Ok(self.ask(position, Want::Outcome)?.outcome())
+        self.engine.check_legal(position)?;
+        self.outcome_of_legal(position)
+    }
+
+    /// With a mover it is N, P or D, even in a partizan game.
+    pub(super) fn outcome_of_legal(&mut self, position: &Position) -> Result<Outcome> {
+        let nature = position.nature();
+        if nature.is_ordinary() {
+            return Ok(self
+                .value(&position.parts, position.misere, Want::Outcome)?
+                .outcome());
+        }
+        let mut starting = |mover: Player| {
+            let (outcome, basis) = self.engine.outcome_for(position, mover)?;
+            self.basis = self.basis.max(basis);
+            Ok(outcome)
+        };
+        match position.mover.is_none() && nature.is_partizan {
+            true => Ok(Outcome::of_starts([
+                starting(Player::Left)?,
+                starting(Player::Right)?,
+            ])),
+            false => starting(position.starter()),
+        }
+    }
+
+    /// As a report lists them. `None` if they are out of reach.
+    pub(super) fn listed_winning(&mut self, position: &Position) -> Result<Option<WinningMoves>> {
+        let mut moves = match self.winning_moves(position, Some(LONGEST_LIST)) {
+            Err(error) if error.kind == ErrorKind::Limit => return Ok(None),
+            moves => moves?,
+        };
+        if moves.count > LONGEST_LIST as u128 {
+            moves.shown.truncate(FIRST_FEW);
+        }
+        if !position.nature().is_ordinary() {
+            self.mark_progress(position, &mut moves.shown)?;
+        }
+        Ok(Some(moves))
     }
 
     pub fn report(&mut self, position: &Position) -> Result<Report> {
+        if !position.nature().is_ordinary() {
+            return self.report_with_sides(position);
+        }
         let outcome = self.outcome(position)?;
         // A mirror strategy can win a board whose other moves are far beyond search.
         let opening = if outcome == Outcome::N {
@@ -59,21 +101,14 @@ impl Analyst<'_> {
         } else {
             None
         };
-        let list = |analyst: &mut Self| analyst.winning_moves(position, Some(LONGEST_LIST));
-        let listed = match opening {
-            Some(_) => self.if_in_reach(effort::REPORT_EXTRA / 4, list),
-            None => list(self).map(Some),
+        let mut winning = match opening {
+            Some(_) => self
+                .if_in_reach(effort::REPORT_EXTRA / 4, |analyst| {
+                    analyst.listed_winning(position)
+                })?
+                .flatten(),
+            None => self.listed_winning(position)?,
         };
-        let mut winning = match listed {
-            Err(error) if error.kind == ErrorKind::Limit => None,
-            moves => moves?,
-        };
-        if let Some(moves) = winning
-            .as_mut()
-            .filter(|moves| moves.count > LONGEST_LIST as u128)
-        {
-            moves.shown.truncate(FIRST_FEW);
-        }
         let is_large = self.basis != Basis::Search && position.parts.iter().any(has_large_pile);
         let effort = effort::REPORT_EXTRA
             / if is_large || opening.is_some() && winning.is_none() {
@@ -94,17 +129,17 @@ impl Analyst<'_> {
                 ))
             })
             .collect::<Result<_>>()?;
-        if let Some(moves) = &mut winning
-            && self.engine.can_repeat(position)?
-        {
-            self.if_in_reach(effort::REPORT_EXTRA, |analyst| {
-                analyst.mark_progress(position, &mut moves.shown)
-            })?;
+        // Only the search for the value is sure to have met any cycle.
+        if let Some(moves) = &mut winning {
+            self.mark_progress(position, &mut moves.shown)?;
         }
         Ok(Report {
             position: position.to_string(),
             grundy,
             outcome,
+            sides: None,
+            valueless: None,
+            ending: None,
             basis: self.basis,
             one_winning: opening
                 .filter(|_| winning.is_none())
@@ -126,11 +161,19 @@ impl Analyst<'_> {
     }
 
     fn mark_progress(&mut self, position: &Position, moves: &mut [Played]) -> Result<()> {
-        for played in moves {
-            played.makes_progress =
-                Some(self.engine.remoteness(position)? > self.engine.remoteness(&played.to)?);
+        let mark = |analyst: &mut Self| {
+            moves.iter_mut().try_for_each(|played| {
+                played.makes_progress = Some(
+                    analyst.engine.remoteness(position)? > analyst.engine.remoteness(&played.to)?,
+                );
+                Ok(())
+            })
+        };
+        if self.engine.can_repeat(position)? {
+            self.if_in_reach(effort::REPORT_EXTRA, mark).map(drop)
+        } else {
+            Ok(())
         }
-        Ok(())
     }
 
     /// A winning move if there is one, or else one that keeps a draw. Where remoteness is in
@@ -143,7 +186,8 @@ impl Analyst<'_> {
             }
             Outcome::N => self.winning_moves(position, Some(MOST_WEIGHED))?.shown,
             Outcome::P => moves::moves(position, MOST_WEIGHED, &self.engine.budget)?.0,
-            Outcome::D => return self.drawing_move(position).map(Some),
+            Outcome::D => return self.drawing_move(position),
+            Outcome::L | Outcome::R => return Err(super::sides::no_mover(position)),
         };
         if moves.len() > 1 {
             // Where play can repeat, only remoteness turns winning moves into a win.
@@ -165,14 +209,19 @@ impl Analyst<'_> {
         Ok(moves.into_iter().next())
     }
 
-    fn drawing_move(&mut self, position: &Position) -> Result<Played> {
-        for played in moves::moves(position, usize::MAX, &self.engine.budget)?.0 {
+    /// `None` if the game has ended in a draw.
+    fn drawing_move(&mut self, position: &Position) -> Result<Option<Played>> {
+        let (moves, _) = moves::moves(position, usize::MAX, &self.engine.budget)?;
+        for played in &moves {
             if self.outcome(&played.to)? == Outcome::D {
-                return Ok(played);
+                return Ok(Some(played.clone()));
             }
         }
-        Err(Error::limit(format!(
-            "no move was found that keeps the draw at {position}"
-        )))
+        match moves.is_empty() {
+            true => Ok(None),
+            false => Err(Error::limit(format!(
+                "no move was found that keeps the draw at {position}"
+            ))),
+        }
     }
 }

@@ -134,6 +134,7 @@ fn network(graph: &Graph, whole: &Graph) -> Option<Shape> {
             .iter()
             .map(|&vertex| (vertex.to_string(), graph.place(vertex).is_ok()))
             .collect(),
+        owners: whole.edges().iter().map(|edge| edge.owner).collect(),
         is_directed: false,
         tokens: Vec::new(),
     }))
@@ -167,6 +168,7 @@ fn arrows(game: &Rc<Instance>, tokens: Vec<usize>, budget: &Budget) -> Option<Sh
         .collect();
     (edges.len() <= MOST_EDGES).then_some(Shape::Network(Network {
         vertices,
+        owners: vec![None; edges.len()],
         edges,
         is_directed: true,
         tokens,
@@ -463,12 +465,12 @@ impl<'s> Scene<'s> {
                         object.listed_members()?.binary_search(&member).ok()
                     }
                     (Touch::Deleted(vertex), Some(whole), _) => whole.place(vertex).ok(),
-                    (Touch::Cut(ends), Some(whole), Shape::Network(drawn)) => {
+                    (Touch::Cut(edge), Some(whole), Shape::Network(drawn)) => {
                         let last_copy = whole
                             .edges()
                             .iter()
                             .zip(&drawn.edges)
-                            .rposition(|(own, (_, is_left))| *own == ends && *is_left)?;
+                            .rposition(|(own, (_, is_left))| *own == edge && *is_left)?;
                         Some(whole.vertices().len() + last_copy)
                     }
                     _ => None,

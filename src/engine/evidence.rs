@@ -97,7 +97,7 @@ impl Examiner<'_> {
         // A list of moves may be empty, and still shows that the other side means positions.
         let pattern = |side: &Value, moves: &Option<MoveList>| {
             moves.as_ref().map_or(side.clone(), |(from, _)| {
-                vec![Value::from(from.clone())].into()
+                vec![Value::from(from.with_mover(None))].into()
             })
         };
         let [a, b] = &match current {
@@ -255,11 +255,12 @@ impl Examiner<'_> {
         let Value::Position(to) = item else {
             return Ok(None);
         };
+        let to = &to.with_mover(from.mover.map(crate::theory::Player::opponent));
         if let Err(error) = self.engine.check_legal(to) {
             return Ok(Some(format!("{}.", error.message)));
         }
         let (moves, is_complete) = super::moves(from, 1 << 16, &self.engine.budget)?;
-        if !only_winning || is_complete && moves.iter().all(|played| played.to != **to) {
+        if !only_winning || is_complete && moves.iter().all(|played| played.to != *to) {
             return Ok(Some(format!("{to} is not one move away from {from}.")));
         }
         let reason = match (
@@ -271,11 +272,17 @@ impl Examiner<'_> {
         ) {
             (Outcome::P, _) => return Ok(Some(format!("{to} is not one move away from {from}."))),
             (Outcome::D, _) => "it is a draw".to_string(),
-            (Outcome::N, Some(reply)) => format!(
+            (_, None) if let Some(ending) = self.engine.ending(to)? => {
+                format!("the game ends there, by `{ending}`")
+            }
+            (_, Some(reply)) if let Some(opponent) = to.mover => {
+                format!("{opponent} replies with {}", reply.to)
+            }
+            (_, Some(reply)) => format!(
                 "it is an N-position, and the opponent replies with {}",
                 reply.to
             ),
-            (Outcome::N, None) => {
+            (_, None) => {
                 "it leaves no move, and in misère play that wins for the opponent".to_string()
             }
         };

@@ -10,8 +10,9 @@ use crate::eval::Evaluator;
 use crate::ir::{Game, Proposition};
 use crate::linear::{self, Cond, Lowered, Piece, Term};
 use crate::prove::{Conjecture, Decision, Findings, Goal};
+use crate::theory::Player;
 
-pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Formula> {
+pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Vec<Formula>> {
     game.check_countable("formula")?;
     let instance = game
         .single()
@@ -50,11 +51,25 @@ pub fn formula_for_game(engine: &mut Engine, game: &Game) -> Result<Formula> {
     // A claim inside the game would be about its own kind of play.
     let position =
         (game.misere != rules.misere).then(|| format!("{game}({})", goal.names.join(", ")));
-    formula(engine, goal, game.to_string(), position, rules.has_last())
+    if game.nature().is_partizan {
+        let position = format!("{game}({})", goal.names.join(", "));
+        return match super::class_formulas::by_period(engine, game, &position)? {
+            Some(formulas) => Ok(formulas),
+            None => super::class_formulas::by_starter(engine, goal, position),
+        };
+    }
+    formula(
+        engine,
+        goal.for_starter(Player::Left)?,
+        game.to_string(),
+        position,
+        rules.has_last(),
+    )
+    .map(|only| vec![only.0])
 }
 
 /// `position` is an expression for a position, in which some names range.
-pub fn formula_for_position(engine: &mut Engine, position: &Proposition) -> Result<Formula> {
+pub fn formula_for_position(engine: &mut Engine, position: &Proposition) -> Result<Vec<Formula>> {
     let (budget, span) = (engine.budget.clone(), &position.condition.span);
     let lowered = linear::linear(&budget, || {
         Lowered::position(Evaluator::new(&budget, Some(engine)), position)
@@ -87,22 +102,53 @@ pub fn formula_for_position(engine: &mut Engine, position: &Proposition) -> Resu
         .iter()
         .map(|(name, _)| name.clone())
         .collect();
-    formula(
-        engine,
-        Goal {
-            names,
-            pieces,
-            misere,
-            legal: Some(!illegal),
-        },
-        span.one_line(),
-        Some(span.one_line()),
-        false,
-    )
+    let is_partizan = pieces.iter().any(|piece| piece.game.nature().is_partizan);
+    let goal = Goal {
+        names,
+        pieces,
+        misere,
+        legal: Some(!illegal),
+    };
+    match is_partizan {
+        true => super::class_formulas::by_starter(engine, goal, span.one_line()),
+        false => formula(
+            engine,
+            goal.for_starter(Player::Left)?,
+            span.one_line(),
+            Some(span.one_line()),
+            false,
+        )
+        .map(|only| vec![only.0]),
+    }
+}
+
+impl Goal {
+    /// Its P-positions are then those that this player loses by starting.
+    pub(super) fn for_starter(&self, starter: Player) -> Result<Goal> {
+        if self.pieces.len() > 1
+            && self
+                .pieces
+                .iter()
+                .any(|piece| !piece.game.nature().is_ordinary())
+        {
+            return Err(Error::limit(
+                "`formula` cannot follow a sum that has a partizan game, or one with named endings",
+            )
+            .help("ask about one game; `table` gives the outcomes of a sum"));
+        }
+        Ok(Goal {
+            pieces: self
+                .pieces
+                .iter()
+                .map(|piece| piece.stand_in(starter, self.misere))
+                .collect(),
+            ..self.clone()
+        })
+    }
 }
 
 /// The formula is proved already, so this only looks for the argument.
-fn proof_of(engine: &mut Engine, goal: &Goal, formula: &Conjecture) -> Result<Proof> {
+pub(super) fn proof_of(engine: &mut Engine, goal: &Goal, formula: &Conjecture) -> Result<Proof> {
     match engine.if_proved(effort::ARGUMENT, |inquiry| {
         inquiry.decide(&goal.statement(formula), &goal.names, &formula.text)
     })? {
@@ -111,13 +157,14 @@ fn proof_of(engine: &mut Engine, goal: &Goal, formula: &Conjecture) -> Result<Pr
     }
 }
 
-fn formula(
+/// With the formula for the P-positions, if one is proved.
+pub(super) fn formula(
     engine: &mut Engine,
     goal: Goal,
     subject: String,
     position: Option<String>,
     is_opening: bool,
-) -> Result<Formula> {
+) -> Result<(Formula, Option<Conjecture>)> {
     let mut findings = Findings::default();
     let stop = match engine.inquire(effort::FORMULA, |inquiry| {
         inquiry.find_formulas(&goal, &mut findings)
@@ -153,7 +200,7 @@ fn formula(
             _ => fact.shown_automaton(fact.subject.to_string(), fact.subject.names()),
         })
         .collect();
-    let finding = match (findings.p, &findings.automaton) {
+    let finding = match (findings.p.clone(), &findings.automaton) {
         (None, None) => FormulaFinding::Tested {
             guess: findings.guess,
             reason: if reasons.is_empty() {
@@ -168,7 +215,8 @@ fn formula(
             automaton: lemmas,
         },
     };
-    Ok(Formula {
+    let answer = Formula {
+        about: None,
         game: subject,
         names: goal.names,
         finding,
@@ -181,5 +229,6 @@ fn formula(
         position,
         is_opening,
         was_interrupted: stop.is_some_and(|stop| stop.kind == ErrorKind::Interrupted),
-    })
+    };
+    Ok((answer, findings.p))
 }

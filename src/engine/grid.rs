@@ -95,10 +95,10 @@ impl Tabulator<'_> {
     }
 
     fn cell(&mut self, numbers: &[i64], stretch: &mut Stretch) -> Result<Option<Grundy>> {
-        let (declared, last) = numbers.split_at(numbers.len() - usize::from(self.varies_last));
+        let declared = numbers.len() - usize::from(self.varies_last);
         let position = match self.game.single() {
             Some(game)
-                if game.rules.fields.len() == declared.len()
+                if game.rules.fields.len() == declared
                     && game.rules.has_last() == self.varies_last =>
             {
                 if let Some(value) =
@@ -108,20 +108,26 @@ impl Tabulator<'_> {
                 }
                 Ok(Position::single(Part::new(game, numbers), self.game.misere))
             }
-            _ => self.engine.evaluate(|evaluator| {
-                let mut position = evaluator.position_of(
-                    &self.game,
-                    declared.iter().copied().map(Value::Int).collect(),
-                )?;
-                for (field, last) in position.parts[0].fields.last_mut().into_iter().zip(last) {
-                    *field = *last;
-                }
-                Ok(position)
-            }),
+            _ => self.position(numbers),
         };
         match position.and_then(|position| self.engine.grundy(&position)) {
             Err(error) if error.kind == ErrorKind::Illegal => Ok(None),
             other => other.map(Some),
         }
+    }
+
+    /// The one that has a number on each axis.
+    pub(super) fn position(&mut self, numbers: &[i64]) -> Result<Position> {
+        let (declared, last) = numbers.split_at(numbers.len() - usize::from(self.varies_last));
+        let mut position = self.engine.evaluate(|evaluator| {
+            evaluator.position_of(
+                &self.game,
+                declared.iter().copied().map(Value::Int).collect(),
+            )
+        })?;
+        for (field, last) in position.parts[0].fields.last_mut().into_iter().zip(last) {
+            *field = *last;
+        }
+        Ok(position)
     }
 }

@@ -3,6 +3,7 @@
 
 mod analyst;
 mod claims;
+mod class_formulas;
 mod drawing;
 mod evidence;
 mod explain;
@@ -10,6 +11,7 @@ mod formula;
 mod grid;
 mod misreadings;
 mod moves;
+mod outcomes;
 mod pairs;
 mod period;
 mod proofs;
@@ -19,11 +21,14 @@ mod roots;
 mod searches;
 mod shortcuts;
 mod shown;
+mod sides;
 mod statement;
 mod strategy;
 mod stretch;
 mod testing;
 mod touch;
+mod turn_field;
+mod value_working;
 mod verdict;
 mod winning;
 mod words;
@@ -51,11 +56,13 @@ pub use explain::explain;
 pub use formula::{formula_for_game, formula_for_position};
 pub use grid::Tabulator;
 pub use moves::{Played, choices, moves, options_meant, positions};
+pub use outcomes::reached_outcomes;
 pub use period::period;
 pub use reach::reach;
 pub use searches::{Search, explain_search};
 pub use shown::evaluated;
 pub use statement::{Judge, Statement};
+pub use value_working::{ValueExplainer, ValueQuestion};
 
 pub struct Engine {
     pub budget: Rc<Budget>,
@@ -67,6 +74,8 @@ pub struct Engine {
     refuted: FxHashSet<(u64, usize)>,
     /// What came of asking whether the P-positions are one pair on each line.
     pairs: FxHashMap<Subject, Option<Rc<Pairs>>>,
+    /// By instance.
+    suspicions: FxHashMap<u64, turn_field::Suspicion>,
     /// The largest pile that `period` looks at, in place of its own budget.
     max_heap: Option<usize>,
     pub chance: Chance,
@@ -113,6 +122,7 @@ impl Engine {
             accounts: FxHashMap::default(),
             refuted: FxHashSet::default(),
             pairs: FxHashMap::default(),
+            suspicions: FxHashMap::default(),
             max_heap,
             chance: Chance::new(1),
             is_reasoning: false,
@@ -167,6 +177,10 @@ impl Engine {
     /// The value of a legal position, and what it rests on. With `Want::Outcome` only its outcome is right.
     fn value(&mut self, parts: &[Part], misere: bool, want: Want) -> Result<(Grundy, Basis)> {
         self.budget.spend(8)?;
+        if !crate::ir::Nature::of_parts(parts).is_ordinary() {
+            return Err(sides::no_grundy(&Position::of(parts, misere)));
+        }
+        self.watch_for_turn_fields(parts)?;
         if misere || parts.len() == 1 {
             return self.solve(parts, misere, want);
         }
@@ -183,10 +197,19 @@ impl Engine {
     }
 
     pub fn outcome(&mut self, position: &Position) -> Result<Outcome> {
-        Ok(Analyst::new(self).ask(position, Want::Outcome)?.outcome())
+        Analyst::new(self).outcome(position)
     }
 
     fn can_repeat(&mut self, position: &Position) -> Result<bool> {
+        if !position.nature().is_ordinary() {
+            let course = self.solver.partizan.known_course(
+                &position.parts,
+                position.starter(),
+                position.misere,
+                &self.budget,
+            )?;
+            return Ok(course.is_some_and(|course| course.reaches_cycle));
+        }
         let group = if position.misere {
             position.parts.len().max(1)
         } else {
@@ -205,39 +228,67 @@ impl Engine {
 
     fn remoteness(&mut self, position: &Position) -> Result<u32> {
         self.check_legal(position)?;
-        match self
-            .solver
-            .remoteness(&position.parts, position.misere, &self.budget)?
-        {
+        let found = match position.nature().is_ordinary() {
+            true => self
+                .solver
+                .remoteness(&position.parts, position.misere, &self.budget)?,
+            false => self
+                .solver
+                .partizan
+                .course(
+                    &position.parts,
+                    position.starter(),
+                    position.misere,
+                    &self.budget,
+                )
+                .map(|course| (course.outcome, course.remoteness))?,
+        };
+        match found {
             (Outcome::D, _) => Err(Error::input(format!(
                 "{position} is a draw, so it has no remoteness"
             ))
-            .help("with best play it goes on for ever; test for that with `is D`")),
+            .help("with best play nobody wins; test for that with `is D`")),
             (_, remoteness) => Ok(remoteness),
         }
     }
 }
 
-fn listed(positions: Vec<Position>) -> Value {
-    positions
-        .into_iter()
-        .map(Value::from)
-        .collect::<Vec<_>>()
-        .into()
+/// What follows from a value is given as values.
+fn listed(from: &Position, positions: Vec<Position>) -> Value {
+    let value = |position: Position| match from.as_value().and(position.as_value()) {
+        Some(value) => Value::Canonical(value.clone()),
+        None => Position {
+            mover: None,
+            ..position
+        }
+        .into(),
+    };
+    positions.into_iter().map(value).collect::<Vec<_>>().into()
 }
 
 impl Host for Engine {
     fn ask(&mut self, question: Question, position: &Position) -> Result<Value> {
+        if question.takes_player()
+            && position.mover.is_none()
+            && (question == Question::Winner || position.nature().is_partizan)
+        {
+            return Err(sides::no_mover(position));
+        }
         Ok(match question {
+            Question::Canonical => Value::Canonical(self.canonical(position)?),
+            Question::Winner => Value::Outcome(self.outcome(position)?.winner(position.starter())),
             Question::Grundy => self.grundy(position)?.into(),
             Question::Outcome => Value::Outcome(self.outcome(position)?),
             Question::Is(outcome) => Value::Bool(self.outcome(position)? == outcome),
             Question::Remoteness => Value::Int(self.remoteness(position)?.into()),
-            Question::Options => listed(moves::options(position, &self.budget)?),
-            Question::Positions => listed(positions(position, usize::MAX, &self.budget)?),
+            Question::Options => listed(position, moves::options(position, &self.budget)?),
+            Question::Positions => listed(position, positions(position, usize::MAX, &self.budget)?),
             Question::Winning => {
                 let moves = Analyst::new(self).winning_moves(position, None)?;
-                listed(moves.shown.into_iter().map(|played| played.to).collect())
+                listed(
+                    position,
+                    moves.shown.into_iter().map(|played| played.to).collect(),
+                )
             }
         })
     }

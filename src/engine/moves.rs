@@ -37,6 +37,15 @@ impl Distinct {
 }
 
 pub fn check_legal(position: &Position, budget: &Budget) -> Result<()> {
+    crate::ir::Nature::check_sum(&position.parts)?;
+    for part in position.parts.iter().filter(|_| position.misere) {
+        part.as_value()
+            .map_or(Ok(()), |value| Err(Position::value_in_misere(value)))?;
+        if part.game.nature().has_endings && !part.game.rules.misere {
+            budget.assumptions.remark(crate::error::Error::input(format!("misère play leaves the named endings of `{}` as they are", part.game))
+                .help("it changes only who wins when a player has no move; to reverse an ending, write `loses` for its `wins`"));
+        }
+    }
     let mut evaluator = Evaluator::for_rules(budget);
     position
         .parts
@@ -70,29 +79,30 @@ fn listed(
     let (mut moves, mut is_complete) = (Vec::new(), true);
     for (index, part) in position.parts.iter().enumerate() {
         let (mut distinct, before) = (Distinct::default(), moves.len());
-        let flow = Evaluator::for_rules(budget).each_move(part, &mut |option| {
-            let is_new_pick = || {
-                let played = Played::new(position, index, option.way(), option.result);
-                let same = moves[before..]
-                    .iter()
-                    .filter(|other: &&Played| other.result == played.result);
-                same.into_iter()
-                    .all(|other| other.touches(part, 0) != played.touches(part, 0))
-            };
-            if distinct.is_new(option.result, budget)?
-                || tells_picks_apart && part.game.rules.has_objects() && is_new_pick()
-            {
-                if moves.len() - before == most {
-                    return STOP;
+        let flow =
+            Evaluator::for_rules(budget).each_move_by(part, position.mover, &mut |option| {
+                let is_new_pick = || {
+                    let played = Played::new(position, index, option.way(), option.result);
+                    let same = moves[before..]
+                        .iter()
+                        .filter(|other: &&Played| other.result == played.result);
+                    same.into_iter()
+                        .all(|other| other.touches(part, 0) != played.touches(part, 0))
+                };
+                if distinct.is_new(option.result, budget)?
+                    || tells_picks_apart && part.game.rules.has_objects() && is_new_pick()
+                {
+                    if moves.len() - before == most {
+                        return STOP;
+                    }
+                    budget.spend(position.parts.len() as u64)?;
+                    budget.push(
+                        &mut moves,
+                        Played::new(position, index, option.way(), option.result),
+                    )?;
                 }
-                budget.spend(position.parts.len() as u64)?;
-                budget.push(
-                    &mut moves,
-                    Played::new(position, index, option.way(), option.result),
-                )?;
-            }
-            GO_ON
-        })?;
+                GO_ON
+            })?;
         is_complete &= flow.is_continue();
     }
     Ok((moves, is_complete))
@@ -128,7 +138,11 @@ fn reached_from(start: &Position, most: usize, budget: &Budget) -> Result<Vec<Po
 }
 
 /// The options that `typed` may mean, however many moves there are. A `last` of 0 may have been left out.
-pub fn options_meant(engine: &mut Engine, part: &Part, typed: &Part) -> Result<Vec<Part>> {
+pub fn options_meant(
+    engine: &mut Engine,
+    part: (&Part, Option<crate::theory::Player>),
+    typed: &Part,
+) -> Result<Vec<Part>> {
     let mut meant = engine
         .solver
         .options_like(part, typed, true, &engine.budget)?;
@@ -149,6 +163,7 @@ impl Played {
         crate::answer::Move {
             words: super::words::words(from, self),
             to: self.to.to_string(),
+            player: from.mover,
             progress: self.makes_progress,
             part: self.part,
         }

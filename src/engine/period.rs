@@ -1,5 +1,6 @@
 //! The period of a one-pile game: proved, or else how far the search came.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::Engine;
@@ -11,21 +12,37 @@ use crate::ir::{Game, ILLEGAL, Instance};
 use crate::prove::{Column, Description, Fact, PeriodSearch, Subject};
 use crate::theory::Periodicity;
 
+/// A game with no Grundy values has no tables, and search keeps much more for each pile.
+const LONGEST_SEARCHED: usize = 1 << 18;
+
 enum Search {
     Proved(Rc<Fact>),
     /// With the error that says what was seen.
     Open(PeriodSearch, Error),
 }
 
-fn column(fact: &Fact) -> &Column {
+/// For a stand-in, its values are the codes of outcomes.
+pub(super) fn column(fact: &Fact) -> Cow<'_, Column> {
     match &fact.description {
-        Description::Periodic(periodic) => &periodic.columns[0],
+        Description::Periodic(periodic) if fact.subject.is_stand_in() => {
+            Cow::Owned(periodic.classes(fact.subject.has_turn()))
+        }
+        Description::Periodic(periodic) => Cow::Borrowed(&periodic.columns[0]),
         _ => unreachable!("this is a period"),
     }
 }
 
-fn opening(game: &Game) -> Subject {
-    let part = |member: &std::rc::Rc<Instance>| (member.clone(), 1 + member.rules.layout.hidden());
+pub(super) fn opening(game: &Game) -> Subject {
+    let part = |member: &Rc<Instance>| {
+        let is_solved_as_it_is = member.nature().is_ordinary() || !member.rules.layout.is_numeric();
+        let own = if is_solved_as_it_is {
+            member.clone()
+        } else {
+            member.stand_in(game.misere)
+        };
+        let arity = 1 + own.rules.layout.hidden();
+        (own, arity)
+    };
     Subject {
         parts: game.members.iter().map(part).collect(),
         misere: game.misere,
@@ -52,6 +69,10 @@ pub fn periodicity(engine: &mut Engine, game: &Game) -> Result<Periodicity> {
 
 pub fn period(engine: &mut Engine, game: &Game) -> Result<Period> {
     let (search, pile) = (search(engine, game)?, opening(game).names().remove(0));
+    let classes = match &search {
+        Search::Proved(fact) if fact.subject.is_stand_in() => Some(column(fact).into_owned()),
+        _ => None,
+    };
     let (shape, finding) = match search {
         Search::Proved(fact) => (
             Some(column(&fact).shape),
@@ -75,13 +96,37 @@ pub fn period(engine: &mut Engine, game: &Game) -> Result<Period> {
         period: shape.map(|shape| shape.period),
         preperiod: shape.map(|shape| shape.preperiod),
         saltus: shape.map(|shape| shape.saltus),
+        outcomes: classes
+            .iter()
+            .flat_map(|classes| classes.letters(classes.values.len()))
+            .collect(),
+        classes: classes
+            .iter()
+            .flat_map(|classes| classes.piles_by_class(&pile))
+            .collect(),
         finding,
     })
 }
 
 fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
     game.check_countable("period")?;
+    if let Some(written) = game
+        .members
+        .iter()
+        .find_map(|member| member.negates.as_ref())
+    {
+        return Err(Error::input(format!(
+            "`{game}` has the period of `{written}`, with L and R exchanged"
+        ))
+        .help(format!("write `period {written}`")));
+    }
     let subject = opening(game);
+    if subject.one_pile().is_none()
+        && subject.has_turn()
+        && game.single().is_some_and(|only| only.rules.is_one_pile())
+    {
+        return Err(Error::limit(format!("`{game}` is partizan and uses the previous move, so `period` cannot look for its period")).help("state the pattern with `prove`"));
+    }
     if subject.one_pile().is_none() {
         return Err(Error::input(format!(
             "`{game}` is not a game with one pile, so it has no period"
@@ -89,7 +134,9 @@ fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
         .help("for several piles, state the pattern with `prove`"));
     }
     let mut progress = PeriodSearch {
-        max_heap: engine.max_heap,
+        max_heap: engine
+            .max_heap
+            .or(subject.is_stand_in().then_some(LONGEST_SEARCHED)),
         ..PeriodSearch::default()
     };
 
@@ -99,7 +146,7 @@ fn search(engine: &mut Engine, game: &Game) -> Result<Search> {
         } else {
             effort::PERIOD
         },
-        |inquiry| inquiry.prove_period(&subject, true, &mut progress),
+        |inquiry| inquiry.prove_period(&subject, !subject.is_stand_in(), &mut progress),
     );
     let stop = match proved {
         Ok(Some(ref fact))

@@ -19,7 +19,7 @@ fn sorted(position: &Position) -> Position {
     let least_left = |place: &Part| by_game.get_mut(&place.game.id)?.pop().cloned();
     Position {
         parts: position.parts.iter().filter_map(least_left).collect(),
-        misere: position.misere,
+        ..*position
     }
 }
 

@@ -9,7 +9,13 @@ use crate::theory::Grundy;
 /// The part, if it is all of a position in normal play, and not made of numbers alone.
 fn only_part(position: &Position) -> Option<&Part> {
     match &position.parts[..] {
-        [part] if !position.misere && part.game.rules.has_objects() => Some(part),
+        [part]
+            if !position.misere
+                && part.game.rules.has_objects()
+                && part.game.nature().is_ordinary() =>
+        {
+            Some(part)
+        }
         _ => None,
     }
 }
@@ -36,6 +42,11 @@ fn move_to(moves: &[Played], result: &Part) -> Option<Played> {
 }
 
 impl Engine {
+    /// A part's independent pieces, as they lie.
+    pub(super) fn pieces(&mut self, part: &Part) -> Result<Vec<Part>> {
+        self.solver.shortcuts().parts(part, &self.budget)
+    }
+
     /// A first move after which the mover can mirror every other.
     pub(super) fn mirror_opening(&mut self, position: &Position) -> Result<Option<Played>> {
         let Some(part) = only_part(position) else {
@@ -64,7 +75,7 @@ impl Engine {
         let Some(part) = only_part(position) else {
             return Ok(None);
         };
-        let parts = self.solver.shortcuts().parts(part, &self.budget)?;
+        let parts = self.pieces(part)?;
         if parts.len() > 1 {
             let valued = |part: Part| {
                 Ok(match self.grundy(&Position::single(part.clone(), false))? {

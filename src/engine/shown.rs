@@ -8,7 +8,7 @@ use crate::ir::{Set, Value};
 const LONGEST_RANGE: u64 = 1 << 20;
 
 fn data(value: &Value) -> Data {
-    match value {
+    match &*value.plain() {
         Value::Int(number) => Data::Whole(*number),
         Value::Bool(truth) => Data::Truth(*truth),
         Value::List(items) => Data::Items(items.iter().map(data).collect()),

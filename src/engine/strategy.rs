@@ -14,7 +14,7 @@ use crate::ir::{Instance, Part, Position, Reliance};
 use crate::linear::Form;
 use crate::prove::{Description, Fact, Inquiry, Samples, Subject, beyond};
 use crate::solve::{Attempt, Solver, VAST_PILE, Want, out_of_reach};
-use crate::theory::Grundy;
+use crate::theory::{Grundy, Outcome};
 
 /// From a pile of this size, a search that does not end at once is likely to be long.
 const LARGE_PILE: i64 = 1 << 24;
@@ -50,7 +50,13 @@ struct Sampler<'s> {
 impl Samples for Sampler<'_> {
     fn form(&mut self, game: &Rc<Instance>, arity: usize) -> Result<Rc<Form>> {
         let form = self.solver.form(game, arity, self.budget)?;
-        match Reliance::of_game(game, &self.budget.assumptions) {
+        match Reliance::of_game(
+            game.rules
+                .stands_for
+                .as_ref()
+                .map_or(game, |origin| &origin.game),
+            &self.budget.assumptions,
+        ) {
             Some(source) => Err(beyond(doubt(&source))),
             None => Ok(form),
         }
@@ -85,6 +91,26 @@ impl Samples for Sampler<'_> {
             if !Evaluator::for_rules(self.budget).is_legal(part)? {
                 return Ok(None);
             }
+        }
+        if let [part] = parts
+            && let Some(origin) = &part.game.rules.stands_for
+        {
+            let Some((own, mover)) = part.stood_for(origin) else {
+                return Ok(None);
+            };
+            return match (
+                values,
+                self.solver.partizan.outcome(
+                    std::slice::from_ref(&own),
+                    mover,
+                    misere,
+                    self.budget,
+                )?,
+            ) {
+                (true, _) => Err(beyond(format!("`{}` has no Grundy values", own.game))),
+                (_, Outcome::D) => Err(beyond(format!("{own} can be a draw"))),
+                (_, outcome) => Ok(Some((outcome == Outcome::N).into())),
+            };
         }
         match self.solver.solve(
             parts,
@@ -254,7 +280,12 @@ impl Engine {
         Ok(())
     }
 
-    fn by_fact(&mut self, fact: &Fact, parts: &[Part], want: Want) -> Result<(Grundy, Basis)> {
+    pub(super) fn by_fact(
+        &mut self,
+        fact: &Fact,
+        parts: &[Part],
+        want: Want,
+    ) -> Result<(Grundy, Basis)> {
         let numbers: smallvec::SmallVec<[i64; 8]> = parts
             .iter()
             .flat_map(|part| part.fields.iter().copied())

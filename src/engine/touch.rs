@@ -3,7 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 
 use super::Played;
-use crate::ir::{Cell, Graph, Part, Position, Value, Way, cancel_coins, edge};
+use crate::ir::{Cell, Edge, Graph, Part, Position, Value, Way, cancel_coins};
 
 #[derive(Clone, PartialEq)]
 pub enum Touch {
@@ -12,7 +12,7 @@ pub enum Touch {
     Removed(Value),
     Added(Value),
     Deleted(i64),
-    Cut([i64; 2]),
+    Cut(Edge),
     /// Its numbers.
     Coin(Vec<i64>),
 }
@@ -24,7 +24,7 @@ impl Touch {
             Touch::Cell((row, column), _) => vec![*row as i64 + 1, *column as i64 + 1],
             Touch::Removed(member) | Touch::Added(member) => member.int().into_iter().collect(),
             Touch::Deleted(vertex) => vec![*vertex],
-            Touch::Cut(ends) => ends.to_vec(),
+            Touch::Cut(edge) => edge.ends.to_vec(),
             Touch::Coin(numbers) => numbers.clone(),
         }
     }
@@ -43,11 +43,11 @@ fn removed_from(old: &Graph, new: &Graph) -> Option<Vec<Touch>> {
     for pair in old
         .edges()
         .iter()
-        .filter(|ends| ends.iter().all(is_kept))
+        .filter(|edge| edge.ends.iter().all(is_kept))
         .merge_join_by(new.edges(), Ord::cmp)
     {
         match pair {
-            EitherOrBoth::Left(&ends) => touches.push(Touch::Cut(ends)),
+            EitherOrBoth::Left(&edge) => touches.push(Touch::Cut(edge)),
             EitherOrBoth::Right(_) => return None,
             EitherOrBoth::Both(..) => {}
         }
@@ -134,12 +134,15 @@ impl Played {
                     Value::List(pair) => pair.to_vec(),
                     single => vec![single.clone()],
                 });
+                let owner = ends.clone().find_map(|item| item.player().ok());
                 match ends
                     .filter_map(|end| end.int().ok())
                     .filter(|&end| graph.place(end).is_ok())
                     .collect_vec()[..]
                 {
-                    [a, b] if graph.edges().contains(&edge(a, b)) => vec![Touch::Cut(edge(a, b))],
+                    [a, b] if let Ok(place) = graph.find(Edge::new([a, b], owner)) => {
+                        vec![Touch::Cut(graph.edges()[place])]
+                    }
                     ref vertices => vertices.iter().copied().map(Touch::Deleted).collect(),
                 }
             }

@@ -62,7 +62,8 @@ impl Analyst<'_> {
         let options = budget.attempt(effort::LISTING_MOVES, || {
             self.engine.solver.most_options(part, &budget)
         })?;
-        if has_large_pile(part) || self.basis != Basis::Search {
+        if (has_large_pile(part) || self.basis != Basis::Search) && position.nature().is_ordinary()
+        {
             let effort = if options.is_some_and(|count| count <= FEW_OPTIONS) {
                 effort::PROVING_FEW_MOVES
             } else {
@@ -156,7 +157,7 @@ impl Analyst<'_> {
 
     /// For each part of a sum in normal play, the value of all the other parts.
     fn values_of_others(&mut self, position: &Position) -> Result<Vec<Option<Grundy>>> {
-        if position.misere || position.parts.len() == 1 {
+        if position.misere || position.parts.len() == 1 || !position.nature().is_ordinary() {
             return Ok(vec![None; position.parts.len()]);
         }
         let values = position
@@ -186,26 +187,29 @@ impl Analyst<'_> {
             Distinct::default(),
             WinningMoves::default(),
         );
-        let _ = Evaluator::for_rules(&budget).each_move(&position.parts[index], &mut |option| {
-            let value = match others {
-                Some(others) => self.value(option.result, false, Want::Value)?.plus(others),
-                None => self.value(
-                    &position.replacing(index, option.result).parts,
-                    position.misere,
-                    Want::Outcome,
-                )?,
-            };
-            if value.outcome() == Outcome::P && distinct.is_new(option.result, &budget)? {
-                moves.count += 1;
-                if most.is_none_or(|most| moves.shown.len() < most) {
-                    budget.push(
-                        &mut moves.shown,
-                        Played::new(position, index, option.way(), option.result),
-                    )?;
+        let _ = Evaluator::for_rules(&budget).each_move_by(
+            &position.parts[index],
+            position.mover,
+            &mut |option| {
+                let outcome = match others {
+                    Some(others) => self
+                        .value(option.result, false, Want::Value)?
+                        .plus(others)
+                        .outcome(),
+                    None => self.outcome_of_legal(&position.replacing(index, option.result))?,
+                };
+                if outcome == Outcome::P && distinct.is_new(option.result, &budget)? {
+                    moves.count += 1;
+                    if most.is_none_or(|most| moves.shown.len() < most) {
+                        budget.push(
+                            &mut moves.shown,
+                            Played::new(position, index, option.way(), option.result),
+                        )?;
+                    }
                 }
-            }
-            GO_ON
-        })?;
+                GO_ON
+            },
+        )?;
         Ok(moves)
     }
 }

@@ -58,7 +58,7 @@ fn touched(touches: &[Touch]) -> String {
     };
     let name = |touch: &Touch| match (touch, &touch.numbers()[..]) {
         (Touch::Removed(member) | Touch::Added(member), _) => in_words(member),
-        (Touch::Cut([a, b]), _) => format!("{a} -- {b}"),
+        (Touch::Cut(edge), _) => edge.to_string(),
         (_, [only]) => only.to_string(),
         (_, several) => format!("({})", several.iter().format(", ")),
     };
@@ -73,6 +73,31 @@ fn touched(touches: &[Touch]) -> String {
         ),
     };
     touches.iter().map(verb).unique().map(phrase).join(", ")
+}
+
+/// A `change` has no variable for where it acts, so the cells follow its own words.
+fn where_changed(part: &Part, played: &Played) -> String {
+    let field = part
+        .game
+        .rules
+        .fields
+        .iter()
+        .position(|field| field.kind == crate::operators::FieldKind::Board);
+    let cells = field
+        .filter(|_| matches!(&played.way, Way::Called(called, ..) if called.lacks_place))
+        .zip(played.successor(part));
+    let cells =
+        cells.and_then(|(field, after)| differences(&part.field(field), &after.field(field)));
+    cells.map_or(String::new(), |cells| {
+        format!(
+            " at {}",
+            listed(
+                cells
+                    .iter()
+                    .map(|cell| format!("({})", cell.numbers().iter().format(", ")))
+            )
+        )
+    })
 }
 
 pub fn words(position: &Position, played: &Played) -> String {
@@ -106,7 +131,7 @@ pub fn words(position: &Position, played: &Played) -> String {
         },
     };
     match own {
-        Ok(Some(words)) => in_part(words),
+        Ok(Some(words)) => in_part(words + &where_changed(part, played)),
         Err(error) if error.is_fault() => {
             format!("{} (its `called` fails: {})", plain(), error.message)
         }

@@ -4,9 +4,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Evaluator, boards, counted, functions, graphs, lists};
+use super::{Evaluator, boards, counted, functions, graphs, lists, values};
 use crate::error::{Error, Result};
-use crate::ir::{Builtin, Fold, Gives, Primitive, Question, Signature, Value};
+use crate::ir::{Builtin, Fold, Gives, Primitive, Question, Signature, Value, ValueFunction};
 
 /// A call whose arguments have been counted and evaluated.
 pub struct Call<'c> {
@@ -105,12 +105,12 @@ static ROWS: &[Row] = {
         row("cells(b, piece)", 1..=2, Anything, Cells, boards::cells),
         row("put(b, cell, piece)", 3..=3, Anything, Opaque, boards::put),
         row("occurs(pattern, b)", 2..=2, Anything, Occurs, boards::occurs),
-        // Only clauses call these two, as no name of the user's holds a space.
+        // Only the language's own forms call such functions, as no name of the user's holds a space.
         row("a forbid", 3..=3, Anything, Occurs, boards::occurs),
         row("a change", 4..=4, Anything, Changes, boards::changes),
         row("graph(vertices, edges)", 2..=2, Anything, Opaque, graphs::graph),
         row("vertices(G)", 1..=1, Anything, Vertices, graphs::vertices),
-        row("edges(G)", 1..=1, Anything, Edges, graphs::edges),
+        row("edges(G, player)", 1..=2, Anything, Edges, graphs::edges),
         row("neighbours(G, v)", 2..=2, Anything, Neighbours, graphs::neighbours),
         row("degree(G, v)", 2..=2, Anything, Degree, graphs::degree),
         row("delete(G, v)", 2..=MANY, Anything, Delete, graphs::delete),
@@ -118,6 +118,14 @@ static ROWS: &[Row] = {
         row("component(G, v)", 2..=2, Anything, Component, graphs::component),
         row("components(G)", 1..=1, Anything, Opaque, graphs::components),
         row("misere(p)", 1..=1, Anything, Misere, |_, call| call.values[0].misere()),
+        row("star(n)", 1..=1, Anything, OfValues(ValueFunction::Other), values::star),
+        row("confused(x, y)", 2..=2, Anything, OfValues(ValueFunction::Confused), values::confused),
+        row("stops(x)", 1..=1, Anything, OfValues(ValueFunction::Thermal), values::stops),
+        row("mean(x)", 1..=1, Anything, OfValues(ValueFunction::Thermal), values::mean),
+        row("temperature(x)", 1..=1, Anything, OfValues(ValueFunction::Thermal), values::temperature),
+        row("a form", 2..=2, Anything, OfValues(ValueFunction::Form), values::form),
+        row("a switch", 1..=1, Anything, OfValues(ValueFunction::Other), values::switch),
+        row("a value's options", 2..=2, Anything, OfValues(ValueFunction::Other), values::options),
         row("period(G)", 1..=1, Anything, Periodicity, functions::period),
         row("preperiod(G)", 1..=1, Anything, Periodicity, functions::preperiod),
         row("saltus(G)", 1..=1, Anything, Periodicity, functions::saltus),
@@ -134,6 +142,8 @@ static ROWS: &[Row] = {
         ask("winning(p)", Question::Winning),
         ask("positions(p)", Question::Positions),
         ask("remoteness(p)", Question::Remoteness),
+        ask("winner(p, player)", Question::Winner),
+        ask("value(p)", Question::Canonical),
     ]
 };
 
@@ -152,7 +162,7 @@ pub fn fitting(number: impl TryInto<i64>) -> Result<Value> {
 
 impl Call<'_> {
     pub fn int(&self, place: usize) -> Result<i64> {
-        self.values[place].int()
+        self.values[place].plain().int()
     }
 
     pub fn natural(&self, place: usize) -> Result<i64> {
@@ -166,6 +176,7 @@ impl Call<'_> {
             .as_ref()
             .filter(|_| place > 0)
             .unwrap_or_else(|| &self.values[place])
+            .plain()
             .int()?
         {
             number if number >= least => Ok(number),

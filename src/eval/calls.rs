@@ -116,7 +116,7 @@ impl Evaluator<'_> {
         match (self.eval(base, frame)?, indices) {
             (Value::List(items), [index]) => {
                 let position = self.eval(index, frame)?;
-                item_or_slice(&items, &position).at(&index.span)
+                item_or_slice(&items, &position.plain()).at(&index.span)
             }
             (Value::List(_), _) => {
                 Err(Error::input("a list takes one index").help("write `xs[i]` or `xs[a..b]`"))

@@ -37,7 +37,8 @@ impl Evaluator<'_> {
             }
             (FieldKind::Board, Value::Board(_))
             | (FieldKind::Graph, Value::Graph(_))
-            | (FieldKind::Set, Value::Set(_)) => value.clone(),
+            | (FieldKind::Set, Value::Set(_))
+            | (FieldKind::Value, Value::Canonical(_)) => value.clone(),
             _ => return Err(field.refusal(value)),
         };
         let Layout::Objects(objects, _) = &game.rules.layout else {

@@ -79,11 +79,14 @@ impl Accumulator {
                 } else {
                     Relation::Greater
                 };
+                evaluator.check_ordered(best, &item)?;
                 if evaluator.relates(better, &item, best)? {
                     *best = item;
                 }
             }
-            (_, None) if item.is_number() => self.value = Some(item),
+            (_, None) if item.is_number() || matches!(item, Value::Canonical(_)) => {
+                self.value = Some(item)
+            }
             (_, None) => return Err(item.not_a_number("a number")),
         }
         GO_ON

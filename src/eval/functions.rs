@@ -15,7 +15,7 @@ use crate::theory::nim_product;
 fn numbers(evaluator: &mut Evaluator, call: &Call) -> Result<SmallVec<[i64; 4]>> {
     match call.values {
         [only] if only.is_collection() => evaluator.whole_numbers(only).map(SmallVec::from_vec),
-        values => values.iter().map(Value::int).collect(),
+        values => values.iter().map(|value| value.plain().int()).collect(),
     }
 }
 
@@ -26,9 +26,9 @@ pub fn fold(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     evaluator.fold(fold, call.values, call.named.clone())
 }
 
-pub fn abs(_: &mut Evaluator, call: &Call) -> Result<Value> {
+pub fn abs(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     match &call.values[0] {
-        negative if *negative < Value::Int(0) => negate(negative),
+        negative if *negative < Value::Int(0) => negate(negative, evaluator.budget),
         other => other.exact().map(Value::from),
     }
 }
@@ -118,7 +118,12 @@ pub fn parts(_: &mut Evaluator, call: &Call) -> Result<Value> {
     let Value::Position(position) = &call.values[0] else {
         return Err(call.values[0].mismatch("a position"));
     };
-    let alone = |part: &Part| Value::from(Position::single(part.clone(), position.misere));
+    let alone = |part: &Part| {
+        part.as_value().cloned().map_or_else(
+            || Position::single(part.clone(), position.misere).into(),
+            Value::Canonical,
+        )
+    };
     Ok(position.parts.iter().map(alone).collect_vec().into())
 }
 

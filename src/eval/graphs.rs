@@ -6,7 +6,8 @@ use rustc_hash::FxHashSet;
 use super::Evaluator;
 use super::builtins::{Call, fitting};
 use crate::error::{Error, Result};
-use crate::ir::{Graph, Set, Value, edge};
+use crate::ir::{Edge, Graph, Set, Value};
+use crate::theory::Player;
 
 /// The first argument, once a pass through it is paid for.
 fn graph_of<'c>(evaluator: &Evaluator, call: &'c Call) -> Result<&'c Graph> {
@@ -17,16 +18,19 @@ fn graph_of<'c>(evaluator: &Evaluator, call: &'c Call) -> Result<&'c Graph> {
         .map(|()| &**graph)
 }
 
-/// In the order in which they are written.
-fn ends(evaluator: &mut Evaluator, pair: &Value) -> Result<[i64; 2]> {
-    let ends = pair
+/// The ends in the order in which they are written, and the owner.
+fn written_edge(evaluator: &mut Evaluator, edge: &Value) -> Result<([i64; 2], Option<Player>)> {
+    let items = edge
         .is_collection()
-        .then(|| evaluator.whole_numbers(pair))
+        .then(|| evaluator.items(edge))
         .transpose()?;
-    ends.and_then(|ends| ends.try_into().ok()).ok_or_else(|| {
-        pair.mismatch("an edge")
-            .help("an edge is a pair of vertices, as in `(1, 2)`")
-    })
+    match &items.unwrap_or_default()[..] {
+        [a, b] => Ok(([a.int()?, b.int()?], None)),
+        [a, b, owner] if let Ok(owner) = owner.player() => Ok(([a.int()?, b.int()?], Some(owner))),
+        _ => Err(edge
+            .mismatch("an edge")
+            .help("an edge is a pair of vertices, as in `(1, 2)`, or with an owner `(1, 2, L)`")),
+    }
 }
 
 fn vertex_set(vertices: impl Iterator<Item = i64>) -> Value {
@@ -35,15 +39,15 @@ fn vertex_set(vertices: impl Iterator<Item = i64>) -> Value {
 
 pub fn graph(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     let vertices = evaluator.whole_numbers(&call.values[0])?;
-    let pairs: Vec<[i64; 2]> = evaluator
+    let pairs: Vec<([i64; 2], Option<Player>)> = evaluator
         .items(&call.values[1])?
         .iter()
-        .map(|pair| ends(evaluator, pair))
+        .map(|pair| written_edge(evaluator, pair))
         .try_collect()?;
-    let written: FxHashSet<&[i64; 2]> = pairs.iter().collect();
-    if let Some([a, b]) = pairs
+    let written: FxHashSet<_> = pairs.iter().collect();
+    if let Some(([a, b], _)) = pairs
         .iter()
-        .find(|&&[a, b]| a < b && written.contains(&[b, a]))
+        .find(|&&([a, b], owner)| a < b && written.contains(&([b, a], owner)))
     {
         return Err(Error::input(format!(
             "both ({a}, {b}) and ({b}, {a}) are listed, which could mean one edge or two"
@@ -55,7 +59,14 @@ pub fn graph(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     evaluator
         .budget
         .spend(16 * (vertices.len() + pairs.len()) as u64)?;
-    Graph::new(vertices, pairs.iter().map(|&[a, b]| edge(a, b)).collect()).map(Value::from)
+    Graph::new(
+        vertices,
+        pairs
+            .iter()
+            .map(|&(ends, owner)| Edge::new(ends, owner))
+            .collect(),
+    )
+    .map(Value::from)
 }
 
 /// Of a graph to play on, a set; of a game on arrows, its positions.
@@ -74,10 +85,26 @@ pub fn vertices(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
 }
 
 pub fn edges(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
+    let player = call.values.get(1).map(Value::player).transpose()?;
+    let is_open = |edge: &&Edge| {
+        edge.owner
+            .zip(player)
+            .is_none_or(|(owner, player)| owner == player)
+    };
+    let written = |edge: &Edge| {
+        Value::from(
+            edge.ends
+                .map(Value::Int)
+                .into_iter()
+                .chain(edge.owner.map(Value::from))
+                .collect_vec(),
+        )
+    };
     Ok(graph_of(evaluator, call)?
         .edges()
         .iter()
-        .map(|&ends| Value::ints(ends))
+        .filter(is_open)
+        .map(written)
         .collect_vec()
         .into())
 }
@@ -118,8 +145,10 @@ pub fn delete(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
 }
 
 pub fn cut(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
-    let [a, b] = ends(evaluator, &call.values[1])?;
-    graph_of(evaluator, call)?.cut(edge(a, b)).map(Value::from)
+    let (ends, owner) = written_edge(evaluator, &call.values[1])?;
+    graph_of(evaluator, call)?
+        .cut(Edge::new(ends, owner))
+        .map(Value::from)
 }
 
 pub fn component(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {

@@ -79,6 +79,9 @@ pub fn random(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
 
 pub fn sorted(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     let mut items = copied(evaluator, call)?;
+    if items.iter().any(super::values::is_no_number) {
+        return evaluator.sorted_values(items).map(Value::from);
+    }
     evaluator.budget.unwatched(|| items.sort())?;
     Ok(items.into())
 }

@@ -90,7 +90,10 @@ impl Evaluator<'_> {
             Set::Sequence(sequence) => self.budget.spend(16).map(|()| sequence.next_from(low))?,
             Set::Items(items) => {
                 let index = items.partition_point(|item| *item < Value::Int(low));
-                items.get(index).map(Value::int).transpose()?
+                items
+                    .get(index)
+                    .map(|item| item.plain().int())
+                    .transpose()?
             }
             Set::Union(sets) => {
                 let firsts = sets.iter().map(|set| self.next_member(set, low, high));
@@ -134,7 +137,7 @@ impl Evaluator<'_> {
     }
 
     pub fn contains(&mut self, set: &Set, item: &Value) -> Result<bool> {
-        Ok(match (set, item) {
+        Ok(match (set, &*item.plain()) {
             (Set::Items(items), _) => items.binary_search(item).is_ok(),
             (Set::Sequence(sequence), Value::Int(number)) => sequence.contains(*number),
             (_, Value::Int(number)) => self.next_member(set, *number, *number)?.is_some(),
@@ -168,7 +171,10 @@ impl Evaluator<'_> {
     }
 
     pub fn whole_numbers(&mut self, collection: &Value) -> Result<Vec<i64>> {
-        self.items(collection)?.iter().map(Value::int).collect()
+        self.items(collection)?
+            .iter()
+            .map(|item| item.plain().int())
+            .collect()
     }
 
     pub(super) fn set(&mut self, elements: &[Element], frame: &mut Frame) -> Result<Value> {

@@ -20,6 +20,7 @@ mod partitions;
 mod positions;
 mod rising;
 mod size;
+mod values;
 
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -169,7 +170,7 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub fn int(&mut self, expr: &Expr, frame: &mut Frame) -> Result<i64> {
-        self.eval(expr, frame)?.int().at(&expr.span)
+        self.eval(expr, frame)?.plain().int().at(&expr.span)
     }
 
     fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
@@ -181,7 +182,9 @@ impl<'a> Evaluator<'a> {
                 code.clone(),
                 frame.clone(),
             )))),
-            ExprKind::Negate(operand) => operators::negate(&self.eval(operand, frame)?),
+            ExprKind::Negate(operand) => {
+                operators::negate(&self.eval(operand, frame)?, self.budget)
+            }
             ExprKind::Not(operand) => Ok(Value::Bool(!self.holds(operand, frame)?)),
             ExprKind::Arithmetic(operator, left, right) => {
                 let (left, right) = (self.eval(left, frame)?, self.eval(right, frame)?);
@@ -194,7 +197,7 @@ impl<'a> Evaluator<'a> {
                 .chain(first, rest, current.as_deref(), frame)
                 .map(Value::Bool),
             ExprKind::Is(subject, property) => {
-                has_property(&self.eval(subject, frame)?, *property).map(Value::Bool)
+                has_property(&self.eval(subject, frame)?.plain(), *property).map(Value::Bool)
             }
             ExprKind::Except(kept, left_out) => {
                 let (kept, left_out) = (self.eval(kept, frame)?, self.eval(left_out, frame)?);

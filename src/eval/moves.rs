@@ -9,10 +9,12 @@ use super::{Evaluator, Flow, Frame, GO_ON, STOP, store};
 use crate::effort;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::ir::{
-    Clause, ClauseStep, Expr, ExprKind, Fields, Instance, Part, Position, Target, Value, Way,
+    Clause, ClauseStep, Expr, ExprKind, Fields, Instance, Nature, Part, Position, Target, Value,
+    Way,
 };
+use crate::theory::Player;
 
-use crate::operators::FieldKind;
+use crate::operators::{Ending, FieldKind};
 
 /// One move, with all that its wording needs.
 pub struct Offer<'m> {
@@ -84,13 +86,33 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The first of its game's named endings that holds, with its condition.
+    pub fn ending<'p>(&mut self, part: &'p Part) -> Result<Option<(Ending, &'p Expr)>> {
+        let mut frame = None;
+        for (ending, condition) in &part.game.rules.endings {
+            let frame = frame.get_or_insert_with(|| part.frame());
+            if self
+                .holds(condition, frame)
+                .map_err(|error| error.in_position(|| part.to_string()))?
+            {
+                let ending = match *ending {
+                    Ending::Wins(winner) => Ending::Wins(part.game.unnegated(winner).1),
+                    other => other,
+                };
+                return Ok(Some((ending, condition)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether either player has one.
     pub fn has_move(&mut self, part: &Part) -> Result<bool> {
         Ok(self.each_move(part, &mut |_| STOP)?.is_break())
     }
 
     /// Sets `is_spent`. Rules that fail at the part leave it as it is.
     pub fn note_if_spent(&mut self, part: &mut Part) -> Result<()> {
-        if !part.is_blank() {
+        if !part.is_blank() || !part.game.rules.endings.is_empty() {
             return Ok(());
         }
         let key = (part.fields.len(), part.last().unwrap_or(0));
@@ -124,6 +146,16 @@ impl Evaluator<'_> {
     /// Visits the moves in the order of the clauses. A result may come more than once.
     pub fn each_move(&mut self, part: &Part, visit: Visit) -> Result<Flow> {
         self.each_move_of(part, 0..part.game.rules.clauses.len(), visit)
+    }
+
+    /// The same for one player's moves, if one is given.
+    pub fn each_move_by(
+        &mut self,
+        part: &Part,
+        mover: Option<Player>,
+        visit: Visit,
+    ) -> Result<Flow> {
+        self.each_move_of(part, part.game.clauses_open_to(mover), visit)
     }
 
     /// Visits the moves that some of the clauses give.
@@ -217,6 +249,7 @@ impl Evaluator<'_> {
     /// Passes a move on, unless it leads to an illegal position.
     fn offer(&mut self, turn: &mut Turn, result: &mut [Part], frame: &Frame) -> Result<Flow> {
         self.budget.spend(4)?;
+        Nature::check_sum(result)?;
         for part in &mut *result {
             if !self.is_legal(part)? {
                 return GO_ON;
@@ -236,8 +269,13 @@ impl Evaluator<'_> {
         let rules = &turn.part.game.rules;
         match &value {
             Value::Position(position) => self.move_to_position(turn, position, frame),
+            Value::Canonical(value) => self.move_to_position(
+                turn,
+                &Position::of_value(value.clone(), self.budget)?,
+                frame,
+            ),
             Value::List(items) if items.iter().any(|item| matches!(item, Value::Position(_))) => {
-                self.move_to_position(turn, &sum_of(items)?, frame)
+                self.move_to_position(turn, &sum_of(items, self.budget)?, frame)
             }
             Value::List(items)
                 if rules.is_one_pile()
@@ -311,6 +349,20 @@ impl Evaluator<'_> {
         turn.part
             .game
             .check_play_of_target(target.parts.len(), target.misere)?;
+        let own = turn.part.game.nature();
+        if own.and(target.nature()) != own {
+            return Err(Error::input(format!("nothing in the rules of `{}` shows that it can lead to {target}, which is another kind of game", turn.part.game))
+                .help("name that game in the rules, or give it as a parameter"));
+        }
+        // Rules speak as they are written, so what they name is still to be exchanged.
+        let negated = turn
+            .part
+            .game
+            .negates
+            .is_some()
+            .then(|| target.negated(self.budget))
+            .transpose()?;
+        let target = negated.as_ref().unwrap_or(target);
         match target.parts.iter().find(|part| part.is_negative()) {
             None => self.offer(turn, &mut target.parts.clone(), frame),
             Some(_) if target.parts.len() == 1 => GO_ON,

@@ -2,14 +2,28 @@
 
 use num_integer::Integer;
 
-use super::Evaluator;
+use super::{Evaluator, values};
 use crate::budget::Budget;
+use crate::canonical::Algebra;
 use crate::error::{Error, Result};
 use crate::ir::{Exact, Game, Position, Sequence, Set, Value};
 use crate::operators::{Arithmetic, Property, Relation};
 
-pub fn negate(value: &Value) -> Result<Value> {
+pub fn negate(value: &Value, budget: &Budget) -> Result<Value> {
     match value {
+        Value::Canonical(value) => {
+            Algebra::with(budget, |algebra| algebra.negate(value)).map(Value::Canonical)
+        }
+        Value::Position(position) => position.negated(budget).map(Value::from),
+        Value::Game(game) if game.nature().is_partizan => Ok(Game {
+            members: game
+                .members
+                .iter()
+                .map(|member| member.negative())
+                .collect(),
+            misere: game.misere,
+        }
+        .into()),
         Value::Int(number) => number
             .checked_neg()
             .map(Value::Int)
@@ -69,24 +83,21 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
                 "`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set",
             ))
         }
-        (Add | CircledPlus, Value::Position(a), Value::Position(b)) => {
-            let mut sum = (**a).clone();
-            budget.spend((a.parts.len() + b.parts.len()) as u64)?;
-            budget.reserve(2 * (a.parts.len() + b.parts.len()) * size_of::<crate::ir::Part>())?;
-            sum.add(b)?;
+        (Add | CircledPlus | Subtract, Value::Position(_), _) | (Add | CircledPlus | Subtract, _, Value::Position(_)) => {
+            let (mut sum, more) = (values::summand(left, right, budget)?, values::summand(right, left, budget)?);
+            budget.spend((sum.parts.len() + more.parts.len()) as u64)?;
+            budget.reserve(2 * (sum.parts.len() + more.parts.len()) * size_of::<crate::ir::Part>())?;
+            sum.add(&if operator == Subtract { more.negated(budget)? } else { more })?;
             Ok(sum.into())
         }
-        (Add | CircledPlus, Value::Position(_), other)
-        | (Add | CircledPlus, other, Value::Position(_)) => Err(other
-            .mismatch("a second position")
-            .help("a sum adds positions, as in `nim(3) + kayles(4)`")),
         (
             Add | CircledPlus,
             Value::Game(_) | Value::Family(..),
             Value::Game(_) | Value::Family(..),
         ) => add_games(left.game()?, right.game()?, budget),
         (Multiply, Value::Position(position), count)
-        | (Multiply, count, Value::Position(position)) => copies(position, count.int()?, budget),
+        | (Multiply, count, Value::Position(position)) => copies(position, count.plain().int()?, budget),
+(_, Value::Canonical(_), _) | (_, _, Value::Canonical(_)) => values::arithmetic(operator, left, right, budget),
         (Xor | CircledPlus, ..) => nim_sum(left, right),
         (Power, ..) => {
             let exponent = right
@@ -141,6 +152,12 @@ fn add_games(a: &Game, b: &Game, budget: &Budget) -> Result<Value> {
 }
 
 fn copies(position: &Position, count: i64, budget: &Budget) -> Result<Value> {
+    if let Some(count) = count
+        .checked_neg()
+        .filter(|&count| count > 0 && position.nature().is_partizan)
+    {
+        return copies(&position.negated(budget)?, count, budget);
+    }
     let count = usize::try_from(count).map_err(|_| {
         Error::input("the number of copies is negative").help("write `3 * p` for p + p + p")
     })?;
@@ -151,11 +168,7 @@ fn copies(position: &Position, count: i64, budget: &Budget) -> Result<Value> {
     }
     let mut parts = position.parts.iter().cycle().take(parts).cloned().collect();
     crate::ir::cancel_coins(&mut parts);
-    Ok(Position {
-        parts,
-        misere: position.misere,
-    }
-    .into())
+    Ok(Position { parts, ..*position }.into())
 }
 
 pub fn has_property(value: &Value, property: Property) -> Result<bool> {
@@ -225,12 +238,17 @@ fn comparable(clash: Option<(&Value, &Value)>) -> Result<()> {
         (Value::Position(_), Value::Outcome(_)) | (Value::Outcome(_), Value::Position(_)) => {
             "write `p is P`"
         }
+        (Value::Position(position), _) | (_, Value::Position(position))
+            if position.nature().is_partizan =>
+        {
+            "its value is `value(p)`; `==` on positions compares their parts"
+        }
         (Value::Position(_), _) | (_, Value::Position(_)) => {
             "write a position with its game, as in `nim(3)`; its value is `g(p)`, and a field is \
              `p.n`"
         }
         (Value::Outcome(_), _) | (_, Value::Outcome(_)) => {
-            "`P`, `N` and `D` are outcomes; a pile is `n`"
+            "`P`, `N`, `D`, `L` and `R` are outcomes; a pile is `n`"
         }
         _ => "only values of one kind can be compared",
     };
@@ -245,7 +263,18 @@ impl Evaluator<'_> {
             (Value::Int(a), Value::Int(b)) => Ok(a.cmp(b)),
             _ => Ok::<_, Error>(left.exact()?.compare(&right.exact()?)),
         };
+        let is_order = matches!(
+            relation,
+            Relation::Less | Relation::AtMost | Relation::Greater | Relation::AtLeast
+        );
         Ok(match relation {
+            _ if is_order && (values::is_no_number(left) || values::is_no_number(right)) => {
+                self.orders(relation, left, right)?
+            }
+            _ if is_order && matches!((left, right), (Value::Position(_), Value::Position(_))) => {
+                return Err(Error::input("positions have no order of their own")
+                    .help("compare their values: `value(p) < value(q)`"));
+            }
             Relation::Less => order()?.is_lt(),
             Relation::AtMost => order()?.is_le(),
             Relation::Greater => order()?.is_gt(),
@@ -254,7 +283,7 @@ impl Evaluator<'_> {
             Relation::Unequal => !self.equal(left, right)?,
             Relation::In => self.is_member(left, right)?,
             Relation::NotIn => !self.is_member(left, right)?,
-            Relation::Divides => match (left.int()?, right.int()?) {
+            Relation::Divides => match (left.plain().int()?, right.plain().int()?) {
                 (0, multiple) => multiple == 0,
                 (divisor, multiple) => multiple.wrapping_rem(divisor) == 0,
             },

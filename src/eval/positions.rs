@@ -10,6 +10,7 @@ use crate::error::{At, Error, ErrorKind, Result, counted};
 use crate::ir::{
     Arguments, Expr, Family, Fields, Game, Instance, Origin, Part, Position, Question, Value,
 };
+use crate::theory::Player;
 
 use crate::operators::FieldKind;
 
@@ -308,19 +309,36 @@ impl Evaluator<'_> {
             }
             _ => {
                 let position = self.subject(given, current)?;
+                if position.mover.is_some() && !question.takes_player() {
+                    return Err(Error::input(
+                        "this question is about both starts, so it takes no player",
+                    )
+                    .help("`winner(p, L)` says who wins if Left starts"));
+                }
                 self.host()?.ask(question, &position)
             }
         }
     }
 
-    /// The position that a question's arguments describe.
-    fn subject(&mut self, given: Given, current: Option<&Value>) -> Result<Position> {
+    /// The position that a question's arguments describe, with the mover that they name.
+    fn subject(&mut self, mut given: Given, current: Option<&Value>) -> Result<Position> {
+        let mover = mover(&given.positional)?;
+        given
+            .positional
+            .truncate(given.positional.len() - usize::from(mover.is_some()));
+        Ok(Position {
+            mover,
+            ..self.position_given(given, current)?
+        })
+    }
+
+    fn position_given(&mut self, given: Given, current: Option<&Value>) -> Result<Position> {
         let holds_position = |value: &Value| match value {
-            Value::List(items) => matches!(items.first(), Some(Value::Position(_))),
-            other => matches!(other, Value::Position(_)),
+            Value::List(items) => items.first().is_some_and(is_played_as_it_is),
+            other => is_played_as_it_is(other),
         };
         if given.named.is_empty() && given.positional.iter().any(holds_position) {
-            return sum_of(&self.spread(given.positional, None)?);
+            return sum_of(&self.spread(given.positional, None)?, self.budget);
         }
         match (&given.positional[..], current) {
             ([game @ (Value::Game(_) | Value::Family(..)), ..], _) => {
@@ -338,11 +356,32 @@ impl Evaluator<'_> {
     }
 }
 
-pub fn sum_of(values: &[Value]) -> Result<Position> {
+fn is_played_as_it_is(value: &Value) -> bool {
+    matches!(value, Value::Position(_) | Value::Canonical(_))
+}
+
+/// The player that a question's last argument names. Among bare vertices, one called `L` is a token.
+fn mover(arguments: &[Value]) -> Result<Option<Player>> {
+    match arguments {
+        [.., Value::Outcome(letter)] if letter.player().is_some() => Ok(letter.player()),
+        [first, last]
+            if is_played_as_it_is(first)
+                && !is_played_as_it_is(last)
+                && !last.is_collection()
+                && (!last.is_number() || crate::ir::Nature::of_value(first).is_partizan) =>
+        {
+            last.player().map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+pub fn sum_of(values: &[Value], budget: &crate::budget::Budget) -> Result<Position> {
     let mut sum = Position::default();
     for value in values {
         match value {
             Value::Position(position) => sum.add(position)?,
+            Value::Canonical(value) => sum.add(&Position::of_value(value.clone(), budget)?)?,
             other => {
                 return Err(other
                     .mismatch("a position")

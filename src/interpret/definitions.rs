@@ -388,7 +388,7 @@ fn check_has_moves(
     let gives_moves = |clause: &ast::Clause| {
         matches!(
             clause.kind,
-            ClauseKind::Move { .. } | ClauseKind::Branch { .. }
+            ClauseKind::Move { .. } | ClauseKind::Branch { .. } | ClauseKind::Owned { .. }
         )
     };
     if clauses.iter().any(|(_, clause)| gives_moves(clause)) {

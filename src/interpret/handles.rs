@@ -9,7 +9,7 @@ use crate::answer::{Evaluated, Move};
 use crate::engine::{self, Analyst, Played};
 use crate::error::{At, ErrorKind, Result};
 use crate::ir::{Part, Position, Value};
-use crate::theory::{Grundy, Outcome};
+use crate::theory::{Grundy, Outcome, Player};
 use crate::{Diagnostic, limits, syntax};
 
 /// What errors call the text of an expression.
@@ -55,6 +55,38 @@ impl PositionHandle {
     /// Whether whoever cannot move wins.
     pub fn is_misere(&self) -> bool {
         self.0.misere
+    }
+
+    /// Whether the players can have different moves. Its moves are then asked for through [`PositionHandle::with_mover`].
+    pub fn is_partizan(&self) -> bool {
+        self.0.nature().is_partizan
+    }
+
+    /// Whether a named ending can decide it.
+    pub fn has_endings(&self) -> bool {
+        self.0.nature().has_endings
+    }
+
+    /// The same position with this player to move. Its outcome is then N, P or D, its moves are that player's,
+    /// and each leaves the other to move.
+    pub fn with_mover(&self, mover: Player) -> PositionHandle {
+        PositionHandle(self.0.with_mover(mover))
+    }
+
+    /// Who is to move, if that has been said. It has no bearing on which handles are equal.
+    pub fn mover(&self) -> Option<Player> {
+        self.0.mover
+    }
+
+    /// The position, if its moves are clear.
+    pub(super) fn to_move(&self) -> Result<&Position> {
+        match self.is_partizan() && self.0.mover.is_none() {
+            true => Err(crate::error::Error::input(format!(
+                "{self} is partizan, so its moves depend on the player"
+            ))
+            .help("say who is to move, with `with_mover`")),
+            false => Ok(&self.0),
+        }
     }
 
     /// The source of its games, as `show` gives it.
@@ -182,6 +214,15 @@ impl Session {
         self.call(|session| session.engine.grundy(&position.0))
     }
 
+    /// Its canonical form, as `value(p)` gives it.
+    pub fn canonical_form(&mut self, position: &PositionHandle) -> Result<Evaluated, Diagnostic> {
+        self.call(|session| {
+            Ok(engine::evaluated(&Value::Canonical(
+                session.engine.canonical(&position.0)?,
+            )))
+        })
+    }
+
     /// Who wins. This may be in reach where the value is not.
     pub fn outcome(&mut self, position: &PositionHandle) -> Result<Outcome, Diagnostic> {
         self.call(|session| session.engine.outcome(&position.0))
@@ -196,7 +237,7 @@ impl Session {
         self.call(|session| {
             Ok(MoveHandle::all(
                 &position.0,
-                engine::moves(&position.0, most, &session.engine.budget)?.0,
+                engine::moves(position.to_move()?, most, &session.engine.budget)?.0,
             ))
         })
     }
@@ -211,7 +252,7 @@ impl Session {
             Ok(MoveHandle::all(
                 &position.0,
                 Analyst::new(&mut session.engine)
-                    .winning_moves(&position.0, Some(most))?
+                    .winning_moves(position.to_move()?, Some(most))?
                     .shown,
             ))
         })
@@ -225,7 +266,7 @@ impl Session {
         self.call(|session| {
             Ok(MoveHandle::all(
                 &position.0,
-                Analyst::new(&mut session.engine).best_move(&position.0)?,
+                Analyst::new(&mut session.engine).best_move(position.to_move()?)?,
             )
             .pop())
         })

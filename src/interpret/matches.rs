@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::casts::ToIndex;
 use crate::engine::{self, Analyst, Played, Scene};
 use crate::error::{Error, Result};
-use crate::ir::{Game, Value};
+use crate::ir::{Game, Position, Value};
 use crate::{Diagnostic, MoveHandle, syntax};
 
 /// Of more moves than this in one part, the rest are checked when they are typed.
@@ -61,14 +61,16 @@ pub struct Match {
     earlier: Vec<MoveHandle>,
     /// The first moves of each part, and whether those are all.
     listed: (Vec<Played>, bool),
+    /// The named ending that holds, and how it goes for the player to move.
+    ending: Option<(String, Outcome)>,
 }
 
 fn listed(position: &PositionHandle, session: &Session) -> Result<(Vec<Played>, bool)> {
-    engine::choices(&position.0, MOST_LISTED, &session.engine.budget)
+    engine::choices(position.to_move()?, MOST_LISTED, &session.engine.budget)
 }
 
 impl Match {
-    /// With no move made so far.
+    /// With no move made so far. A partizan position needs its [mover](PositionHandle::with_mover).
     pub fn new(session: &mut Session, start: PositionHandle) -> Result<Match, Diagnostic> {
         session.call(|session| Match::starting(start, session))
     }
@@ -109,13 +111,26 @@ impl Match {
         [Seat::First, Seat::Second][self.earlier.len() % 2]
     }
 
-    /// `None` while there is a move.
+    /// Whether there is no move.
+    pub fn is_over(&self) -> bool {
+        self.listed.0.is_empty()
+    }
+
+    /// The named ending that has decided it, as it is written.
+    pub fn ending(&self) -> Option<&str> {
+        self.ending.as_ref().map(|(words, _)| words.as_str())
+    }
+
+    /// `None` while there is a move, and after a draw.
     pub fn winner(&self) -> Option<Seat> {
-        let turns = self.earlier.len() + usize::from(!self.position.0.misere);
-        self.listed
-            .0
-            .is_empty()
-            .then_some([Seat::First, Seat::Second][turns % 2])
+        let stuck = if self.position.0.misere {
+            Outcome::N
+        } else {
+            Outcome::P
+        };
+        let outcome = self.ending.as_ref().map_or(stuck, |(_, outcome)| *outcome);
+        let turns = self.earlier.len() + usize::from(outcome == Outcome::P);
+        (self.is_over() && outcome != Outcome::D).then_some([Seat::First, Seat::Second][turns % 2])
     }
 
     /// The moves to pick from, unless they are thousands.
@@ -155,7 +170,10 @@ impl Match {
             let Some(start) = self.scene(&session.engine.budget).with_next_piece(spot)? else {
                 return Ok(false);
             };
-            *self = Match::starting(PositionHandle(start), session)?;
+            *self = Match::starting(
+                PositionHandle(start.with_mover(self.position.0.mover)),
+                session,
+            )?;
             Ok(true)
         })
     }
@@ -183,6 +201,7 @@ impl Match {
     pub(super) fn starting(position: PositionHandle, session: &Session) -> Result<Match> {
         Ok(Match {
             listed: listed(&position, session)?,
+            ending: session.engine.ending_for_mover(&position.0)?,
             position,
             earlier: Vec::new(),
         })
@@ -254,15 +273,25 @@ impl Match {
     }
 
     pub(super) fn advance(&mut self, chosen: &MoveHandle, session: &Session) -> Result<()> {
-        if *chosen.from != self.position.0 {
+        if *chosen.from != self.position.0 || chosen.from.mover != self.position.0.mover {
             return Err(Error::input(format!(
                 "that is a move from {}, but the position is {}",
                 chosen.from, self.position
             )));
         }
-        self.listed = listed(&chosen.to(), session)?;
-        self.position = chosen.to();
+        self.stand_at(chosen.to(), session)?;
         self.earlier.push(chosen.clone());
+        Ok(())
+    }
+
+    fn stand_at(&mut self, position: PositionHandle, session: &Session) -> Result<()> {
+        let Match {
+            position,
+            listed,
+            ending,
+            ..
+        } = Match::starting(position, session)?;
+        (self.position, self.listed, self.ending) = (position, listed, ending);
         Ok(())
     }
 
@@ -271,7 +300,7 @@ impl Match {
             return Ok(false);
         };
         let position = PositionHandle((*self.earlier[place].from).clone());
-        (self.listed, self.position) = (listed(&position, session)?, position);
+        self.stand_at(position, session)?;
         self.earlier.truncate(place);
         Ok(true)
     }
@@ -281,6 +310,12 @@ impl Match {
             .and_then(|expr| session.value_of(&expr, &Text::new("", &[])?));
         let written = match value {
             Ok(Value::Position(position)) => Some((*position).clone()),
+            Ok(value)
+                if self.position.0.as_value().is_some()
+                    && let Ok(value) = value.canonical() =>
+            {
+                Some(Position::of_value(value, &session.engine.budget)?)
+            }
             Ok(object @ (Value::Board(_) | Value::Graph(_) | Value::Set(_)))
                 if let [part] = &self.position.0.parts[..]
                     && part.game.rules.has_objects() =>

@@ -4,6 +4,8 @@ use super::{Match, Pass, PositionHandle, Session};
 use crate::answer::{Body, Event, NumberedMove, Side};
 use crate::error::{Error, Result};
 use crate::ir::Position;
+use crate::syntax::ast::Seating;
+use crate::theory::Player;
 use crate::{MoveHandle, Opponent, Reading, Seat};
 
 const MOST_SHOWN: usize = 30;
@@ -43,7 +45,10 @@ impl Session {
     pub(super) fn play(
         &mut self,
         position: Position,
-        solver_starts: bool,
+        Seating {
+            solver_starts,
+            side,
+        }: Seating,
         pass: &mut Pass,
     ) -> Result<()> {
         if self.console.is_none() && !pass.leaves_matches {
@@ -52,7 +57,9 @@ impl Session {
         }
         // A position that is out of reach is refused before anyone has moved.
         self.engine.outcome(&position)?;
-        let (misere, start) = (position.misere, PositionHandle(position));
+        let (misere, nature, mut start) =
+            (position.misere, position.nature(), PositionHandle(position));
+        let side = side.filter(|_| nature.is_partizan);
         tell(
             pass,
             Event::Start {
@@ -60,10 +67,28 @@ impl Session {
                 misere,
                 rules: start.rules(),
                 solver_starts,
+                side,
+                has_endings: nature.has_endings,
             },
         );
         if pass.leaves_matches {
             return Ok(());
+        }
+        if nature.is_partizan {
+            let Some(side) = side.map_or_else(|| self.ask_side(pass), |side| Ok(Some(side)))?
+            else {
+                tell(
+                    pass,
+                    Event::End {
+                        winner: None,
+                        ending: None,
+                        misere,
+                        review: None,
+                    },
+                );
+                return Ok(());
+            };
+            start = start.with_mover(if solver_starts { side.opponent() } else { side });
         }
         let mut game = Match::starting(start, self)?;
         let (mut solver, mut opponent, mut has_begun) = (
@@ -84,11 +109,12 @@ impl Session {
                 _ if seat == solver => Side::Solver,
                 _ => Side::Player,
             };
-            if let Some(winner) = game.winner() {
+            if game.is_over() {
                 tell(
                     pass,
                     Event::End {
-                        winner: Some(side(winner)),
+                        winner: game.winner().map(side),
+                        ending: game.ending().map(String::from),
                         misere,
                         review: game.reviewed(self)?,
                     },
@@ -120,7 +146,13 @@ impl Session {
                 Choice::GoSecond if has_begun => {
                     refuse(pass, "The match has begun, and nobody may pass.")
                 }
-                Choice::GoSecond => solver = Seat::First,
+                Choice::GoSecond => {
+                    // The player keeps their side, so the other now starts.
+                    if let Some(side) = game.position().mover() {
+                        game = Match::starting(game.position().with_mover(side.opponent()), self)?;
+                    }
+                    solver = Seat::First;
+                }
                 // Whoever asks for the solver keeps the move.
                 Choice::Face(other) => {
                     (opponent, solver) = (
@@ -137,6 +169,7 @@ impl Session {
                         pass,
                         Event::End {
                             winner: None,
+                            ending: None,
                             misere,
                             review: None,
                         },
@@ -146,6 +179,36 @@ impl Session {
             }
         }
         Ok(())
+    }
+
+    /// `None` if no more lines will come.
+    fn read_line(&mut self, pass: &Pass) -> Result<Option<String>> {
+        self.engine.save_tables();
+        let line = self
+            .console
+            .as_mut()
+            .filter(|_| !pass.is_over)
+            .and_then(|console| console());
+        self.engine.budget.check().map(|()| line)
+    }
+
+    /// `None` if the player leaves.
+    fn ask_side(&mut self, pass: &mut Pass) -> Result<Option<Player>> {
+        loop {
+            tell(pass, Event::Sides {});
+            match self
+                .read_line(pass)?
+                .unwrap_or_else(|| "quit".to_string())
+                .trim()
+                .to_lowercase()
+                .trim_start_matches("as ")
+            {
+                "left" | "l" => return Ok(Some(Player::Left)),
+                "right" | "r" => return Ok(Some(Player::Right)),
+                "quit" | "exit" => return Ok(None),
+                _ => {}
+            }
+        }
     }
 
     fn solvers_move(&mut self, game: &Match, errs: u8) -> Result<MoveHandle> {
@@ -162,6 +225,7 @@ impl Session {
                 position: game.position().to_string(),
                 drawing: game.drawing(),
                 by: (by != Side::Player).then_some(by),
+                player: game.position().mover(),
             },
         );
         let moves = game.moves();
@@ -177,14 +241,7 @@ impl Session {
             has_more: has_more || places.len() > most,
         };
         loop {
-            self.engine.save_tables();
-            let line = self
-                .console
-                .as_mut()
-                .filter(|_| !pass.is_over)
-                .and_then(|console| console());
-            self.engine.budget.check()?;
-            let Some(line) = line else {
+            let Some(line) = self.read_line(pass)? else {
                 return Ok(Choice::Quit);
             };
             let event = match line.trim().to_lowercase().as_str() {

@@ -105,9 +105,9 @@ impl Session {
             StatementKind::Explain(subject, is_full) => {
                 return self.explain(subject.as_ref(), *is_full, text, pass);
             }
-            StatementKind::Play(subject, solver_starts) => {
+            StatementKind::Play(subject, seating) => {
                 let position = self.position_meant(subject.as_ref(), text)?;
-                return self.play(position, *solver_starts, pass);
+                return self.play(position, *seating, pass);
             }
             StatementKind::Help(topic) => self.help(topic.as_ref(), text)?,
             StatementKind::Figure(subject) => {
@@ -123,10 +123,21 @@ impl Session {
                 let game = self.game_or_current(game.as_ref(), text)?;
                 Body::Period(Box::new(engine::period(&mut self.engine, game.game()?)?))
             }
-            StatementKind::Formula(subject, is_explained) => Body::Formula(Box::new(Formula {
-                is_explained: *is_explained,
-                ..self.formula(subject.as_ref(), text)?
-            })),
+            StatementKind::Formula(subject, is_explained) => {
+                let formulas = self.formula(subject.as_ref(), text)?;
+                for (place, formula) in formulas.iter().enumerate() {
+                    // Formulas that share a proof have it once, after them all.
+                    let is_explained = *is_explained
+                        && formulas
+                            .get(place + 1)
+                            .is_none_or(|next| next.proof != formula.proof);
+                    pass.say(Body::Formula(Box::new(Formula {
+                        is_explained,
+                        ..formula.clone()
+                    })));
+                }
+                return Ok(());
+            }
             _ => unreachable!("this statement is no question"),
         };
         pass.say(body);
@@ -216,6 +227,15 @@ impl Session {
                 Subject::Search(search) => {
                     engine::explain_search(&mut self.engine, &search, is_full)?
                 }
+                Subject::Values(question) => Body::ValueWorking(Box::new(
+                    engine::ValueExplainer::new(&mut self.engine, is_full).question(&question)?,
+                )),
+                Subject::Position(position, _) if !position.nature().is_ordinary() => {
+                    Body::ValueWorking(Box::new(
+                        engine::ValueExplainer::new(&mut self.engine, is_full)
+                            .position(&position)?,
+                    ))
+                }
                 Subject::Position(position, want) => Body::Explanation(Box::new(engine::explain(
                     &mut self.engine,
                     &position,
@@ -230,7 +250,7 @@ impl Session {
         Ok(())
     }
 
-    fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<Formula> {
+    fn formula(&mut self, subject: Option<&ast::Expr>, text: &Text) -> Result<Vec<Formula>> {
         // A name on its own never ranges, so an unknown one is a slip.
         if let Some(position) = subject.filter(|subject| subject.as_name().is_none()) {
             let position =

@@ -18,6 +18,7 @@ pub(super) enum Subject {
     NimSum(Vec<i64>),
     Calculation(Calculation),
     Search(Search),
+    Values(engine::ValueQuestion),
 }
 
 /// Whether a value is made from answers to questions. A question that only selects does not count.
@@ -125,6 +126,11 @@ impl Finder<'_> {
                 };
                 self.gather(evaluator, chosen, frame)?;
             }
+            _ if let Some(question) = engine::ValueQuestion::of(evaluator, expr, frame)? => {
+                evaluator
+                    .budget
+                    .push(&mut self.found, Subject::Values(question))?
+            }
             _ if let Some(numbers) = self.nim_sum(evaluator, expr, frame)? => {
                 evaluator
                     .budget
@@ -169,7 +175,10 @@ impl Finder<'_> {
 
     fn add(&mut self, evaluator: &mut Evaluator, value: Value, expr: &Expr) -> Result<()> {
         let position = self.position(evaluator, value, expr)?;
-        let want = if matches!(expr.kind, ExprKind::Ask(Question::Grundy, ..)) {
+        let want = if matches!(
+            expr.kind,
+            ExprKind::Ask(Question::Grundy | Question::Canonical, ..)
+        ) {
             Want::Value
         } else {
             Want::Outcome
@@ -234,7 +243,7 @@ impl Finder<'_> {
         match (&expr.kind, expr.literal_piles()) {
             (ExprKind::Ask(_, arguments, current), _) => evaluator
                 .asked_about(arguments, current.as_deref(), frame)
-                .map(Value::from)
+                .map(|position| position.with_mover(None).into())
                 .at(&expr.span),
             (_, Some(piles)) => Ok(piles.into()),
             _ => evaluator.eval(expr, frame),
@@ -250,6 +259,7 @@ impl Finder<'_> {
         };
         match value {
             Value::Position(position) => Ok((*position).clone()),
+Value::Canonical(value) => Position::of_value(value, evaluator.budget),
             Value::Game(_) | Value::Family(..) => value.game().and_then(|game| evaluator.position_of(game, Vec::new())),
             Value::Board(_) | Value::Graph(_) | Value::Set(_) if let Ok(Value::Game(game)) = &self.current && (game.has_objects() || !value.is_collection()) => {
                 evaluator.position_of(game, vec![value])

@@ -38,6 +38,11 @@ impl Ranges {
         self.axes.iter().filter(|axis| axis.size() > 1).count()
     }
 
+    fn outcomes(self, engine: &mut Engine) -> Result<Table> {
+        let (mut tabulator, grid) = self.begin(engine);
+        tabulator.outcomes(grid).map(Table::Outcomes)
+    }
+
     fn begin(self, engine: &mut Engine) -> (Tabulator<'_>, Grid) {
         let tabulator = Tabulator {
             engine,
@@ -58,8 +63,9 @@ impl Session {
         pass: &mut Pass,
     ) -> Result<()> {
         let table = match self.extent(arguments, TABLE_ENDS, usize::MAX, text)? {
-            Extent::Positions(title, positions) => {
-                Table::Reach(engine::reach(&mut self.engine, title, positions)?)
+            Extent::Positions(title, positions) => self.reached(title, positions)?,
+            Extent::Grid(ranges) if !ranges.game.nature().is_ordinary() => {
+                ranges.outcomes(&mut self.engine)?
             }
             Extent::Grid(ranges) => {
                 let is_default = ranges.is_default;
@@ -110,12 +116,11 @@ impl Session {
                 if positions.len() > limits::PLOTTED_POSITIONS {
                     return Err(too_large());
                 }
-                let reach = engine::reach(&mut self.engine, title.clone(), positions)?;
-                let arrows: usize = reach.nodes.iter().map(|node| node.options.len()).sum();
-                if arrows > limits::PLOTTED_ARROWS {
+                let table = self.reached(title.clone(), positions)?;
+                if table.arrow_count() > limits::PLOTTED_ARROWS {
                     Err(too_large())
                 } else {
-                    Ok(Table::Reach(reach))
+                    Ok(table)
                 }
             }
             Extent::Grid(ranges) if ranges.varying() > 2 => {
@@ -124,9 +129,24 @@ impl Session {
                      0..30, 0..30`",
                 ))
             }
+            Extent::Grid(ranges) if !ranges.game.nature().is_ordinary() => {
+                ranges.outcomes(&mut self.engine)
+            }
             Extent::Grid(ranges) => {
                 let (mut tabulator, grid) = ranges.begin(&mut self.engine);
                 tabulator.fill(grid).map(Table::Grid)
+            }
+        }
+    }
+
+    fn reached(&mut self, title: String, positions: Vec<Position>) -> Result<Table> {
+        match positions
+            .first()
+            .is_none_or(|first| first.nature().is_ordinary())
+        {
+            true => engine::reach(&mut self.engine, title, positions).map(Table::Reach),
+            false => {
+                engine::reached_outcomes(&mut self.engine, title, positions).map(Table::Outcomes)
             }
         }
     }
@@ -145,6 +165,9 @@ impl Session {
         let subject = match values.first() {
             Some((Value::Game(_) | Value::Family(..) | Value::Position(_), _)) => {
                 values.remove(0).0
+            }
+            Some((Value::Canonical(_), _)) if values.len() == 1 => {
+                Position::of_value(values.remove(0).0.canonical()?, &self.engine.budget)?.into()
             }
             _ => self.game_in_use()?,
         };

@@ -70,11 +70,23 @@ pub enum Primitive {
     Component,
     Fold(Fold),
     Ask(Question),
+    OfValues(ValueFunction),
     Random,
     /// A question about a whole game.
     Periodicity,
     /// It can only be called.
     Opaque,
+}
+
+/// A function that makes or takes the values of partizan games.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueFunction {
+    /// `{… | …}`, with a list for each side.
+    Form,
+    Confused,
+    /// `stops`, `mean` and `temperature`.
+    Thermal,
+    Other,
 }
 
 /// A function that can consume its values one at a time.
@@ -99,6 +111,18 @@ pub enum Question {
     Winning,
     Positions,
     Remoteness,
+    Winner,
+    Canonical,
+}
+
+impl Question {
+    /// Whether its answer can depend on who is to move.
+    pub fn takes_player(self) -> bool {
+        matches!(
+            self,
+            Question::Options | Question::Winning | Question::Remoteness | Question::Winner
+        )
+    }
 }
 
 impl Builtin {

@@ -5,8 +5,12 @@ use std::rc::Rc;
 use super::{Expr, Slot, Step, Value};
 use crate::operators::Sizes;
 use crate::source::Span;
+use crate::theory::Player;
 
+#[derive(Clone)]
 pub struct Clause {
+    /// With none, it is open to both players.
+    pub owner: Option<Player>,
     pub steps: Vec<ClauseStep>,
     pub target: Target,
     pub wording: Wording,
@@ -14,6 +18,7 @@ pub struct Clause {
     pub span: Span,
 }
 
+#[derive(Clone)]
 pub enum ClauseStep {
     /// A finite `for`, or an `if`.
     Plain(Step),
@@ -30,6 +35,7 @@ pub enum ClauseStep {
 }
 
 /// A `for` that may be endless, since it can stop once the amounts that it leads to pass their limits.
+#[derive(Clone)]
 pub struct Rising {
     /// The `for` and `if` parts that the amounts can see, of which this is the one at `place`.
     pub steps: Rc<[Step]>,
@@ -40,6 +46,7 @@ pub struct Rising {
 }
 
 /// Each way to share `total` among some piles, none of them empty, as a rising list.
+#[derive(Clone)]
 pub struct Sharing {
     pub slot: Slot,
     pub total: Expr,
@@ -49,6 +56,7 @@ pub struct Sharing {
     pub sizes: Sizes,
 }
 
+#[derive(Clone)]
 pub enum Target {
     /// A choice of the user's expressions: numbers, sets of them, or positions of any game.
     Written(Vec<Expr>),
@@ -57,6 +65,7 @@ pub enum Target {
 }
 
 /// Where to find what a move's words need. It has no bearing on which moves there are.
+#[derive(Clone)]
 pub enum Wording {
     /// Its piles are counted from 1. With whether what is left is split.
     Take(Vec<Transfer<Slot, Slot>>, bool),
@@ -71,6 +80,8 @@ pub struct Called {
     pub pieces: Vec<(String, Option<Expr>)>,
     /// The clause's `for` variables.
     pub variables: Vec<Slot>,
+    /// It words a `change`, which may act anywhere on a board.
+    pub lacks_place: bool,
 }
 
 /// An amount that leaves one pile, and perhaps joins another.
@@ -126,6 +137,13 @@ impl Rising {
 }
 
 impl Clause {
+    /// With no mover, every clause is.
+    pub fn is_open_to(&self, mover: Option<Player>) -> bool {
+        self.owner
+            .zip(mover)
+            .is_none_or(|(owner, mover)| owner == mover)
+    }
+
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         let (Target::Written(target) | Target::Numbers(target)) = &self.target;
         self.steps.iter().flat_map(ClauseStep::exprs).chain(target)

@@ -48,6 +48,7 @@ impl Display for Value {
             Value::Int(i64::MIN) => write!(f, "({} - 1)", i64::MIN + 1),
             Value::Int(number) => write!(f, "{number}"),
             Value::Exact(number) => write!(f, "{number}"),
+            Value::Canonical(value) => write!(f, "{value}"),
             Value::Infinite(options) => Grundy::Infinite(options.to_vec()).fmt(f),
             Value::Outcome(outcome) => write!(f, "{outcome}"),
             Value::Vertex(name) => write!(f, "{name}"),
@@ -154,7 +155,12 @@ fn spread_parameter(items: &[Value]) -> Vec<String> {
 
 impl Display for Instance {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.family.name)?;
+        write!(
+            f,
+            "{}{}",
+            if self.negates.is_some() { "-" } else { "" },
+            self.family.name
+        )?;
         if self.parameters.is_empty() {
             return Ok(());
         }
@@ -198,27 +204,55 @@ impl Part {
                 .map(|place| self.value_at(place).to_string())
                 .collect(),
         };
-        texts.extend(
-            self.last()
-                .filter(|&last| last != 0)
-                .map(|last| format!("last: {last}")),
-        );
+        texts.extend(self.last().filter(|&last| last != 0).map(|last| {
+            format!(
+                "{}: {last}",
+                if self.game.rules.has_last() {
+                    "last"
+                } else {
+                    "turn"
+                }
+            )
+        }));
         texts.join(", ")
     }
 
     /// Whether it can share parentheses with other piles of its game.
     fn is_plain_pile(&self) -> bool {
-        self.game.rules.is_one_pile() && self.last().unwrap_or(0) == 0
+        self.game.rules.is_one_pile() && self.last().unwrap_or(0) == 0 && self.as_value().is_none()
     }
 }
 
 impl Display for Part {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}({})", self.game, self.arguments())
+        match self.as_value() {
+            Some(value) => write!(f, "{value}"),
+            None => write!(f, "{}({})", self.game, self.arguments()),
+        }
     }
 }
 
 impl Position {
+    /// One of its parts that is a value. A bare number is read as one only beside a partizan position.
+    fn summand(&self, value: &crate::canonical::Canonical) -> String {
+        let is_partizan_game =
+            |part: &Part| part.as_value().is_none() && part.game.nature().is_partizan;
+        let text = value.to_string();
+        match value.number() {
+            _ if self.parts.len() == 1 => text,
+            Some(number) if !is_partizan_game(&self.parts[0]) => {
+                let [left, right] = crate::theory::Player::BOTH.map(|player| {
+                    crate::canonical::Simple::from(number)
+                        .options(player, 1)
+                        .unwrap_or_default()
+                });
+                format!("{{{} | {}}}", joined(left, ""), joined(right, ""))
+            }
+            _ if value.simple().is_some() && text.contains(" + ") => format!("({text})"),
+            _ => text,
+        }
+    }
+
     /// Just its numbers, if that says all among positions of `game`.
     pub fn label(&self, game: &Instance) -> String {
         let is_own = |part: &Part| {
@@ -245,6 +279,9 @@ impl Display for Position {
         let shares =
             |a: &Part, b: &Part| a.game.id == b.game.id && a.is_plain_pile() && b.is_plain_pile();
         let groups = self.parts.chunk_by(shares).map(|group| {
+            if let Some(value) = group[0].as_value() {
+                return self.summand(value);
+            }
             let game = &group[0].game;
             let text = format!("{game}({})", group.iter().map(Part::arguments).format(", "));
             let wrap = self.misere && !wrap_all && !game.rules.misere;
@@ -254,6 +291,10 @@ impl Display for Position {
                 text
             }
         });
-        played(f, wrap_all, groups.format(" + "))
+        let sum = groups.reduce(|sum, next| match next.strip_prefix('-') {
+            Some(subtracted) => sum + " - " + subtracted,
+            None => sum + " + " + &next,
+        });
+        played(f, wrap_all, sum.unwrap_or_default())
     }
 }

@@ -8,6 +8,7 @@ use num_integer::{Integer, Roots};
 use num_rational::Ratio;
 use num_traits::{CheckedAdd, CheckedDiv, CheckedMul, One, Signed, ToPrimitive, Zero};
 
+use crate::canonical::Dyadic;
 use crate::casts::Narrow;
 use crate::error::{Error, Result};
 
@@ -46,6 +47,16 @@ impl From<i64> for Exact {
     }
 }
 
+impl From<Dyadic> for Exact {
+    fn from(number: Dyadic) -> Exact {
+        let (numerator, denominator) = number.fraction();
+        Exact {
+            rational: Fraction::new_raw(numerator.into(), denominator.into()),
+            ..Exact::from(0)
+        }
+    }
+}
+
 impl Exact {
     fn new(
         rational: Option<Fraction>,
@@ -71,6 +82,18 @@ impl Exact {
     pub fn to_int(&self) -> Option<i64> {
         (self.radicand == 0 && self.rational.is_integer())
             .then(|| (*self.rational.numer()).narrow::<i64>())
+    }
+
+    pub fn dyadic(&self) -> Result<Dyadic> {
+        let denominator = (*self.rational.denom()).narrow::<u64>();
+        match self.is_rational() && denominator.is_power_of_two() {
+            true => Dyadic::new((*self.rational.numer()).narrow(), denominator),
+            false => Err(
+                Error::input(format!("{self} is the value of no game that ends")).help(
+                    "a number is a value only if its denominator is a power of two, as in `3/4`",
+                ),
+            ),
+        }
     }
 
     pub fn is_rational(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Compiled games: the rules as move generators, and the values that stand for them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -8,9 +8,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Arguments, Clause, Expr, Objects, Slot, Step, Value};
+use super::{Arguments, Clause, Expr, Nature, Objects, Slot, StandIn, Step, Value};
 use crate::error::{Error, Result};
-use crate::operators::FieldKind;
+use crate::operators::{Ending, FieldKind};
+use crate::theory::Player;
 
 /// In a game's frame: the game itself, then the position, `last`, the parameters and the fields.
 pub const SELF_SLOT: Slot = 0;
@@ -39,6 +40,9 @@ pub struct Rules {
     pub misere: bool,
     pub clauses: Vec<Clause>,
     pub requires: Vec<Expr>,
+    /// The named ones, in the order in which they count.
+    pub endings: Vec<(Ending, Expr)>,
+    pub stands_for: Option<StandIn>,
     /// The number of the first coin, if a position is the heads in one row of coins.
     pub coins: Option<i64>,
     /// What gives a board that draws a position, and the number of its first row and column.
@@ -59,6 +63,8 @@ pub enum Layout {
     Piles,
     /// The same, and then the previous amount.
     WithLast,
+    /// Of a stand-in: the same, with whether there is a previous amount, and then whose turn it is.
+    WithTurn(bool),
     /// One place in this list of vertices.
     Vertex(IndexSet<Value>),
     /// One for each field, of which some stand for boards, sets or graphs. With whether `last` follows.
@@ -73,6 +79,7 @@ pub enum KeyPart {
 }
 
 /// A parameter or a field.
+#[derive(Clone)]
 pub struct Declared {
     pub name: String,
     pub slot: Slot,
@@ -89,6 +96,12 @@ pub struct Instance {
     pub parameters: Vec<Value>,
     /// The evaluator's note of which blank parts have no move, by their count of numbers and `last`.
     pub spent: RefCell<FxHashMap<(usize, i64), bool>>,
+    /// The game of which this is the negative, whose rules it plays with the players exchanged.
+    pub negates: Option<Rc<Instance>>,
+    known_negative: RefCell<Weak<Instance>>,
+    pub(super) known_nature: Cell<Option<Nature>>,
+    /// For normal and for misère play.
+    pub(super) stand_ins: RefCell<[Weak<Instance>; 2]>,
 }
 
 /// A game as a value: one instance, or a sum of them.
@@ -141,13 +154,7 @@ impl Family {
         {
             return Ok(known);
         }
-        let instance = Rc::new(Instance {
-            id: fresh_id(),
-            family: self.clone(),
-            rules: self.rules()?.clone(),
-            parameters: parameters.clone(),
-            spent: RefCell::default(),
-        });
+        let instance = Rc::new(Instance::new(self, self.rules()?, parameters.clone()));
         self.instances
             .borrow_mut()
             .insert(parameters, Rc::downgrade(&instance));
@@ -201,6 +208,7 @@ impl Layout {
         match self {
             Layout::Piles | Layout::Vertex(_) => 0,
             Layout::WithLast => 1,
+            Layout::WithTurn(has_last) => 1 + usize::from(*has_last),
             Layout::Objects(_, has_last) => usize::from(*has_last),
         }
     }
@@ -208,14 +216,14 @@ impl Layout {
     /// Whether the numbers are sizes, which tables can index and proofs can reason about.
     pub fn is_numeric(&self) -> bool {
         match self {
-            Layout::Piles | Layout::WithLast => true,
+            Layout::Piles | Layout::WithLast | Layout::WithTurn(_) => true,
             Layout::Vertex(_) | Layout::Objects(..) => false,
         }
     }
 
     pub fn vertices(&self) -> Option<&IndexSet<Value>> {
         match self {
-            Layout::Piles | Layout::WithLast | Layout::Objects(..) => None,
+            Layout::Piles | Layout::WithLast | Layout::WithTurn(_) | Layout::Objects(..) => None,
             Layout::Vertex(vertices) => Some(vertices),
         }
     }
@@ -243,6 +251,8 @@ impl Rules {
             misere: false,
             clauses: Vec::new(),
             requires: Vec::new(),
+            endings: Vec::new(),
+            stands_for: None,
             coins: None,
             picture: None,
             start: None,
@@ -255,7 +265,11 @@ impl Rules {
     }
 
     pub fn has_last(&self) -> bool {
-        self.layout.hidden() > 0
+        self.layout.hidden() > usize::from(self.has_turn())
+    }
+
+    pub fn has_turn(&self) -> bool {
+        matches!(self.layout, Layout::WithTurn(_))
     }
 
     /// Whether a position is the size of one pile, and nothing else.
@@ -316,7 +330,8 @@ impl Rules {
     pub fn field_names(&self, count: usize) -> Vec<String> {
         let scalars = self.scalar_count();
         let name = |index: usize| match self.fields.get(index.min(scalars)) {
-            _ if self.has_last() && index + 1 == count => "last".to_string(),
+            _ if self.has_turn() && index + 1 == count => "turn".to_string(),
+            _ if self.has_last() && index + self.layout.hidden() == count => "last".to_string(),
             Some(list) if list.takes_rest => format!("{}[{}]", list.name, index - scalars + 1),
             field => field.map(|field| field.name.clone()).unwrap_or_default(),
         };
@@ -325,11 +340,60 @@ impl Rules {
 }
 
 impl Instance {
+    fn new(family: &Rc<Family>, rules: &Rc<Rules>, parameters: Vec<Value>) -> Instance {
+        Instance {
+            id: fresh_id(),
+            family: family.clone(),
+            rules: rules.clone(),
+            parameters,
+            spent: RefCell::default(),
+            negates: None,
+            known_negative: RefCell::default(),
+            known_nature: Cell::default(),
+            stand_ins: RefCell::default(),
+        }
+    }
+
+    /// With the players exchanged. An impartial game is its own.
+    pub fn negative(self: &Rc<Instance>) -> Rc<Instance> {
+        let known = self
+            .negates
+            .clone()
+            .or_else(|| self.known_negative.borrow().upgrade());
+        known
+            .or_else(|| (!self.nature().is_partizan).then(|| self.clone()))
+            .unwrap_or_else(|| {
+                let negative = Rc::new(Instance {
+                    negates: Some(self.clone()),
+                    ..Instance::new(&self.family, &self.rules, self.parameters.clone())
+                });
+                self.known_negative.replace(Rc::downgrade(&negative));
+                negative
+            })
+    }
+
+    /// The game as its rules are written, and who has this player's part in that.
+    pub fn unnegated(self: &Rc<Instance>, player: Player) -> (&Rc<Instance>, Player) {
+        self.negates
+            .as_ref()
+            .map_or((self, player), |written| (written, player.opponent()))
+    }
+
+    /// Their places. With no mover, that is all of them.
+    pub fn clauses_open_to(
+        self: &Rc<Instance>,
+        mover: Option<Player>,
+    ) -> impl Iterator<Item = usize> {
+        let mover = mover.map(|mover| self.unnegated(mover).1);
+        (0..self.rules.clauses.len())
+            .filter(move |&place| self.rules.clauses[place].is_open_to(mover))
+    }
+
     /// A frame with the game and its parameters, but no position.
     pub fn frame(self: &Rc<Instance>) -> Vec<Value> {
         let declared = self.rules.parameters.len() + self.rules.fields.len();
         let mut frame = Vec::with_capacity(FIRST_FREE_SLOT + declared + 4);
-        frame.push(Game::of(self.clone()).into());
+        frame.push(Game::of(self.negates.as_ref().unwrap_or(self).clone()).into());
         frame.resize(FIRST_FREE_SLOT + declared, Value::Unset);
         for (parameter, value) in self.rules.parameters.iter().zip(&self.parameters) {
             frame[parameter.slot] = value.clone();
@@ -371,7 +435,7 @@ impl Game {
     pub fn check_countable(&self, statement: &str) -> Result<()> {
         match self.has_objects() {
             true => Err(Error::input(format!("the positions of `{self}` are not numbers, so `{statement}` has nothing to range over"))
-                .help(format!("`{self}(…)` asks about one position, and `table {self}(…)` about all that it can reach; for a family, write `[g({self}(…)) for n in 1..9]`"))),
+                .help(format!("`{self}(…)` asks about one position, and `table {self}(…)` about all that it can reach; for a family, write `[{}({self}(…)) for n in 1..9]`", if self.nature().is_ordinary() { "g" } else { "outcome" }))),
             false => Ok(()),
         }
     }

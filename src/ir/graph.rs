@@ -7,9 +7,14 @@ use itertools::Itertools;
 use crate::error::{Error, Result};
 use crate::groups::Groups;
 use crate::limits;
+use crate::theory::Player;
 
-/// The smaller end comes first.
-pub type Edge = [i64; 2];
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Edge {
+    /// The smaller comes first.
+    pub ends: [i64; 2],
+    pub owner: Option<Player>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Graph {
@@ -19,8 +24,25 @@ pub struct Graph {
     edges: Box<[Edge]>,
 }
 
-pub fn edge(a: i64, b: i64) -> Edge {
-    [a.min(b), a.max(b)]
+impl Edge {
+    pub fn new([a, b]: [i64; 2], owner: Option<Player>) -> Edge {
+        Edge {
+            ends: [a.min(b), a.max(b)],
+            owner,
+        }
+    }
+}
+
+impl fmt::Display for Edge {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{} {} {}",
+            self.ends[0],
+            Player::joint(self.owner),
+            self.ends[1]
+        )
+    }
 }
 
 impl Graph {
@@ -41,8 +63,8 @@ impl Graph {
         graph
             .edges
             .iter()
-            .flatten()
-            .try_for_each(|&end| graph.place(end).map(drop))?;
+            .flat_map(|edge| edge.ends)
+            .try_for_each(|end| graph.place(end).map(drop))?;
         Ok(graph)
     }
 
@@ -68,15 +90,19 @@ impl Graph {
 
     /// Each edge, as the places of its ends.
     pub fn links(&self) -> impl Iterator<Item = [usize; 2]> {
-        self.edges
-            .iter()
-            .map(|ends| ends.map(|end| self.vertices.partition_point(|&vertex| vertex < end)))
+        self.edges.iter().map(|edge| {
+            edge.ends
+                .map(|end| self.vertices.partition_point(|&vertex| vertex < end))
+        })
     }
 
     /// The far end of each edge at a vertex. A loop gives two.
     pub fn far_ends(&self, vertex: i64) -> Result<impl Iterator<Item = i64>> {
         self.place(vertex)?;
-        let both_ways = self.edges.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
+        let both_ways = self
+            .edges
+            .iter()
+            .flat_map(|&Edge { ends: [a, b], .. }| [[a, b], [b, a]]);
         Ok(both_ways
             .filter(move |[near, _]| *near == vertex)
             .map(|[_, far]| far))
@@ -94,16 +120,26 @@ impl Graph {
                 .edges
                 .iter()
                 .copied()
-                .filter(|ends| ends.iter().all(|&end| is_kept(end)))
+                .filter(|edge| edge.ends.iter().all(|&end| is_kept(end)))
                 .collect(),
         }
     }
 
+    /// The place of an edge. Its owner may be left out, unless that leaves a choice.
+    pub fn find(&self, wanted: Edge) -> Result<usize> {
+        self.edges.binary_search(&wanted).or_else(|place| {
+            let between = self.edges[place..]
+                .iter()
+                .take_while(|edge| edge.ends == wanted.ends && wanted.owner.is_none());
+            between.dedup().exactly_one().map(|_| place).map_err(|_| {
+                Error::input(format!("this graph has no edge {wanted}"))
+                    .help("`edges(G)` lists them")
+            })
+        })
+    }
+
     pub fn cut(&self, cut: Edge) -> Result<Graph> {
-        let place = self.edges.binary_search(&cut).map_err(|_| {
-            Error::input(format!("this graph has no edge {} -- {}", cut[0], cut[1]))
-                .help("`edges(G)` lists them")
-        })?;
+        let place = self.find(cut)?;
         Ok(Graph {
             vertices: self.vertices.clone(),
             edges: [&self.edges[..place], &self.edges[place + 1..]]
@@ -150,7 +186,8 @@ impl Graph {
             vertices: (1..=order.len() as i64).collect(),
             edges: self
                 .links()
-                .map(|[a, b]| edge(names[a], names[b]))
+                .zip(&self.edges)
+                .map(|(ends, edge)| Edge::new(ends.map(|end| names[end]), edge.owner))
                 .sorted()
                 .collect(),
         }
@@ -159,32 +196,34 @@ impl Graph {
 
 impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut trails: Vec<Vec<i64>> = Vec::new();
+        // Each is its first vertex, and its text.
+        let mut trails: Vec<(i64, String)> = Vec::new();
         let mut by_end = rustc_hash::FxHashMap::<i64, Vec<usize>>::default();
-        for &[a, b] in &self.edges {
+        for &Edge {
+            ends: [a, b],
+            owner,
+        } in &self.edges
+        {
             let trail = by_end.entry(a).or_default().pop().unwrap_or_else(|| {
-                trails.push(vec![a]);
+                trails.push((a, a.to_string()));
                 trails.len() - 1
             });
-            trails[trail].push(b);
+            trails[trail].1 += &format!(" {} {b}", Player::joint(owner));
             by_end.entry(b).or_default().push(trail);
         }
         trails.extend(
             self.vertices
                 .iter()
                 .filter(|vertex| !by_end.contains_key(vertex))
-                .map(|&vertex| vec![vertex]),
+                .map(|&vertex| (vertex, vertex.to_string())),
         );
-        trails.sort_by_key(|trail| trail[0]);
+        trails.sort_by_key(|trail| trail.0);
         match trails.is_empty() {
             true => write!(f, "graph {{}}"),
             false => write!(
                 f,
                 "graph {{ {} }}",
-                trails
-                    .iter()
-                    .map(|trail| trail.iter().join(" -- "))
-                    .format("; ")
+                trails.iter().map(|trail| &trail.1).format("; ")
             ),
         }
     }

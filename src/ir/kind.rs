@@ -11,6 +11,7 @@ pub enum Kind {
     Unknown,
     Truth,
     Number,
+    Canonical,
     Outcome,
     Vertex,
     List,
@@ -26,7 +27,8 @@ impl Kind {
     /// A vertex may be named `P`, so vertices and outcomes count as one kind.
     pub fn is_comparable_with(self, other: Kind) -> bool {
         let is_name = |kind| matches!(kind, Kind::Outcome | Kind::Vertex);
-        self == other || is_name(self) && is_name(other)
+        let is_value = |kind| matches!(kind, Kind::Number | Kind::Canonical);
+        self == other || is_name(self) && is_name(other) || is_value(self) && is_value(other)
     }
 }
 
@@ -36,6 +38,7 @@ impl fmt::Display for Kind {
             Kind::Unknown => "an unknown",
             Kind::Truth => "a true-or-false value",
             Kind::Number => "a number",
+            Kind::Canonical => "a value that is no number",
             Kind::Outcome => "an outcome",
             Kind::Vertex => "a vertex",
             Kind::List => "a list",
@@ -57,6 +60,7 @@ impl Value {
             Value::Unset => return Error::unknown(),
             Value::Exact(number) if number.is_rational() => "a fraction".to_string(),
             Value::Exact(_) => "not whole".to_string(),
+            Value::Canonical(_) if self.is_number() => "a game's value".to_string(),
             Value::Infinite(_) => "infinite".to_string(),
             _ => self.kind().to_string(),
         };
@@ -88,6 +92,15 @@ impl Value {
             }
             Value::Outcome(Outcome::N) => {
                 "`N` is the outcome \"next player wins\"; for the pile, write `n`"
+            }
+            Value::Canonical(_) if self.is_number() => {
+                "a value is never read as a pile; `floor(…)` makes a plain number of it"
+            }
+            Value::Canonical(_) => {
+                "values can be added, negated, compared, and multiplied by a whole number; `mean` and `stops` give numbers"
+            }
+            Value::Position(position) if position.nature().is_partizan => {
+                "its value is `value(p)`; a field is read as `p.n`"
             }
             Value::Position(_) => "its value is `g(…)`; a field is read as `p.n`",
             Value::Game(game) if game.is_code() => {

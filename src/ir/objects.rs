@@ -45,6 +45,7 @@ impl Objects {
             Value::Board(board) => Rc::strong_count(board) > 2,
             Value::Graph(graph) => Rc::strong_count(graph) > 2,
             Value::Set(set) => Rc::strong_count(set) > 2,
+            Value::Canonical(value) => value.holders() > 2,
             _ => true,
         };
         let (mut numbers, mut values) = (self.numbers.borrow_mut(), self.values.borrow_mut());
@@ -62,6 +63,7 @@ impl FieldKind {
             FieldKind::Board => "board",
             FieldKind::Set => "set",
             FieldKind::Graph => "graph",
+            FieldKind::Value => "value",
         }
     }
 }
@@ -76,7 +78,9 @@ impl Declared {
             (FieldKind::Number, Value::Graph(_)) => {
                 "to play on a graph, declare the field as one: `game t(G: graph)`"
             }
-            (FieldKind::Number, _) => return given.not_a_number("a whole number"),
+            (FieldKind::Number | FieldKind::Value, _) => {
+                return given.not_a_number("a whole number");
+            }
             (FieldKind::Board, _) => {
                 "write `board(3, 4)` for an empty board, or draw one: `\"..#|...\"`"
             }

@@ -8,9 +8,11 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::{Instance, LAST_SLOT, Layout, Value};
+use crate::canonical::Canonical;
 use crate::casts::ToIndex;
 use crate::error::{Error, Result};
 use crate::operators::FieldKind;
+use crate::theory::Player;
 
 /// A part's game, objects and numbers. An object's number depends on when it was first met, so it must not decide an order.
 type Key<'p> = (u64, Option<&'p Value>, &'p [i64]);
@@ -35,6 +37,9 @@ pub struct Part {
 pub struct Position {
     pub parts: SmallVec<[Part; 1]>,
     pub misere: bool,
+    /// Whose turn it is, once that has been said. Outcomes are then N, P or D, as in an impartial game.
+    /// It has no bearing on which positions are equal, and the language's values never have one.
+    pub mover: Option<Player>,
 }
 
 impl Part {
@@ -93,6 +98,14 @@ impl Part {
         Ok(Part::of(&self.game, fields))
     }
 
+    /// If it is a value that has been added to a position.
+    pub fn as_value(&self) -> Option<&Canonical> {
+        match &self.held {
+            Some(Value::Canonical(value)) => Some(value),
+            _ => None,
+        }
+    }
+
     pub fn declared(&self) -> &[i64] {
         self.game.rules.declared(&self.fields)
     }
@@ -133,6 +146,7 @@ impl Part {
         (0..self.declared().len()).all(|place| match self.value_at(place) {
             Value::Set(set) => set.len() == Some(0),
             Value::Graph(graph) => graph.size() == 0,
+            Value::Canonical(value) => value.is_zero(),
             other => matches!(other, Value::Int(0)),
         })
     }
@@ -180,6 +194,7 @@ impl Position {
         Position {
             parts: parts.iter().cloned().collect(),
             misere,
+            mover: None,
         }
     }
 
@@ -187,6 +202,19 @@ impl Position {
         Position {
             parts: SmallVec::from_buf([part]),
             misere,
+            mover: None,
+        }
+    }
+
+    /// Its mover. Where that is not said, the players must have the same moves, so either will do.
+    pub fn starter(&self) -> Player {
+        self.mover.unwrap_or(Player::Left)
+    }
+
+    pub fn with_mover(&self, mover: impl Into<Option<Player>>) -> Position {
+        Position {
+            mover: mover.into(),
+            ..self.clone()
         }
     }
 
@@ -230,6 +258,13 @@ impl Position {
             .help("draw the whole row in one picture; for two separate rows, compare their values: `g(p) xor g(q)`")
     }
 
+    pub fn value_in_misere(value: &Canonical) -> Error {
+        Error::input(format!(
+            "{value} is a value, which stands for a game only in normal play"
+        ))
+        .help("equal values may differ in misère play, so add the position itself")
+    }
+
     pub fn mixed_play() -> Error {
         Error::input("a sum cannot mix misère play with normal play")
             .help("one rule decides the whole game: write `misere(p + q)`")
@@ -251,6 +286,7 @@ impl Position {
         Position {
             parts,
             misere: self.misere,
+            mover: self.mover.map(Player::opponent),
         }
     }
 

@@ -1,12 +1,14 @@
 //! The values of the language.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use super::{Board, Builtin, Exact, Family, FunctionCode, Game, Graph, Kind, Position, Set};
+use crate::canonical::Canonical;
 use crate::error::Result;
-use crate::theory::{Grundy, Outcome};
+use crate::theory::{Grundy, Outcome, Player};
 
 #[derive(Clone)]
 pub enum Value {
@@ -16,6 +18,8 @@ pub enum Value {
     Int(i64),
     /// A number that is not whole.
     Exact(Rc<Exact>),
+    /// The value of a partizan game. If it is a number it equals that number, but is never taken for a pile.
+    Canonical(Canonical),
     /// A generalised Grundy value, with the finite values of its options.
     Infinite(Rc<Vec<i64>>),
     Outcome(Outcome),
@@ -57,6 +61,12 @@ impl From<Exact> for Value {
         number
             .to_int()
             .map_or_else(|| Value::Exact(Rc::new(number)), Value::Int)
+    }
+}
+
+impl From<Player> for Value {
+    fn from(player: Player) -> Value {
+        Value::Outcome(player.letter())
     }
 }
 
@@ -110,6 +120,8 @@ impl Value {
             Value::Unset => Kind::Unknown,
             Value::Bool(_) => Kind::Truth,
             Value::Int(_) | Value::Exact(_) | Value::Infinite(_) => Kind::Number,
+            Value::Canonical(value) if value.number().is_some() => Kind::Number,
+            Value::Canonical(_) => Kind::Canonical,
             Value::Outcome(_) => Kind::Outcome,
             Value::Vertex(_) => Kind::Vertex,
             Value::List(_) => Kind::List,
@@ -128,7 +140,54 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(self, Value::Int(_) | Value::Exact(_))
+        matches!(*self.plain(), Value::Int(_) | Value::Exact(_))
+    }
+
+    /// With a value that is a number as just that number.
+    #[inline]
+    pub fn plain(&self) -> Cow<'_, Value> {
+        match self {
+            Value::Canonical(value) if let Some(number) = value.number() => {
+                Cow::Owned(Exact::from(number).into())
+            }
+            _ => Cow::Borrowed(self),
+        }
+    }
+
+    /// A value, or a number that is one.
+    pub fn canonical(&self) -> Result<Canonical> {
+        match self {
+            Value::Canonical(value) => Ok(value.clone()),
+            Value::Int(_) | Value::Exact(_) => {
+                Ok(crate::canonical::Simple::from(self.exact()?.dyadic()?).into())
+            }
+            Value::Position(_) => Err(self
+                .mismatch("a value")
+                .help("write `value(p)` for the value of a position")),
+            _ => Err(self.not_a_number("a value")),
+        }
+    }
+
+    /// A vertex may hide the name of a player, and then stands for them.
+    pub fn player(&self) -> Result<Player> {
+        let player = self
+            .name()
+            .and_then(Outcome::from_name)
+            .and_then(Outcome::player);
+        player.ok_or_else(|| {
+            self.mismatch("a player")
+                .help("write `L` for Left or `R` for Right; a name of yours would hide them")
+        })
+    }
+
+    /// `L` and `R` were free for vertices before they were outcomes, so they compare as those do.
+    fn name(&self) -> Option<&str> {
+        match self {
+            Value::Vertex(name) => Some(name),
+            Value::Outcome(Outcome::L) => Some("L"),
+            Value::Outcome(Outcome::R) => Some("R"),
+            _ => None,
+        }
     }
 
     pub fn is_collection(&self) -> bool {
@@ -151,6 +210,7 @@ impl Value {
         match self {
             Value::Int(number) => Ok(Exact::from(*number)),
             Value::Exact(number) => Ok((**number).clone()),
+            Value::Canonical(value) if let Some(number) = value.number() => Ok(number.into()),
             _ => Err(self.not_a_number("a number")),
         }
     }
@@ -210,6 +270,7 @@ impl Value {
     /// The same position or game in misère play.
     pub fn misere(&self) -> Result<Value> {
         match self {
+            Value::Canonical(value) => Err(Position::value_in_misere(value)),
             Value::Position(position) => Ok(Position::of(&position.parts, true).into()),
             Value::Game(game) => Ok(Game {
                 members: game.members.clone(),
@@ -229,8 +290,8 @@ impl Value {
             Value::Bool(_) => 1,
             Value::Int(_) | Value::Exact(_) => 2,
             Value::Infinite(_) => 3,
+            Value::Vertex(_) | Value::Outcome(Outcome::L | Outcome::R) => 5,
             Value::Outcome(_) => 4,
-            Value::Vertex(_) => 5,
             Value::List(_) => 6,
             Value::Set(_) => 7,
             Value::Family(..) => 8,
@@ -239,6 +300,8 @@ impl Value {
             Value::Function(_) => 11,
             Value::Board(_) => 12,
             Value::Graph(_) => 13,
+            Value::Canonical(_) if self.is_number() => 2,
+            Value::Canonical(_) => 14,
         }
     }
 }
@@ -254,8 +317,12 @@ impl Ord for Value {
             (Int(a), Exact(b)) => b.compare(&(*a).into()).reverse(),
             (Bool(a), Bool(b)) => a.cmp(b),
             (Infinite(a), Infinite(b)) => a.cmp(b),
+            (Canonical(_), _) | (_, Canonical(_)) if self.is_number() && other.is_number() => {
+                self.plain().cmp(&other.plain())
+            }
+            (Canonical(a), Canonical(b)) if !self.is_number() && !other.is_number() => a.cmp(b),
+            _ if let (Some(a), Some(b)) = (self.name(), other.name()) => a.cmp(b),
             (Outcome(a), Outcome(b)) => a.cmp(b),
-            (Vertex(a), Vertex(b)) => a.cmp(b),
             (List(a), List(b)) => a.cmp(b),
             (Set(a), Set(b)) => a.order(b),
             (Board(a), Board(b)) => a.cmp(b),
@@ -288,7 +355,9 @@ impl Hash for Value {
         match self {
             Value::Int(number) => number.hash(state),
             Value::Exact(number) => number.hash(state),
-            Value::Vertex(name) => name.hash(state),
+            Value::Canonical(_) if self.is_number() => self.plain().hash(state),
+            Value::Canonical(value) => value.hash(state),
+            Value::Vertex(_) | Value::Outcome(_) => self.name().hash(state),
             Value::List(items) => items.hash(state),
             // A range equals the listed set of its members.
             Value::Set(set) => match &**set {

@@ -22,16 +22,19 @@ struct Turn<'t> {
 
 impl<'a> Lowering<'a> {
     pub(super) fn clause(&mut self, from: &Piece, index: usize) -> Result<Vec<Move>> {
-        self.clause_in(from, index, &mut self.env_at(from))
+        self.clause_in(
+            from,
+            (index, &from.game.rules.clauses[index]),
+            &mut self.env_at(from),
+        )
     }
 
     pub(super) fn clause_in(
         &mut self,
         from: &Piece,
-        index: usize,
+        (index, clause): (usize, &Clause),
         env: &mut Env,
     ) -> Result<Vec<Move>> {
-        let clause = &from.game.rules.clauses[index];
         let mut turn = Turn {
             from,
             clause,

@@ -92,6 +92,7 @@ impl Lowering<'_> {
             | Primitive::Digits
             | Primitive::Remove
             | Primitive::Ask(_)
+            | Primitive::OfValues(_)
             | Primitive::Periodicity
             | Primitive::Random
             | Primitive::Subsets

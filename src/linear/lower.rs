@@ -401,10 +401,18 @@ impl<'a> Lowering<'a> {
             ));
         }
         Ok(match (left, right) {
-            (Sym::Outcome(a), Sym::Outcome(b)) => Cond::iff(a.clone(), b.clone()),
-            (Sym::Outcome(is_p), Sym::Known(Value::Outcome(outcome)))
-            | (Sym::Known(Value::Outcome(outcome)), Sym::Outcome(is_p)) => {
-                has_outcome(is_p.clone(), *outcome)
+            (Sym::Outcome(a), Sym::Outcome(b))
+                if let ([(Outcome::P, a), _], [(Outcome::P, b), _]) = (&a[..], &b[..]) =>
+            {
+                Cond::iff(a.clone(), b.clone())
+            }
+            (Sym::Outcome(a), Sym::Outcome(b)) => Cond::any(
+                a.iter()
+                    .map(|(outcome, cond)| Cond::all([cond.clone(), has_outcome(b, *outcome)])),
+            ),
+            (Sym::Outcome(outcomes), Sym::Known(Value::Outcome(outcome)))
+            | (Sym::Known(Value::Outcome(outcome)), Sym::Outcome(outcomes)) => {
+                has_outcome(outcomes, *outcome)
             }
             (Sym::Bool(_), _) | (_, Sym::Bool(_)) => Cond::iff(left.cond()?, right.cond()?),
             _ => left.real()?.minus(&right.real()?)?.is_zero(),
@@ -437,10 +445,11 @@ impl<'a> Lowering<'a> {
 }
 
 /// Only games that end are ever proved about, so there are no draws.
-pub(super) fn has_outcome(is_p: Cond, outcome: Outcome) -> Cond {
-    match outcome {
-        Outcome::P => is_p,
-        Outcome::N => !is_p,
-        Outcome::D => Cond::Const(false),
-    }
+pub(super) fn has_outcome(outcomes: &[(Outcome, Cond)], wanted: Outcome) -> Cond {
+    Cond::any(
+        outcomes
+            .iter()
+            .filter(|(outcome, _)| *outcome == wanted)
+            .map(|(_, cond)| cond.clone()),
+    )
 }

@@ -25,6 +25,7 @@ mod slots;
 mod statement;
 mod symbol;
 mod term;
+mod turns;
 
 use std::rc::Rc;
 
@@ -83,11 +84,13 @@ impl Form {
     pub fn new(game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Form> {
         let fields = Piece::generic(game, arity);
         let lowering = || Lowering::new(Evaluator::for_rules(budget), arity.narrow::<Var>());
-        let legal = linear(budget, || {
-            lowering().with_unrolling(|lowering| lowering.legality(&fields))
-        })?
-        .ok()
-        .filter(|_| !game.rules.has_objects() || game.rules.requires.is_empty());
+        let legality = |lowering: &mut Lowering| match &game.rules.stands_for {
+            Some(origin) => lowering.stand_in_legality(game, origin, arity),
+            None => lowering.legality(&fields),
+        };
+        let legal = linear(budget, || lowering().with_unrolling(legality))?
+            .ok()
+            .filter(|_| !game.rules.has_objects() || game.rules.requires.is_empty());
         let mut form = Form {
             game: game.clone(),
             arity,
@@ -101,8 +104,11 @@ impl Form {
                     return Err(symbol::not_linear());
                 }
                 let mut lowering = lowering();
-                lowering.with_unrolling(|lowering| lowering.legality(&fields))?;
-                lowering.with_unrolling(|lowering| lowering.clause(&fields, index))
+                lowering.with_unrolling(legality)?;
+                lowering.with_unrolling(|lowering| match &game.rules.stands_for {
+                    Some(origin) => lowering.stand_in_clause(game, origin, arity, index),
+                    None => lowering.clause(&fields, index),
+                })
             })?;
             match moves {
                 Ok(moves) => form.moves.extend(moves),

@@ -9,6 +9,7 @@ use crate::casts::ToIndex;
 use crate::error::{At, Result};
 use crate::ir::{Arguments, Expr, Game, Origin, Question, Value};
 use crate::operators::Arithmetic;
+use crate::theory::Outcome;
 
 const MOST_COPIES: i64 = 64;
 
@@ -80,7 +81,11 @@ impl Lowering<'_> {
                 number if number.is_number() && argument.is_circled_plus() => {
                     return Err(not_linear());
                 }
-                single if single.is_number() || single.as_position().is_some() => {
+                single
+                    if single.is_number()
+                        || single.as_position().is_some()
+                        || matches!(single, Sym::Known(Value::Outcome(_))) =>
+                {
                     values.push(single)
                 }
                 collection => values.extend(self.items(&collection).at(&argument.span)?),
@@ -155,7 +160,11 @@ impl Lowering<'_> {
         current: Option<&Expr>,
         env: &mut Env,
     ) -> Result<Sym> {
-        let values = self.piles(arguments, env)?;
+        let mut values = self.piles(arguments, env)?;
+        let mover = values
+            .last()
+            .and_then(|last| last.known().ok()?.player().ok());
+        values.truncate(values.len() - usize::from(mover.is_some()));
         let (pieces, misere) = match values.iter().any(|value| value.as_position().is_some()) {
             true if arguments.named.is_empty() => sum(&values)?,
             _ => {
@@ -170,6 +179,13 @@ impl Lowering<'_> {
         for piece in &pieces {
             let legal = self.legality(piece)?;
             self.hazard(!legal, true);
+        }
+        if mover.is_some()
+            || pieces
+                .iter()
+                .any(|piece| !piece.game.nature().is_ordinary())
+        {
+            return self.ask_with_sides(question, (&pieces, misere), mover);
         }
         // A fixed part of a sum is simply worked out, so its game needs no formula.
         let (mut open, mut fixed_value) = (Vec::new(), Term::default());
@@ -191,10 +207,11 @@ impl Lowering<'_> {
             Cond::zero(grundy.clone())
         };
         self.asked.push((open, misere));
+        let outcomes = vec![(Outcome::P, is_p.clone()), (Outcome::N, !is_p)];
         match question {
             Question::Grundy => Ok(grundy.into()),
-            Question::Is(outcome) => Ok(has_outcome(is_p, outcome).into()),
-            Question::Outcome => Ok(Sym::Outcome(is_p)),
+            Question::Is(outcome) => Ok(has_outcome(&outcomes, outcome).into()),
+            Question::Outcome => Ok(Sym::Outcome(outcomes)),
             _ => Err(not_linear()),
         }
     }

@@ -165,7 +165,11 @@ impl RowForm {
     /// Linear only if the list is all of a position, and the claim is about one nim-sum over its places.
     pub fn new(game: &Rc<Instance>, claim: usize, budget: &Budget) -> Result<RowForm> {
         let rules = &game.rules;
-        if rules.scalar_count() > 0 || rules.has_last() || rules.misere {
+        if rules.scalar_count() > 0
+            || rules.has_last()
+            || rules.misere
+            || !game.nature().is_ordinary()
+        {
             return Err(not_linear());
         }
         let list: Rc<str> = rules.fields[0].name.as_str().into();
@@ -182,7 +186,11 @@ impl RowForm {
         let (whole, mut moves) = (Piece::generic(game, 1), Vec::new());
         for clause in 0..rules.clauses.len() {
             let mut lowering = lowering(Evaluator::for_rules(budget));
-            moves.extend(lowering.clause_in(&whole, clause, &mut env())?);
+            moves.extend(lowering.clause_in(
+                &whole,
+                (clause, &rules.clauses[clause]),
+                &mut env(),
+            )?);
             if lowering.nim_sums.is_some_and(|sums| !sums.is_empty()) {
                 return Err(not_linear());
             }

@@ -27,8 +27,8 @@ pub enum Sym {
     Known(Value),
     Number(Real),
     Bool(Cond),
-    /// P where the condition holds, and N elsewhere.
-    Outcome(Cond),
+    /// Each that it may be, with where it is that one.
+    Outcome(Vec<(crate::theory::Outcome, Cond)>),
     List(Vec<Sym>),
     Row(Row),
     /// How many values of a variable meet a condition. It can only be compared with a small number.
@@ -201,6 +201,8 @@ impl Sym {
     pub fn real(&self) -> Result<Real> {
         match self {
             Sym::Number(number) => Ok(number.clone()),
+            // As a plain number it could be taken for a pile.
+            Sym::Known(Value::Canonical(_)) => Err(not_linear()),
             other => Ok((&other.known()?.exact()?).into()),
         }
     }

@@ -122,7 +122,11 @@ impl Builder<'_> {
             }
             None => return unsupported(),
         };
-        if misere && pieces.len() != 1 {
+        if misere && pieces.len() != 1
+            || pieces
+                .iter()
+                .any(|piece| !piece.game.nature().is_ordinary())
+        {
             return unsupported();
         }
         let (needs_value, mut sum) = (

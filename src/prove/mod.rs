@@ -2,6 +2,7 @@
 
 mod argue;
 mod check;
+mod classes;
 mod fact;
 mod guess;
 mod irrational;

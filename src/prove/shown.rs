@@ -15,7 +15,7 @@ const MOST_ARROWS: usize = 1 << 16;
 const SHOWN_PLACES: usize = 8;
 
 impl Column {
-    fn p_positions(&self, pile: &str) -> PPositions {
+    pub(super) fn p_positions(&self, pile: &str) -> PPositions {
         let outcomes = self.outcomes();
         let remainders = outcomes
             .pattern()
@@ -117,6 +117,11 @@ impl Fact {
             .as_ref()
             .map_or(0, |system| system.parameters.len())
         {
+            0 if self.subject.has_turn()
+                && matches!(self.description, Description::Periodic(_)) =>
+            {
+                self.subject.to_string().replace(", turn)", ")")
+            }
             0 => self.subject.to_string(),
             count => format!(
                 "{}[…]({})",
@@ -130,6 +135,10 @@ impl Fact {
             .map(|system| &system.region)
             .find(|region| **region != Cond::Const(true));
         let content = match (&self.wording, &self.description) {
+            (_, Description::Periodic(periodic)) if self.subject.has_turn() => {
+                let classes = periodic.classes(true);
+                Content::Outcomes(classes.shape, classes.piles_by_class(&names[0]))
+            }
             (_, Description::Periodic(periodic)) => Content::Period(
                 periodic.columns[0].shape,
                 periodic.columns[0].p_positions(&names[0]),

@@ -104,9 +104,22 @@ impl Subject {
     /// The game, if the subject is a single pile.
     pub fn one_pile(&self) -> Option<&Rc<Instance>> {
         match &self.parts[..] {
-            [(game, _)] if game.rules.is_one_pile() && game.rules.layout.is_numeric() => Some(game),
+            [(game, ..=2)] if game.rules.is_one_pile() && game.rules.layout.is_numeric() => {
+                Some(game)
+            }
             _ => None,
         }
+    }
+
+    /// Whether it is the stand-in for a partizan game, whose last number is the turn.
+    pub fn has_turn(&self) -> bool {
+        self.parts.iter().any(|(game, _)| game.rules.has_turn())
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        self.parts
+            .iter()
+            .any(|(game, _)| game.rules.stands_for.is_some())
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -22,6 +22,7 @@ pub fn check_bfile(
 
     let grid = match table {
    Table::Grid(grid) if grid.varying().len() == 1 => grid,
+        Table::Outcomes(_) => return Err(Diagnostic::error(Cause::Input, "a b-file lists Grundy values, and this game has none").with_help(format!("use {csv}, which holds any table"))),
    _ => return Err(Diagnostic::error(Cause::Input, "a b-file lists the values along one number, and this table has more").with_help(format!("vary one field, as in `table wythoff 3..3, 0..100` or `table fibonacci_nim 0..100`, or use {csv}"))),
  };
     let refuse = |fault: String| {
@@ -151,6 +152,7 @@ pub fn csv(table: &Table) -> String {
             }
             text
         }
+        Table::Outcomes(outcomes) => super::outcomes::csv(outcomes),
         Table::Reach(reach) => {
             let record = |node: &Node| {
                 vec![

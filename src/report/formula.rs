@@ -11,6 +11,7 @@ use crate::answer::{Formula, FormulaFinding, Proof};
 /// What is true of a position if the formula for P, or with `values` for g, is.
 fn line(report: &Formula, formula: &str, values: bool) -> String {
     match (&report.position, values) {
+        _ if let Some(about) = &report.about => format!("prove {about} iff {formula}"),
         (Some(position), false) => format!("prove {position} is P iff {formula}"),
         (Some(position), true) => format!("prove g({position}) == {formula}"),
         (None, false) if report.is_opening => format!("claim last == 0 implies (P iff {formula})"),
@@ -34,6 +35,9 @@ fn sentence(report: &Formula, formula: &str, values: bool) -> String {
         ""
     };
     match values {
+        _ if let Some(about) = &report.about => {
+            format!("{} just when {}", quoted(about), quoted(formula))
+        }
         true => format!("{lead}{position} has the value {}", quoted(formula)),
         false => format!("{lead}{position} is P just when {}", quoted(formula)),
     }
@@ -126,6 +130,9 @@ pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
             sheet.say(with_formulas(&format!(
                 "No short formula was found, but this is proved: {proved}."
             )));
+            if let Some(about) = &report.about {
+                sheet.say(format!("That settles {about}: `turn` is 0 if Left is to move and 1 if Right is, and P means that they lose."));
+            }
             sheet.remark(
                 report
                     .automata
@@ -165,7 +172,11 @@ pub fn blocks(report: &Formula, style: Style) -> Vec<Block> {
     sheet.proof(report.proof.as_ref());
     if let Some(first) = &report.first_p_positions {
         sheet.say(format!(
-            "The first P-positions: {}",
+            "The first {}: {}",
+            report
+                .about
+                .as_ref()
+                .map_or("P-positions".to_string(), |about| format!("with {about}")),
             if first.is_empty() {
                 "none was found".to_string()
             } else {

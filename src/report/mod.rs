@@ -13,6 +13,7 @@ mod latex;
 mod markdown;
 mod marks;
 mod math;
+mod outcomes;
 mod outline;
 mod paper;
 mod period;
@@ -105,6 +106,7 @@ fn blocks(body: &Body, style: Style) -> Vec<Block> {
         Body::Survey { input, period } => Block::line(survey::text(input, period)),
         Body::Table(table) => return table::blocks(table, style),
         Body::Explanation(explanation) => return explanation::blocks(explanation, style),
+        Body::ValueWorking(found) => return explanation::value_working(found),
         Body::Marks(found) => marks::block(found),
         Body::Figures { figures } => return figures.iter().cloned().map(Block::Figure).collect(),
         Body::NimSum(sum) => return explanation::nim_sum(&sum.numbers),

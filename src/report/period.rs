@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{diagnostic, proof};
-use crate::answer::{Pattern, Period, PeriodFinding, Proof};
+use crate::answer::{Outcome, Pattern, Period, PeriodFinding, Proof};
 use crate::casts::ToIndex;
 use crate::report::Style;
 use crate::report::math::quoted;
@@ -26,8 +26,61 @@ pub fn values(values: &[Option<u32>]) -> String {
     }
 }
 
+/// The first `most`. An illegal pile is a dot.
+pub fn letters(outcomes: &[Option<Outcome>], most: usize) -> String {
+    let letters = outcomes
+        .iter()
+        .take(most)
+        .map(|outcome| outcome.map_or("·".to_string(), |outcome| outcome.to_string()));
+    letters
+        .chain((outcomes.len() > most).then(|| "… (`table` shows more)".to_string()))
+        .join(" ")
+}
+
+fn outcomes(found: &Period, pattern: &Pattern, proof: &Proof, style: Style) -> Vec<Line> {
+    let (
+        Periodicity {
+            period, preperiod, ..
+        },
+        n,
+    ) = (pattern.periodicity, &pattern.p_positions.pile);
+    let (before, repeating) = found.outcomes.split_at(preperiod.to_index());
+    let mut lines = vec![Line::whole(
+        0,
+        format!(
+            "{}: the outcomes have period {period}, preperiod {preperiod}, proved.",
+            found.game
+        ),
+    )];
+    lines.extend((preperiod > 0).then(|| {
+        Line::prose(
+            1,
+            format!("First outcomes: {}", letters(before, MOST_VALUES)),
+        )
+    }));
+    lines.push(Line::prose(
+        1,
+        format!(
+            "From {n} = {preperiod}: {}",
+            letters(repeating, MOST_VALUES)
+        ),
+    ));
+    lines.extend(
+        found
+            .classes
+            .iter()
+            .map(|(class, piles)| Line::prose(1, format!("{class}-positions: {piles}."))),
+    );
+    lines.push(Line::prose(1, "Proof:"));
+    lines.extend(proof::lines(proof, 2, style.is_verbose));
+    lines
+}
+
 pub fn lines(found: &Period, style: Style) -> Vec<Line> {
     match &found.finding {
+        PeriodFinding::Proved { pattern, proof } if !found.outcomes.is_empty() => {
+            outcomes(found, pattern, proof, style)
+        }
         PeriodFinding::Proved { pattern, proof } => proved(&found.game, pattern, proof, style),
         PeriodFinding::Open { guess, why, .. } => {
             let mut lines = vec![Line::whole(0, format!("Not decided: {}.", why.message))];

@@ -14,11 +14,27 @@ pub fn text(event: &Event) -> String {
             position,
             misere,
             rules,
+            has_endings,
             ..
         } => format!(
-            "{position}: whoever cannot move {}. Type a move, or `moves`, `hint`, `undo`, `quit` or `help`.\n{}",
+            "{position}: {}whoever cannot move {}. Type a move, or `moves`, `hint`, `undo`, `quit` or `help`.\n{}",
+            if *has_endings {
+                "unless an ending below decides, "
+            } else {
+                ""
+            },
             if *misere { "wins" } else { "loses" },
             stated(rules)
+        ),
+        Event::Sides {} => "Which side do you take? Type `left` or `right`.".to_string(),
+        Event::Turn {
+            drawing,
+            by,
+            player: Some(player),
+            ..
+        } => format!(
+            "{drawing}\n{} to move, as {player}.",
+            name(by.unwrap_or(Side::Player))
         ),
         Event::Turn {
             drawing,
@@ -26,7 +42,15 @@ pub fn text(event: &Event) -> String {
             ..
         } => format!("{drawing}\n{} to move.", name(*side)),
         Event::Turn { drawing, .. } => drawing.to_string(),
-        Event::Move { by, played } => format!("{}: {played}", name(*by)),
+        Event::Move { by, played } => format!(
+            "{}{}: {played}",
+            name(*by),
+            played
+                .player
+                .iter()
+                .map(|player| format!(" ({player})"))
+                .format("")
+        ),
         Event::Moves { moves, has_more } => {
             let lines = moves.iter().map(|NumberedMove { number, played }| {
                 (format!("#{number}  {}", played.words), played.to.clone())
@@ -41,14 +65,20 @@ pub fn text(event: &Event) -> String {
             let lead = match outcome {
                 Outcome::N => "You can win",
                 Outcome::P => "Every move loses against best play. You might try",
-                Outcome::D => "Nobody can force a win. This keeps the draw",
+                _ => "Nobody can force a win. This keeps the draw",
             };
             format!("{lead}: {played}")
         }
         Event::Refused { reason: text } | Event::Help { help: text } => text.clone(),
+        Event::End {
+            winner: None,
+            ending: Some(ending),
+            ..
+        } => format!("The game is over, by `{ending}`. It is a draw."),
         Event::End { winner: None, .. } => "The match was left unfinished.".to_string(),
         Event::End {
             winner: Some(winner),
+            ending,
             misere,
             review,
         } => {
@@ -63,8 +93,13 @@ pub fn text(event: &Event) -> String {
                 Side::Solver => "The solver has".to_string(),
                 side => format!("{} has", name(side)),
             };
+            let reason = ending
+                .as_ref()
+                .map_or(format!("{stuck} no move"), |ending| {
+                    format!("The game is over, by `{ending}`")
+                });
             format!(
-                "{stuck} no move. {verdict}{}",
+                "{reason}. {verdict}{}",
                 review.iter().map(|review| format!("\n{review}")).format("")
             )
         }

@@ -22,6 +22,7 @@ pub fn blocks(table: &Table, style: Style) -> Vec<Block> {
             blocks.extend(order_note(reach).map(|note| Block::Text(note.to_string())));
             return blocks;
         }
+        Table::Outcomes(outcomes) => return super::outcomes::blocks(outcomes, style),
         Table::Grid(grid) => grid,
     };
     let mut blocks = Vec::from_iter((grid.start == 0).then(|| Block::Text(title(grid))));
@@ -101,6 +102,23 @@ fn position(grid: &Grid, place: u64) -> String {
 /// Of more than two fields, no values are shown.
 pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
     let cells = grid.places().map(|place| cell(grid, place)).collect_vec();
+    laid_out(
+        grid,
+        "g",
+        &cells,
+        || grid.places().map(|place| position(grid, place)).collect(),
+        style,
+    )
+}
+
+/// `name` says what the cells hold, and `positions` gives the position of each.
+pub fn laid_out(
+    grid: &Grid,
+    name: &str,
+    cells: &[String],
+    positions: impl FnOnce() -> Vec<String>,
+    style: Style,
+) -> Vec<Block> {
     let widest = cells
         .iter()
         .map(|text| text.chars().count())
@@ -122,8 +140,8 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
         ([axis], _) => strips(
             axis,
             grid.start,
-            cells,
-            fitting(axis.name.chars().count(), digits(axis)),
+            (name, cells),
+            fitting(axis.name.chars().count().max(name.len()), digits(axis)),
         ),
         ([rows, columns], _) => {
             let label = rows.name.chars().count() + columns.name.chars().count() + 3;
@@ -138,12 +156,7 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
         _ => Vec::new(),
     };
     let positions = match style.format {
-        Format::Html => laid_out(
-            &grid
-                .places()
-                .map(|place| position(grid, place))
-                .collect_vec(),
-        ),
+        Format::Html => laid_out(&positions()),
         _ => Vec::new(),
     };
     let table = |(rows, positions)| {
@@ -156,7 +169,7 @@ pub fn values(grid: &Grid, style: Style) -> Vec<Block> {
             ..Cells::default()
         })
     };
-    laid_out(&cells)
+    laid_out(cells)
         .into_iter()
         .zip(positions.into_iter().chain(std::iter::repeat(Vec::new())))
         .map(table)
@@ -181,7 +194,7 @@ fn by_period(axis: &Axis, start: u64, cells: &[String], period: usize) -> Rows {
         .collect()
 }
 
-fn strips(axis: &Axis, start: u64, cells: &[String], fitting: usize) -> Vec<Rows> {
+fn strips(axis: &Axis, start: u64, (name, cells): (&str, &[String]), fitting: usize) -> Vec<Rows> {
     let length = match fitting {
         _ if fitting >= cells.len() => fitting,
         10.. => fitting / 10 * 10,
@@ -189,7 +202,7 @@ fn strips(axis: &Axis, start: u64, cells: &[String], fitting: usize) -> Vec<Rows
     };
     let strip = |(cells, first): (&[String], u64)| {
         let numbers = (first..first + cells.len() as u64).map(|place| axis.at(place));
-        vec![row(&axis.name, numbers), row("g", cells)]
+        vec![row(&axis.name, numbers), row(name, cells)]
     };
     cells
         .chunks(length)
@@ -244,27 +257,34 @@ pub fn order_note(reach: &Reach) -> Option<&'static str> {
 
 /// A label that needs no brackets beside others.
 pub fn bracketed(label: &str) -> String {
-    if label.contains(',') && !label.ends_with(')') {
+    let is_form = label.ends_with('}') && label.contains(" | ");
+    if label.contains(',') && !label.ends_with(')') && !is_form {
         format!("({label})")
     } else {
         label.to_string()
     }
 }
 
+/// The first few labels, or else `none`.
+pub fn options<'l>(labels: impl ExactSizeIterator<Item = &'l str>, none: &str) -> String {
+    let count = labels.len();
+    let more = (count > MOST_OPTIONS).then(|| format!("… ({count} in all)"));
+    labels
+        .take(MOST_OPTIONS)
+        .map(bracketed)
+        .chain(more)
+        .chain((count == 0).then(|| none.to_string()))
+        .join(", ")
+}
+
 fn positions(reach: &Reach) -> Cells {
     let rows = reach.nodes.iter().map(|node| {
-        let options = node
-            .options
-            .iter()
-            .take(MOST_OPTIONS)
-            .map(|&option| bracketed(&reach.nodes[option].label));
-        let more = (node.options.len() > MOST_OPTIONS)
-            .then(|| format!("… ({} in all)", node.options.len()));
-        let moves = if node.options.is_empty() {
-            "terminal".to_string()
-        } else {
-            options.chain(more).join(", ")
-        };
+        let moves = options(
+            node.options
+                .iter()
+                .map(|&option| reach.nodes[option].label.as_str()),
+            "terminal",
+        );
         let outcome = match node.value.outcome() {
             Outcome::N => String::new(),
             marked => marked.to_string(),

@@ -4,6 +4,7 @@ mod derived;
 #[cfg(fuzzing)]
 mod fuzzing;
 mod marks;
+mod partizan;
 mod search;
 mod shape;
 mod space;
@@ -59,6 +60,7 @@ pub struct Solver {
     profiles: FxHashMap<(u64, usize), Rc<Profile>>,
     parts: PartGraph,
     loopy: Loopy,
+    pub partizan: partizan::Partizan,
     pub store: Option<Rc<dyn tables::stored::Store>>,
 }
 
@@ -76,7 +78,10 @@ impl Solver {
     }
 
     pub fn form(&mut self, game: &Rc<Instance>, arity: usize, budget: &Budget) -> Result<Rc<Form>> {
-        Ok(self.profile(game, arity, budget)?.shapes.form.clone())
+        match game.rules.stands_for {
+            Some(_) => Form::new(game, arity, budget).map(Rc::new),
+            None => Ok(self.profile(game, arity, budget)?.shapes.form.clone()),
+        }
     }
 
     fn space(
@@ -246,7 +251,7 @@ impl Solver {
     /// With `is_last_known` they are `option` itself; without, any `last` will do.
     pub fn options_like(
         &mut self,
-        part: &Part,
+        (part, mover): (&Part, Option<crate::theory::Player>),
         option: &Part,
         is_last_known: bool,
         budget: &Budget,
@@ -260,8 +265,7 @@ impl Solver {
             self.profile(&part.game, part.fields.len(), budget)?,
             Vec::new(),
         );
-        let _ = profile.shapes.all.each_run(&part.fields, budget, &mut |run| {
-   if matches!(run.parts, [(game, arity)] if game.id == option.game.id && *arity == option.fields.len()) {
+        let _ = profile.shapes.all.open_to(mover).each_run(&part.fields, budget, &mut |run| { if matches!(run.parts, [(game, arity)] if game.id == option.game.id && *arity == option.fields.len()) {
       for numbers in run.starting_with(known) {
          let like = Part::new(&option.game, &numbers);
          if !found.contains(&like) { found.push(like); }
@@ -310,6 +314,7 @@ impl Solver {
             .iter()
             .flat_map(Space::methods)
             .chain(self.parts.shortcuts.methods())
+            .chain(self.partizan.method())
     }
 
     /// Adds what a table holds of up to `most` positions: this one, and those with a larger last number.

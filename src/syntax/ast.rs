@@ -1,7 +1,10 @@
 //! The syntax tree.
 
-use crate::operators::{Arithmetic, Connective, Direction, FieldKind, Property, Relation, Sizes};
+use crate::operators::{
+    Arithmetic, Connective, Direction, Ending, FieldKind, Property, Relation, Sizes,
+};
 use crate::source::Span;
+use crate::theory::Player;
 
 #[derive(Clone, Debug)]
 pub struct Name {
@@ -38,8 +41,7 @@ pub enum StatementKind {
     Plot(Vec<Expr>),
     /// With whether to leave nothing out.
     Explain(Option<Expr>, bool),
-    /// With whether the solver moves first.
-    Play(Option<Expr>, bool),
+    Play(Option<Expr>, Seating),
     Solve(Expr),
     /// A numbered question: a value, a formula, a period or a proof.
     Ask(Box<Statement>),
@@ -47,6 +49,14 @@ pub enum StatementKind {
     Games,
     Help(Option<Name>),
     Value(Expr),
+}
+
+/// How a match is to begin.
+#[derive(Clone, Copy, Debug)]
+pub struct Seating {
+    pub solver_starts: bool,
+    /// The person's, if they have said.
+    pub side: Option<Player>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,6 +113,13 @@ pub enum ClauseKind {
     Let(Definition),
     Require(Expr),
     End(Expr),
+    Ending(Ending, Expr),
+    /// What one player alone may do.
+    Owned {
+        player: Player,
+        clauses: Vec<Clause>,
+        has_braces: bool,
+    },
     Start(Vec<Item>),
     Misere,
     Claim(Expr),
@@ -185,8 +202,16 @@ pub enum ExprKind {
     Code,
     /// Its text is its span.
     Board,
-    /// Each trail is vertices, with an edge from one to the next.
-    Graph(Vec<Vec<i64>>),
+    /// Each trail is vertices, each with the owner of the edge that leads to it from the one before.
+    Graph(Vec<Vec<(Option<Player>, i64)>>),
+    /// `{a, b | c}`.
+    Form([Vec<Expr>; 2]),
+    /// `*`, or `*2`.
+    Star(Option<Box<Expr>>),
+    /// An arrow, as the count of its ups.
+    Ups(i64),
+    /// `±x`.
+    Switch(Box<Expr>),
     Name,
     /// `inf{…}`.
     Infinite(Box<Expr>),
@@ -219,6 +244,19 @@ impl StatementKind {
     }
 }
 
+impl Clause {
+    /// The first move in it that is open to both players.
+    pub fn shared_move(&self) -> Option<&Clause> {
+        match &self.kind {
+            ClauseKind::Move { .. } => Some(self),
+            ClauseKind::Branch {
+                then, otherwise, ..
+            } => then.iter().chain(otherwise).find_map(Clause::shared_move),
+            _ => None,
+        }
+    }
+}
+
 impl Expr {
     pub fn as_name(&self) -> Option<&str> {
         matches!(self.kind, ExprKind::Name).then(|| self.span.text())
@@ -246,7 +284,9 @@ impl ExprKind {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match self {
-            Number(_) | Code | Board | Graph(_) | Name => vec![],
+            Number(_) | Code | Board | Graph(_) | Name | Ups(_) | Star(None) => vec![],
+            Form(sides) => sides.iter().flatten().collect(),
+            Star(Some(a)) | Switch(a) => vec![a],
             Infinite(a) | Group(a) | Negate(a) | Not(a) | Is(a, _) | Field(a, _) => vec![a],
             Arithmetic(_, a, b) | Logic(_, a, b) | Except(a, b) | Find(_, a, b) => vec![a, b],
             If(a, b, c) => vec![a, b, c],

@@ -84,7 +84,12 @@ impl Builder {
             (_, Some(comma)) => Err(Error::input("a comma could separate edges, or the ends of several")
                 .at(&self.span(&comma))
                 .help("write each trail on its own: `graph { 1 -- 2 -- 3; 1 -- 4 }`")),
-            _ => children(&trail, Rule::end_name).map(vertex).collect(),
+            _ => {
+                    let joints = trail.clone().into_inner().filter(|piece| piece.as_rule() != Rule::end_name);
+                    let owners = joints.map(|joint| (joint.as_rule() == Rule::owned_joint).then(|| super::players::player(&joint)));
+                    let ends = std::iter::once(None).chain(owners).zip(children(&trail, Rule::end_name));
+                    ends.map(|(owner, end)| Ok((owner, vertex(end)?))).collect()
+                }
         }
         };
         children(pair, Rule::trail)

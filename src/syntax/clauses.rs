@@ -25,6 +25,8 @@ impl Builder {
             Rule::definition => ClauseKind::Let(self.definition(&pair)?),
             Rule::require => ClauseKind::Require(self.inner_expr(&pair)?),
             Rule::end => ClauseKind::End(self.inner_expr(&pair)?),
+            Rule::ending => self.ending(&pair)?,
+            Rule::owned => self.nested(&span, |builder| builder.owned(&pair))?,
             Rule::claim => ClauseKind::Claim(self.inner_expr(&pair)?),
             Rule::misere => ClauseKind::Misere,
             Rule::forbid => self
@@ -46,10 +48,11 @@ impl Builder {
                         .at(&word)
                         .label("the player to move, or the one who just moved?")
                         .help(format!(
-                            "`end if {condition}` makes whoever arrives there win\nwith `misere` \
-                             as well, whoever arrives there loses\n`require` forbids a position \
-                             altogether"
-                        )),
+                            "`mover wins if {condition}` or `mover loses if {condition}` speaks of the player whose turn it then is\n\
+                             `left wins if`, `right wins if` and `draw if` hold whoever's turn it is\n\
+                             `end if {condition}` makes whoever arrives there win, and keeps Grundy values\n\
+                             `require` forbids a position altogether"
+)),
                 );
             }
         };

@@ -13,6 +13,8 @@ use crate::operators::{Arithmetic, Connective, Property, Relation};
 use crate::source::Span;
 use crate::theory::Outcome;
 
+use super::players;
+
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);
     PrattParser::new()
@@ -22,7 +24,8 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(left(Rule::kw_and))
         .op(Op::prefix(Rule::kw_not))
         .op(left(Rule::kw_xor) | left(Rule::circled_plus))
-        .op(left(Rule::plus) | left(Rule::minus))
+        .op(left(Rule::plus) | left(Rule::minus) | left(Rule::plus_or_minus))
+        .op(Op::prefix(Rule::switch))
         .op(left(Rule::times)
             | left(Rule::divide)
             | left(Rule::floor_divide)
@@ -87,6 +90,11 @@ impl Builder {
             Rule::board => ExprKind::Board,
             Rule::drawn_graph => self.drawn_graph(&pair)?,
             Rule::name => ExprKind::Name,
+            Rule::star => self.star(&pair)?,
+            Rule::ups => players::ups(pair.as_str()),
+            Rule::curly if let Some(right) = optional(&pair, Rule::right_side) => {
+                self.form(&pair, &right)?
+            }
             Rule::infinite => ExprKind::Infinite(Box::new(self.expr(child(&pair, Rule::curly))?)),
             Rule::conditional => {
                 let parts = self.exprs(&pair, Rule::expr)?.try_into();
@@ -117,16 +125,20 @@ impl Builder {
                 let span = builder.span(&operator).to(&operand.span);
                 match operator.as_rule() {
                     Rule::kw_not => builder.node(ExprKind::Not(operand), span),
+                    Rule::switch => builder.node(ExprKind::Switch(operand), span),
                     _ => builder.node(ExprKind::Negate(operand), span),
                 }
             })
             .map_postfix(|operand, operator| builder.borrow_mut().postfix(operand?, &operator))
             .map_infix(|left, operator, right| {
-                let (left, right) = (left?, right?);
+                let (builder, left, mut right) = (builder.borrow(), left?, right?);
                 let span = left.span.to(&right.span);
-                builder
-                    .borrow()
-                    .node(infix(operator.as_rule(), left, right), span)
+                if operator.as_rule() == Rule::plus_or_minus {
+                    let own = builder.span(&operator).to(&right.span);
+                    right = builder.node(ExprKind::Switch(Box::new(right)), own)?;
+                }
+                let joined = builder.node(infix(operator.as_rule(), left, right), span)?;
+                players::check_product(&joined, false).map(|()| joined)
             })
             .parse(parts)
     }
@@ -144,7 +156,7 @@ impl Builder {
         self.node(kind, span)
     }
 
-    fn items(&mut self, pair: &Pair, bracket: Bracket) -> Result<Vec<Item>> {
+    pub(super) fn items(&mut self, pair: &Pair, bracket: Bracket) -> Result<Vec<Item>> {
         let mut items = Vec::new();
         let mut comprehension = None;
         for item in children(pair, Rule::item) {
@@ -225,7 +237,7 @@ impl Builder {
     }
 }
 
-fn unlabelled(items: Vec<Item>) -> Result<Vec<Expr>> {
+pub(super) fn unlabelled(items: Vec<Item>) -> Result<Vec<Expr>> {
     let value = |item: Item| match item.label {
         None => Ok(item.value),
         Some(label) => Err(Error::input("only the arguments of a call can be named")
@@ -309,12 +321,14 @@ fn property(span: &Span) -> Result<Property> {
             let names = PROPERTIES
                 .iter()
                 .map(|(name, _)| *name)
-                .chain(["P", "N", "D"]);
+                .chain(["P", "N", "D", "L", "R"]);
             let help = match closest(word, names) {
                 Some(name) => format!("did you mean `is {name}`?"),
-                None => "`is` takes odd, even, prime, square, infinite, irrational, P, N or D; \
+                None => {
+                    "`is` takes odd, even, prime, square, infinite, irrational, P, N, D, L or R; \
                          compare values with `==`"
-                    .to_string(),
+                        .to_string()
+                }
             };
             Error::input(format!("`is` cannot test for `{word}`"))
                 .at(span)
@@ -343,7 +357,7 @@ fn infix(rule: Rule, left: Expr, right: Expr) -> ExprKind {
         Rule::kw_or => return ExprKind::Logic(Connective::Or, left, right),
         Rule::kw_implies => return ExprKind::Logic(Connective::Implies, left, right),
         Rule::kw_iff => return ExprKind::Logic(Connective::Iff, left, right),
-        Rule::plus => Arithmetic::Add,
+        Rule::plus | Rule::plus_or_minus => Arithmetic::Add,
         Rule::minus => Arithmetic::Subtract,
         Rule::times => Arithmetic::Multiply,
         Rule::divide => Arithmetic::Divide,

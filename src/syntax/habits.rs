@@ -18,6 +18,29 @@ const MISERE: &str = "whoever cannot move loses; for the opposite, add the line 
 /// start, and `$` its end. The first that matches counts.
 const PHRASES: &[(&[&str], &str)] = &[
     (&["/ *"], "start a comment with `#`"),
+    (
+        &[
+            "^ left take",
+            "^ right take",
+            "^ left takes",
+            "^ right takes",
+            "^ left move",
+            "^ right move",
+            "^ left moves",
+            "^ right moves",
+            "^ left change",
+            "^ right change",
+            "^ left split",
+            "^ right split",
+            "^ left may",
+            "^ right may",
+            "^ left can",
+            "^ right can",
+            "^ l :",
+            "^ r :",
+        ],
+        "a player's move follows a colon: `left: take 1, 3` or `right: move to n - 2`",
+    ),
     (&["^ for", "^ while"], EACH_VALUE),
     (&["^ print", "^ printf", "^ console", "^ echo"], PRINTING),
     (
@@ -146,7 +169,7 @@ const NAMES: &[(&[&str], &str)] = &[
         "a range is written `1..3`, with both ends included",
     ),
     (&["return"], TARGETS),
-    (&["winner", "wins", "solve"], WINNER),
+    (&["wins", "solve"], WINNER),
     (
         &["half"],
         "half the pile is `n // 2`, and at most half is `take 1..n/2`",
@@ -158,7 +181,11 @@ const NAMES: &[(&[&str], &str)] = &[
         "write the number in digits, such as `2`",
     ),
     (
-        &["left", "right", "up", "down"],
+        &["left", "right"],
+        "as a player, write `L` or `R`; as a direction, say how the fields change: `take any from x or y`, or `move to (x - 1, y)`",
+    ),
+    (
+        &["up", "down"],
         "say how the fields change: `take any from x or y`, or `move to (x - 1, y)`",
     ),
     (

@@ -18,7 +18,9 @@ pub const KEYWORDS: [&str; 25] = [
 ];
 
 /// These start one only where they cannot be a name of the user's.
-pub const LATER_KEYWORDS: [&str; 6] = ["ask", "figure", "change", "forbid", "coins", "picture"];
+pub const LATER_KEYWORDS: [&str; 10] = [
+    "ask", "figure", "change", "forbid", "coins", "picture", "left", "right", "mover", "draw",
+];
 
 pub const INNER_WORDS: [&str; 14] = [
     "from", "onto", "then", "else", "for", "step", "except", "into", "equal", "unequal", "and",
@@ -205,6 +207,18 @@ impl Stop<'_> {
             || rest.starts_with(['…', '.']) && statement.ends_with(',')
         {
             trailing_ellipsis()
+        } else if self.is_textbook_star() {
+            Error::input("a `*` after a value multiplies it, and nothing follows to multiply by")
+                .help(super::players::TEXTBOOK_STAR)
+        } else if rest.starts_with('|')
+            && prepare::open_bracket(&self.code[..self.offset]).is_some_and(|open| {
+                self.code[open..self.offset].starts_with('{')
+                    && self.code[open..self.offset].contains('|')
+                    && !self.code[open..self.offset].contains('"')
+            })
+        {
+            Error::input("a value has one `|` in each pair of braces")
+                .help("give each inner value its own braces: `{2 | {1 | 0}}` for {2 || 1 | 0}")
         } else if self.previous_word() == "take" && !rest.starts_with(is_letter) {
             Error::input("`take` needs an amount")
                 .help("say how many, as in `take 1, 2`, `take 1..3` or `take any`")
@@ -227,7 +241,7 @@ impl Stop<'_> {
         } else if self.is_at_start() && self.is_in_block() && self.expects(Rule::moves) {
             match self.is_statement(self.statement()) {
    true => Error::input("a game can hold only clauses").help("close the game with `}` before asking questions"),
-   false => Error::input(format!("`{}` does not start a clause", token.text())).help("clauses start with take, split, move to, change, if, let, require, forbid, end if, start, misere, coins, picture or claim"),
+   false => Error::input(format!("`{}` does not start a clause", token.text())).help("clauses start with take, split, move to, change, left:, right:, if, let, require, forbid, end if, mover wins if, draw if, start, misere, coins, picture or claim"),
  }
         } else {
             return None;
@@ -262,6 +276,14 @@ impl Stop<'_> {
             _ => self.usage(),
         };
         error.at(&token).help(help)
+    }
+
+    /// Whether it has stopped at what follows `2*` or `↑*`.
+    fn is_textbook_star(&self) -> bool {
+        let before = self.code[..self.offset].trim_end().strip_suffix('*');
+        before.is_some_and(|before| {
+            before.ends_with(|c: char| c.is_ascii_digit() || "↑↓⇑⇓}".contains(c))
+        }) && !self.rest().starts_with(is_letter)
     }
 
     fn is_at_start(&self) -> bool {
@@ -379,7 +401,7 @@ fn phrase(rule: &Rule) -> Option<(u8, &'static str)> {
         Rule::string => (1, "a file name in double quotes"),
         Rule::words => (1, "words in double quotes"),
         Rule::joint => (1, "`--`"),
-        Rule::property => (1, "odd, even, prime, square, infinite, P, N or D"),
+        Rule::property => (1, "odd, even, prime, square, infinite, P, N, D, L or R"),
         Rule::expr
         | Rule::term
         | Rule::item
@@ -420,6 +442,15 @@ fn examples(keyword: &str) -> Option<&'static str> {
         "coins" => "examples: `coins from 1`, `coins from 0`",
         "let" => "examples: `let size = 12`, `let twice(k) = 2 * k`",
         "if" => "a rule is `if c { take 1 } else { take 2 }`; a value is `if c then a else b`",
+        "left" | "right" => {
+            "examples: `left: take 1, 3`, `right { take 2; take 5 if n > 9 }`, `left wins if n == 0`"
+        }
+        "mover" | "draw" => {
+            "examples: `mover wins if n == 0`, `mover loses if n == 13`, `draw if n == 0`"
+        }
+        "play" => {
+            "examples: `play nim(3, 4)`, `play nim(3, 4) second`, `play cutcake(4, 7) as right`"
+        }
         "end" => "example: `end if n >= 100`",
         "import" => "example: `import \"rules.game\"`",
         "check" => "examples: `check g(6) == 3`, `check nim(1, 2, 3) is P`",

@@ -8,6 +8,7 @@ mod expressions;
 mod habits;
 
 mod mistakes;
+mod players;
 mod prepare;
 mod request;
 mod salvage;

@@ -30,7 +30,7 @@ pub enum Request {
         /// Whether to leave nothing out.
         is_full: bool,
     },
-    /// Takes a position.
+    /// Takes a position, and perhaps `as left` or `as right`.
     Play {
         /// Whether the player goes second.
         solver_starts: bool,
@@ -48,7 +48,7 @@ impl Request {
             Request::Table => ("table", Rule::asked_operands),
             Request::Plot => ("plot", Rule::asked_operands),
             Request::Explain { .. } => ("explain", Rule::asked_subject),
-            Request::Play { .. } => ("play", Rule::asked_subject),
+            Request::Play { .. } => ("play", Rule::asked_match),
         }
     }
 }
@@ -65,6 +65,10 @@ impl Builder {
             .map(|pair| self.subject(pair))
             .transpose()?
             .flatten();
+        let side = operands
+            .iter()
+            .find(|pair| pair.as_rule() == Rule::player)
+            .map(super::players::player);
         let mut exprs: Vec<_> = operands
             .into_iter()
             .filter(|pair| pair.as_rule() == Rule::expr)
@@ -78,7 +82,13 @@ impl Builder {
             Request::Table => StatementKind::Table(exprs),
             Request::Plot => StatementKind::Plot(exprs),
             Request::Explain { is_full } => StatementKind::Explain(subject, is_full),
-            Request::Play { solver_starts } => StatementKind::Play(subject, solver_starts),
+            Request::Play { solver_starts } => StatementKind::Play(
+                subject,
+                super::ast::Seating {
+                    solver_starts,
+                    side,
+                },
+            ),
         };
         Ok(Statement {
             kind,

@@ -96,10 +96,7 @@ impl Builder {
                 self.subject(&pair)?,
                 optional(&pair, Rule::kw_all).is_some(),
             ),
-            Rule::play => StatementKind::Play(
-                self.subject(&pair)?,
-                optional(&pair, Rule::kw_second).is_some(),
-            ),
+            Rule::play => StatementKind::Play(self.subject(&pair)?, super::players::seating(&pair)),
 
             Rule::solve => {
                 StatementKind::Solve(self.subject(&pair)?.expect("the grammar requires a value"))

@@ -220,7 +220,9 @@ pub enum Command {
         ranges: Vec<String>,
     },
     /// Play a position against the solver
-    #[command(after_help = "Examples:\n  grundy play nim 3 4 5\n  grundy play fifteen --second")]
+    #[command(
+        after_help = "Examples:\n  grundy play nim 3 4 5\n  grundy play fifteen --second\n  grundy play cutcake 4 7 --as right"
+    )]
     Play {
         /// A name, a code, rules in quotes, or a file
         game: String,
@@ -230,6 +232,9 @@ pub enum Command {
         /// Let the solver move first
         #[arg(long, visible_alias = "solver-first")]
         second: bool,
+        /// In a partizan game, the side to take; left out, it is asked for
+        #[arg(long = "as", value_name = "SIDE", value_parser = ["left", "right"], ignore_case = true)]
+        side: Option<String>,
         /// Let the solver err in this many of 100 moves
         #[arg(long, value_name = "PERCENT", default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=100))]
         errs: u8,

@@ -11,9 +11,9 @@ use crate::complaints::{closest, complaint};
 
 type Listener<'l> = &'l mut dyn FnMut(Answer) -> ControlFlow<()>;
 
-const RULE_STARTS: [&str; 13] = [
-    "coins", "take", "split", "move", "first", "if", "require", "end", "start", "misere", "let",
-    "game", "graph",
+const RULE_STARTS: [&str; 19] = [
+    "left", "left:", "right", "right:", "mover", "draw", "coins", "take", "split", "move", "first",
+    "if", "require", "end", "start", "misere", "let", "game", "graph",
 ];
 
 /// Whether the shell has cut rules apart, because they were not in quotes.
@@ -41,9 +41,8 @@ pub fn resolve(
     {
         return game_in_file(session, path, Some(name), listener);
     }
-    if !rest.is_empty()
-        && RULE_STARTS.contains(&first_word.trim_end_matches(';').to_lowercase().as_str())
-    {
+    let first_word = first_word.split([';', ':', '{']).next().unwrap_or_default();
+    if !rest.is_empty() && RULE_STARTS.contains(&first_word.to_lowercase().as_str()) {
         succeeded(session.define(crate::COMMAND_LINE, argument, listener))?;
         return Ok(session
             .current_game()

@@ -176,6 +176,7 @@ impl Program {
                 game,
                 numbers,
                 second,
+                side,
                 ..
             } => self.about_position(
                 &game,
@@ -183,7 +184,13 @@ impl Program {
                 Some(Request::Play {
                     solver_starts: second,
                 }),
-                game_argument::subject,
+                |game, numbers| {
+                    game_argument::subject(game, numbers)
+                        + &side
+                            .iter()
+                            .map(|side| format!(" as {side}"))
+                            .collect::<String>()
+                },
             ),
             Command::Completions { shell } => {
                 self.printer.line(arguments::completions(shell).trim_end());

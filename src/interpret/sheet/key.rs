@@ -17,6 +17,8 @@ pub enum Key {
     /// With whether the order of its items means nothing.
     Value(Value, bool),
     Outcome(Outcome),
+    /// Who wins if this player starts.
+    Winner(Outcome, crate::theory::Player),
     /// Whether a position has some outcome, and the outcome that it does have.
     IsOutcome(bool, Outcome),
     Moves {
@@ -68,15 +70,21 @@ impl Key {
                     current,
                 ),
                 right,
-            ) => Key::Moves {
-                from: about(arguments, current)?,
-                right,
-                only_winning: *question == Question::Winning,
+            ) => match about(arguments, current)? {
+                from if from.as_value().is_some() => Key::Value(right, true),
+                from => Key::Moves {
+                    from,
+                    right,
+                    only_winning: *question == Question::Winning,
+                },
             },
             (ExprKind::Ask(Question::Is(_), arguments, current), Value::Bool(truth))
                 if let Ok(position) = about(arguments, current) =>
             {
                 Key::IsOutcome(truth, session.engine.outcome(&position)?)
+            }
+            (ExprKind::Ask(Question::Winner, arguments, current), Value::Outcome(winner)) => {
+                Key::Winner(winner, about(arguments, current)?.starter())
             }
             (ExprKind::Find(_), found @ Value::Position(_)) => Key::Value(found, false),
             (_, Value::Position(position)) => Key::Outcome(session.engine.outcome(&position)?),
@@ -122,8 +130,10 @@ impl Key {
             Key::ForAPerson => return Ok((None, "This is left for a person.".to_string())),
             _ if answer.is_empty() => Ok(Some("No answer was given.".to_string())),
             _ if answer.len() > LONGEST_ANSWER => Err(Error::input("it is too long")),
+            Key::Value(Value::Canonical(right), _) => super::forms::fault(answer, right, session),
             Key::Value(right, is_unordered) => values::value(answer, right, *is_unordered, session),
             Key::Outcome(right) => values::outcome(answer, *right),
+            Key::Winner(right, starter) => values::winner(answer, *right, *starter),
             Key::IsOutcome(truth, _) if values::truth(answer).is_some() => {
                 values::value(answer, &Value::Bool(*truth), false, session)
             }

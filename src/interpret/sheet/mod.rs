@@ -1,5 +1,6 @@
 //! One version of a sheet: its questions, its solutions, and the marking of answers to it.
 
+mod forms;
 mod formulas;
 mod key;
 mod moves;
@@ -343,6 +344,14 @@ impl Session {
                 }
                 other => matches!(other, ExprKind::Find(_)),
             };
+        self.engine.chance.restart();
+        let is_calculation = is_calculation
+            || self
+                .engine
+                .evaluate(|evaluator| {
+                    crate::engine::ValueQuestion::of(evaluator, &code, &mut Vec::new())
+                })?
+                .is_some();
         self.engine.chance.restart();
         let is_long = matches!(self.run_code(&code)?, Value::List(items) if items.len() > MOST_WORKINGS && !matches!(code.kind, ExprKind::Ask(..)));
         if is_long || !(is_position || is_calculation || is_answer(&code, &self.state.scope)) {

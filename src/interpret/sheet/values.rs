@@ -64,6 +64,21 @@ fn outcome_meant(answer: &str) -> Option<Outcome> {
             .iter()
             .any(|word| known.split(' ').any(|own| own == word))
     };
+    let sides = [
+        ("l left positive", Outcome::L),
+        ("r right negative", Outcome::R),
+    ]
+    .into_iter()
+    .filter(|(names, _)| has(names));
+    if let Some(sides) = Some(sides.map(|(_, side)| side).collect_vec()).filter(|sides| {
+        !sides.is_empty() && !has("first 1st next mover starter second 2nd previous n p")
+    }) {
+        return sides
+            .into_iter()
+            .exactly_one()
+            .ok()
+            .filter(|_| !has("not t cannot or lose loses losing lost loss d draw drawn"));
+    }
     let (wins, loses) = (
         has("win wins winning won"),
         has("lose loses losing lost loss"),
@@ -80,7 +95,7 @@ fn outcome_meant(answer: &str) -> Option<Outcome> {
     };
     let by_player = player.map(|first_wins| if first_wins { Outcome::N } else { Outcome::P });
     let named = [
-        ("n", Outcome::N),
+        ("n fuzzy", Outcome::N),
         ("p", Outcome::P),
         ("d draw drawn tie nobody neither", Outcome::D),
     ]
@@ -95,15 +110,27 @@ fn outcome_meant(answer: &str) -> Option<Outcome> {
 
 pub fn outcome(answer: &str, right: Outcome) -> Result<Fault> {
     let given = outcome_meant(answer)
-        .ok_or_else(|| Error::input("write N or P, or say which player wins"))?;
+        .ok_or_else(|| Error::input("write the outcome's letter, or say which player wins"))?;
     Ok((given != right).then(|| {
         match right {
             Outcome::P => "It is a P-position: the player to move loses.",
             Outcome::N => "It is an N-position: the player to move wins.",
             Outcome::D => "It is a draw: neither player can force a win.",
+            Outcome::L => "It is an L-position: Left wins, whoever starts.",
+            Outcome::R => "It is an R-position: Right wins, whoever starts.",
         }
         .to_string()
     }))
+}
+
+/// The first player is the one who starts.
+pub fn winner(answer: &str, right: Outcome, starter: crate::theory::Player) -> Result<Fault> {
+    let given = outcome_meant(answer)
+        .ok_or_else(|| Error::input("write Left or Right, or that it is a draw"))?;
+    let truth = right.player().map_or("it is a draw".to_string(), |winner| {
+        format!("{winner} wins")
+    });
+    Ok((given.winner(starter) != right).then(|| format!("If {starter} starts, {truth}.")))
 }
 
 /// The period, and perhaps the pile from which it holds.
@@ -137,8 +164,14 @@ pub fn period(answer: &str, right: Periodicity) -> Result<Fault> {
 /// Whether it only spells a value out.
 fn is_literal(expr: &Expr, may_calculate: bool) -> bool {
     let inner = match &expr.kind {
-        ExprKind::Number(_) | ExprKind::Board | ExprKind::Graph(_) | ExprKind::Name => return true,
-        ExprKind::Call(callee, items) if may_calculate && callee.as_name() == Some("sqrt") => {
+        ExprKind::Number(_)
+        | ExprKind::Board
+        | ExprKind::Graph(_)
+        | ExprKind::Name
+        | ExprKind::Ups(_) => return true,
+        ExprKind::Call(callee, items)
+            if may_calculate && matches!(callee.as_name(), Some("sqrt" | "star")) =>
+        {
             items.iter().map(|item| &item.value).collect()
         }
         ExprKind::Arithmetic(
@@ -150,6 +183,9 @@ fn is_literal(expr: &Expr, may_calculate: bool) -> bool {
             ..,
         ) if may_calculate => expr.kind.children(),
         ExprKind::Negate(_)
+        | ExprKind::Form(_)
+        | ExprKind::Star(_)
+        | ExprKind::Switch(_)
         | ExprKind::Group(_)
         | ExprKind::Collection(..)
         | ExprKind::Range { .. }
@@ -167,11 +203,15 @@ pub fn literal(written: &str, may_calculate: bool, session: &Session) -> Result<
             "an answer gives the value itself, and not a way to work it out",
         ));
     }
+    value_of_literal(&expr, session)
+}
+
+pub fn value_of_literal(expr: &Expr, session: &Session) -> Result<Value> {
     let (scope, budget) = (
         Scope::new(session.state.scope.catalogue.clone()),
         &session.engine.budget,
     );
-    let code = Compiler::new(&scope, &Siblings::default()).expr(&expr)?;
+    let code = Compiler::new(&scope, &Siblings::default()).expr(expr)?;
     let value = budget.attempt(effort::READING_AN_ANSWER, || {
         Evaluator::for_rules(budget).eval(&code, &mut Vec::new())
     })?;
@@ -185,7 +225,7 @@ fn has_large_numbers(value: &Value) -> bool {
         Value::Int(number) => number.unsigned_abs() >= LARGE,
         Value::List(items) => items.iter().any(has_large_numbers),
         other => {
-            matches!(other, Value::Exact(_))
+            matches!(other, Value::Exact(_) | Value::Canonical(_))
                 || other
                     .listed_members()
                     .is_some_and(|members| members.iter().any(has_large_numbers))
@@ -236,7 +276,7 @@ pub fn with_commas(list: &str) -> String {
 }
 
 /// `g(100) = mex{0, 1} = 2` gives its value last. Anything that could offer a second value is left whole.
-fn last_side(answer: &str) -> &str {
+pub fn last_side(answer: &str) -> &str {
     let offers_a_value = |side: &str| {
         let first = side.split(',').next().unwrap_or(side);
         first.trim().parse::<i64>().is_ok()
@@ -269,8 +309,16 @@ pub fn value(
             })
             .ok_or_else(|| Error::input("write yes or no"));
     }
-    // `*2` is a nimber.
-    let written = last_side(answer).trim().trim_start_matches('*');
+    let (written, has_values) = (
+        last_side(answer).trim(),
+        crate::ir::Nature::of_value(right).is_partizan && !matches!(right, Value::Position(_)),
+    );
+    // For a Grundy value, `*2` is 2.
+    let written = &if has_values && !written.contains('"') {
+        super::forms::in_our_notation(written)
+    } else {
+        written.trim_start_matches('*').to_string()
+    };
     if written.replace(' ', "") == right.to_string().replace(' ', "") {
         return Ok(None);
     }

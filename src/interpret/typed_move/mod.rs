@@ -344,7 +344,7 @@ fn unlisted(
         } else {
             Way::Take(taken, false)
         };
-        let meant = crate::engine::options_meant(engine, part, &after)?
+        let meant = crate::engine::options_meant(engine, (part, position.mover), &after)?
             .into_iter()
             .map(|option| Played::new(position, index, way.clone(), &[option]));
         let meant = meant

@@ -52,7 +52,10 @@ fn is_pointed_at(typed: &[String], position: &Position, played: &Played) -> bool
     // Bare numbers among coins are the new position, and other words could say that another piece is meant.
     let is_plain = |word: &String| {
         word.parse::<i64>().is_ok()
-            || ["and", "coin", "coins", "take", "turn", "flip", "-", "--"].contains(&word.as_str())
+            || [
+                "and", "coin", "coins", "take", "turn", "flip", "-", "--", "l", "r", "cut",
+            ]
+            .contains(&word.as_str())
     };
     is_own_part
         && width > 0
@@ -96,14 +99,17 @@ pub fn beyond(line: &str, position: &Position, budget: &Budget) -> Result<Option
     };
     for (index, part) in position.parts.iter().enumerate() {
         // Only a clause whose first word was typed is worth going through.
-        let clauses = part.game.rules.clauses.iter().positions(|clause| {
-            let first = clause.called.as_ref().map(|called| {
-                called
-                    .pieces
-                    .iter()
-                    .flat_map(|(text, _)| words(text))
-                    .next()
-            });
+        let clauses = part.game.clauses_open_to(position.mover).filter(|&clause| {
+            let first = part.game.rules.clauses[clause]
+                .called
+                .as_ref()
+                .map(|called| {
+                    called
+                        .pieces
+                        .iter()
+                        .flat_map(|(text, _)| words(text))
+                        .next()
+                });
             first.is_some_and(|first| first.is_none_or(|word| typed.contains(&word)))
         });
         budget.attempt(effort::TYPED_WORDS, || {

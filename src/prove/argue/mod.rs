@@ -157,10 +157,17 @@ fn repeat_steps(fact: &Fact, repeat: &Repeat, pile: &str) -> Vec<ProofStep> {
                 .map(|n| column.at(n)?.try_into().ok())
                 .collect()
         };
-        let point = Framing::Table {
-            pile: pile.clone(),
-            rows: periodic.columns.iter().map(row).collect(),
-            has_values,
+        let point = match (fact.subject.has_turn(), fact.subject.is_stand_in()) {
+            (has_turn, true) if has_turn || periodic.columns.len() == 1 => Framing::Outcomes {
+                pile: pile.clone(),
+                outcomes: periodic.classes(has_turn).letters(length),
+                has_turn,
+            },
+            _ => Framing::Table {
+                pile: pile.clone(),
+                rows: periodic.columns.iter().map(row).collect(),
+                has_values,
+            },
         };
         ProofStep::new(
             0,
@@ -177,17 +184,47 @@ fn repeat_steps(fact: &Fact, repeat: &Repeat, pile: &str) -> Vec<ProofStep> {
     } else {
         Ground::GUY_AND_SMITH
     };
+    let mut repeat = repeat.clone();
+    // Its second number is then the turn, and no previous move.
+    if let (Theorem::Window { largest_last, .. }, true) =
+        (&mut repeat.theorem, fact.subject.has_turn())
+    {
+        *largest_last = 0;
+    }
     table
         .into_iter()
         .chain([ProofStep::new(
             0,
             Framing::Repeat {
                 pile,
-                repeat: repeat.clone(),
+                repeat,
                 has_values,
             },
             theorem,
         )])
+        .collect()
+}
+
+/// What a reader must be told before an argument about the moves of a stand-in.
+fn stand_in_steps(facts: &[Rc<Fact>]) -> Vec<ProofStep> {
+    let argued = facts
+        .iter()
+        .filter(|fact| !matches!(*fact.grounds.borrow(), Grounds::Theorem(_)));
+    let step = |subject: &Subject| {
+        let rules = &subject.parts.first()?.0.rules;
+        let (origin, has_turn) = (rules.stands_for.as_ref()?, rules.has_turn());
+        let point = Framing::StandIn {
+            subject: subject.to_string(),
+            has_turn,
+            has_endings: origin.game.nature().has_endings,
+            misere: origin.misere,
+        };
+        Some(ProofStep::new(0, point, Ground::OUTCOMES))
+    };
+    argued
+        .map(|fact| &fact.subject)
+        .unique()
+        .filter_map(step)
         .collect()
 }
 
@@ -238,7 +275,8 @@ impl Inquiry<'_> {
 
     /// The same for one fact.
     pub fn argue_for(&mut self, fact: &Rc<Fact>) -> Result<Proof> {
-        let mut steps = self.lemma_steps(&in_order(&fact.uses))?;
+        let mut steps = stand_in_steps(&in_order(&Facts(vec![fact.clone()])));
+        steps.extend(self.lemma_steps(&in_order(&fact.uses))?);
         steps.extend(self.steps_for(fact, &fact.names())?);
         Ok(Proof {
             style: ProofStyle::Argument,
@@ -292,7 +330,8 @@ impl Inquiry<'_> {
         if main.is_none() {
             residue::argue(&mut book, &given, &left, !lemmas.is_empty())?;
         }
-        let mut steps = self.lemma_steps(&lemmas)?;
+        let mut steps = stand_in_steps(&in_order(facts));
+        steps.extend(self.lemma_steps(&lemmas)?);
         steps.extend(
             adds_values(&goal).then(|| ProofStep::new(0, Framing::Sums, Ground::SPRAGUE_GRUNDY)),
         );

@@ -280,7 +280,7 @@ fn take_and_break(system: &System, linear_move: &SystemMove) -> Option<(i128, bo
 
 /// The most that `last` can become from the opening position; 0 for a game without it.
 fn largest_last(system: &System, translator: &mut Translator) -> Result<Option<i128>> {
-    let mut largest = 0;
+    let mut largest = i128::from(system.subject.has_turn());
     while system.arity > 1 && largest <= LARGEST_LAST {
         let new_last = translator.fresh(&Term::var(1));
         let sets_it = |each: &SystemMove| {

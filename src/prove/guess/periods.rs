@@ -10,6 +10,7 @@ use crate::casts::ToIndex;
 use crate::effort;
 use crate::error::{Error, ErrorKind, Result};
 use crate::ir::{ILLEGAL, Part};
+use crate::prove::classes::class_code;
 use crate::prove::fact::{Description, Fact, Facts, Grounds, with_digits};
 use crate::prove::periodic::{Column, Periodic, each_repeat};
 use crate::prove::system::System;
@@ -37,7 +38,8 @@ impl Inquiry<'_> {
     pub(in crate::prove) fn may_prove_period(&mut self, system: &System) -> Result<bool> {
         Ok(system.subject.one_pile().is_some()
             && (self.theorem(system)?.is_some()
-                || system.arity == 1 && self.ranks(system).map(|_| true)?))
+                || (system.arity == 1 || system.subject.has_turn())
+                    && self.ranks(system).map(|_| true)?))
     }
 
     pub(in crate::prove) fn theorem(&mut self, system: &System) -> Result<Option<Theorem>> {
@@ -128,7 +130,9 @@ impl Inquiry<'_> {
             .map(|system| self.theorem(system))
             .transpose()?
             .flatten();
-        let width = theorem.as_ref().map_or(1, Theorem::columns);
+        let width = theorem
+            .as_ref()
+            .map_or(1 + usize::from(subject.has_turn()), Theorem::columns);
         let (mut table, mut refuted, began) = (Vec::new(), None, self.budget.steps());
         let longest = progress
             .max_heap
@@ -156,22 +160,32 @@ impl Inquiry<'_> {
             }
             progress.guess = match width {
                 1 => Column::guess(&table, self.budget)?,
+                _ if subject.has_turn() => {
+                    let classes = table
+                        .chunks(2)
+                        .map(|starts| class_code(starts[0], starts[1]))
+                        .collect_vec();
+                    Column::guess(&classes, self.budget)?.filter(|guess| guess.shape.saltus == 0)
+                }
                 _ => Column::guess(
                     &table.iter().copied().step_by(width).collect_vec(),
                     self.budget,
                 )?,
             };
-            let guess = progress
-                .guess
-                .as_ref()
-                .filter(|guess| Some(guess.shape) != refuted && subject.arity() == 1);
+            let guess = progress.guess.as_ref().filter(|guess| {
+                Some(guess.shape) != refuted && (subject.arity() == 1 || subject.has_turn())
+            });
             if let (Some(guess), Some(system)) = (guess, &system)
                 && !theorem
                     .as_ref()
                     .is_some_and(|theorem| will_settle(theorem, guess.shape, longest))
             {
                 let periodic = Periodic {
-                    columns: vec![guess.clone()],
+                    columns: if subject.has_turn() {
+                        guess.starts()
+                    } else {
+                        vec![guess.clone()]
+                    },
                     has_values: values,
                 };
                 let effort =

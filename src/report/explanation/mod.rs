@@ -1,6 +1,7 @@
 //! The working that a marker expects, in words and tables.
 
 mod calculations;
+mod forms;
 mod pairs;
 mod reasons;
 mod shortcuts;
@@ -15,6 +16,7 @@ use crate::answer::{Consequence, Explanation};
 use crate::theory::Outcome;
 
 pub use calculations::calculation;
+pub use forms::value_working;
 pub use sums::nim_sum;
 
 const MISERE: &str = "In misère play, whoever cannot move wins, so a position with no move is N \
@@ -125,7 +127,7 @@ fn consequences(explanation: &Explanation) -> Vec<Block> {
         }
         _ if moves.is_empty() => return Vec::new(),
         Outcome::P => "Every move leads to an N-position, from which the opponent wins:",
-        Outcome::N => "The moves, and where they lead:",
+        Outcome::N | Outcome::L | Outcome::R => "The moves, and where they lead:",
         Outcome::D => {
             "No move leads to a P-position, so the player to move cannot force a win. A move to \
              another draw means that they need not lose:"

@@ -18,8 +18,10 @@ pub fn text(
     let unit = PIXEL.min(ROOM.0 / width).min(ROOM.1 / height);
     let at = |(x, y): Point| format!("({:.1},{:.1})", x - left, top + height - y);
     // Slopes are free only on a curve, which is set as dots.
-    let stroke = |(a, b): (&Point, &Point)| {
-        let dots = (2.5 * unit * (a.0 - b.0).hypot(a.1 - b.1)).ceil().max(2.0);
+    let stroke = |(a, b): (&Point, &Point), density: f64| {
+        let dots = (density * unit * (a.0 - b.0).hypot(a.1 - b.1))
+            .ceil()
+            .max(2.0);
         format!(
             r"\qbezier[{dots}]{}{}{}",
             at(*a),
@@ -27,7 +29,14 @@ pub fn text(
             at(*b)
         )
     };
-    let line = |course: &[Point]| course.iter().tuple_windows().map(stroke).join("\n");
+    let dotted = |course: &[Point], density: f64| {
+        course
+            .iter()
+            .tuple_windows()
+            .map(|ends| stroke(ends, density))
+            .join("\n")
+    };
+    let line = |course: &[Point]| dotted(course, 2.5);
     let circle = |centre: Point, radius: f64| {
         format!(r"\put{}{{\circle{{{:.1}}}}}", at(centre), 2.0 * radius)
     };
@@ -47,6 +56,17 @@ pub fn text(
         ),
         Mark::Disc(centre, radius, _) => circle(*centre, *radius),
         Mark::Line(course, false) => line(course),
+        Mark::Owned(course, owner) => format!(
+            r"{{\linethickness{{1.4pt}}{}}}",
+            dotted(
+                course,
+                if *owner == crate::answer::Player::Left {
+                    2.5
+                } else {
+                    0.35
+                }
+            )
+        ),
         Mark::Line(course, true) => format!("{}\n{}", line(course), line(&barbs(course))),
         Mark::Words(centre, text, on) => {
             let size = if on.is_none() || unit < 0.8 * PIXEL {

@@ -5,6 +5,7 @@ mod sketch;
 mod springs;
 mod svg;
 mod terminal;
+mod thermograph;
 
 use crate::answer::Figure;
 use sketch::Sketch;

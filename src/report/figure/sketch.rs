@@ -32,6 +32,8 @@ pub enum Mark {
     Disc(Point, f64, Fill),
     /// With whether it ends in an arrow's head.
     Line(Vec<Point>, bool),
+    /// A line that is one player's. Right's is broken, so that colour is not needed.
+    Owned(Vec<Point>, crate::answer::Player),
     /// With the fill that it stands on. With none, it is a ruler's.
     Words(Point, String, Option<Fill>),
 }
@@ -244,12 +246,21 @@ fn network(graph: &Network) -> Vec<Group> {
             vec![rim(b, a, inner.last())],
         ]
         .concat();
-        let name = format!("edge {} -- {}", graph.vertices[a].0, graph.vertices[b].0);
+        let owner = graph.owners[place];
+        let name = format!(
+            "edge {} {} {}",
+            graph.vertices[a].0,
+            crate::answer::Player::joint(owner),
+            graph.vertices[b].0
+        );
         groups.push((
             is_left,
             Group {
                 spot: (!graph.is_directed).then_some((graph.vertices.len() + place, name)),
-                marks: vec![Mark::Line(course, graph.is_directed)],
+                marks: vec![match owner {
+                    Some(owner) => Mark::Owned(course, owner),
+                    None => Mark::Line(course, graph.is_directed),
+                }],
             },
         ));
     }
@@ -290,7 +301,7 @@ impl Mark {
         match self {
             Mark::Square(at, _) => around(*at, CELL / 2.0),
             Mark::Disc(at, radius, _) => around(*at, *radius),
-            Mark::Line(points, _) => points.clone(),
+            Mark::Line(points, _) | Mark::Owned(points, _) => points.clone(),
             Mark::Words(at, text, _) => around(*at, if text.is_empty() { 0.0 } else { 6.0 }),
         }
     }
@@ -306,6 +317,7 @@ impl Sketch {
             } => cells(rows, *first, *are_coins),
             Shape::Members(names) => members(names),
             Shape::Network(graph) => network(graph),
+            Shape::Thermograph(found) => found.groups(),
             Shape::Pile { .. } | Shape::Text(_) => return None,
         };
         let corners = groups

@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::sketch::{CELL, Fill, Group, Mark, Point, Sketch, barbs};
+use crate::answer::Player;
 use crate::report::html::escaped;
 
 const INK: &str = "#1f2328";
@@ -26,6 +27,26 @@ fn points(course: &[Point]) -> String {
         .join(" ")
 }
 
+fn line(course: &[Point], owner: Option<Player>) -> String {
+    let (class, colour, width, dashes) = match owner {
+        None => ("edge", GREY, 2, ""),
+        Some(Player::Left) => ("edge left", "#0072b2", 4, ""),
+        Some(Player::Right) => ("edge right", "#d5321e", 4, r#" stroke-dasharray="8 4""#),
+    };
+    format!(
+        r#"<polyline class="{class}" points="{}" fill="none" stroke="{colour}" stroke-width="{width}" stroke-linejoin="round"{dashes}/>"#,
+        points(course)
+    )
+}
+
+/// An unseen wide line makes an edge easy to tap.
+fn margin(course: &[Point]) -> String {
+    format!(
+        r#"<polyline points="{}" fill="none" stroke="{GREY}" stroke-opacity="0" stroke-width="20"/>"#,
+        points(course)
+    )
+}
+
 fn mark(mark: &Mark) -> String {
     match mark {
         Mark::Square((x, y), fill) => format!(
@@ -38,23 +59,9 @@ fn mark(mark: &Mark) -> String {
             r#"<circle cx="{x:.1}" cy="{y:.1}" r="{radius:.1}" {}/>"#,
             filled(*fill)
         ),
-        Mark::Line(course, is_arrow) => {
-            let line = |course: &[Point]| {
-                format!(
-                    r#"<polyline class="edge" points="{}" fill="none" stroke="{GREY}" stroke-width="2" stroke-linejoin="round"/>"#,
-                    points(course)
-                )
-            };
-            // An unseen wide line makes an edge easy to tap.
-            line(course)
-                + &match is_arrow {
-                    true => line(&barbs(course)),
-                    false => format!(
-                        r#"<polyline points="{}" fill="none" stroke="{GREY}" stroke-opacity="0" stroke-width="20"/>"#,
-                        points(course)
-                    ),
-                }
-        }
+        Mark::Line(course, true) => line(course, None) + &line(&barbs(course), None),
+        Mark::Line(course, false) => line(course, None) + &margin(course),
+        Mark::Owned(course, owner) => line(course, Some(*owner)) + &margin(course),
         Mark::Words((x, y), text, on) => {
             let (class, colour, size) = match on {
                 None => ("ruler", GREY, 12.0),

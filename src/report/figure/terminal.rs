@@ -5,7 +5,7 @@ use std::fmt;
 use itertools::Itertools;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
-use crate::answer::{Drawing, Figure, Network, Shape};
+use crate::answer::{Drawing, Figure, Network, Player, Shape};
 use crate::casts::ToIndex;
 
 const LARGEST_PILE: i64 = 60;
@@ -70,28 +70,42 @@ fn network(
     Network {
         vertices,
         edges,
+        owners,
         is_directed,
         tokens,
     }: &Network,
 ) -> Vec<(String, String)> {
     let line = |vertex: usize| {
-        let ways = edges
-            .iter()
-            .filter(|(_, is_left)| *is_left)
-            .flat_map(|&([a, b], _)| [Some([a, b]), (!is_directed && a != b).then_some([b, a])])
-            .flatten();
-        let others = ways
-            .filter(|[from, _]| *from == vertex)
-            .map(|[_, to]| &vertices[to].0)
-            .join(", ");
-        match others.is_empty() {
-            true => vertices[vertex].0.clone(),
-            false => format!(
-                "{} {} {others}",
-                vertices[vertex].0,
-                if *is_directed { "→" } else { "--" }
-            ),
-        }
+        let joined = |owner: Option<Player>| {
+            let own = edges
+                .iter()
+                .zip(owners)
+                .filter(|((_, is_left), own)| *is_left && **own == owner);
+            let ways = own
+                .flat_map(|(&([a, b], _), _)| {
+                    [Some([a, b]), (!is_directed && a != b).then_some([b, a])]
+                })
+                .flatten();
+            let others = ways
+                .filter(|[from, _]| *from == vertex)
+                .map(|[_, to]| &vertices[to].0)
+                .join(", ");
+            (!others.is_empty()).then(|| {
+                format!(
+                    " {} {others}",
+                    if *is_directed {
+                        "→"
+                    } else {
+                        Player::joint(owner)
+                    }
+                )
+            })
+        };
+        vertices[vertex].0.clone()
+            + &[None, Some(Player::Left), Some(Player::Right)]
+                .into_iter()
+                .filter_map(joined)
+                .join(";")
     };
     match tokens.is_empty() {
         true => vertices
@@ -113,7 +127,7 @@ fn lines(figures: &[Figure]) -> Vec<String> {
         Shape::Pile { size, .. } => Some(pile(*size)),
         Shape::Text(text) => Some(format!("{text:>2}")),
         Shape::Members(members) => Some(format!("{{{}}}", members.join(", "))),
-        Shape::Cells { .. } | Shape::Network(_) => None,
+        Shape::Cells { .. } | Shape::Network(_) | Shape::Thermograph(_) => None,
     };
     let group = |figures: &[Figure]| {
         let own = match &figures[0].shape {
@@ -122,6 +136,11 @@ fn lines(figures: &[Figure]) -> Vec<String> {
                 .map(|line| (String::new(), line))
                 .collect(),
             Shape::Network(graph) => network(graph),
+            Shape::Thermograph(found) => found
+                .lines()
+                .into_iter()
+                .map(|line| (String::new(), line))
+                .collect(),
             _ => {
                 return padded(
                     &figures

@@ -105,3 +105,14 @@ impl Serialize for Calculation {
             .serialize(serializer)
     }
 }
+
+impl Serialize for crate::answer::ValueWorking {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = self
+            .report
+            .as_ref()
+            .map_or_else(|| json!({ "value": self.value }), |report| json!(report));
+        object["working"] = working(&explanation::value_working(self));
+        object.serialize(serializer)
+    }
+}

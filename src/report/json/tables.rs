@@ -55,7 +55,7 @@ impl TableWriter {
     pub fn piece(&mut self, table: &Table) -> String {
         match table {
             Table::Grid(grid) => self.stretch(grid),
-            Table::Reach(reach) => exact::line(json!(reach)),
+            other => exact::line(json!(other)),
         }
     }
 

@@ -113,6 +113,8 @@ pub fn parse(mut text: &str) -> Option<Vec<Node>> {
         let (is_spaced, Some(first)) = (rest.len() < text.len(), rest.chars().next()) else {
             return open.is_empty().then(|| notated(nodes));
         };
+        // A star where an operand belongs is a value, and no product.
+        (first != '*' || nodes.last().is_some_and(Node::is_operand)).then_some(())?;
         let (kind, length) = token(rest, first);
         text = &rest[length..];
         let bracket = |symbols: &str| {

@@ -40,21 +40,21 @@ fn level_colour(level: usize) -> RGBColor {
 }
 
 /// Where the bins lie on the page.
-struct Frame {
-    pixels: (Range<i32>, Range<i32>),
+pub struct Frame {
+    pub pixels: (Range<i32>, Range<i32>),
     columns: usize,
     rows: usize,
 }
 
 impl Frame {
-    fn cell(&self) -> (f64, f64) {
+    pub fn cell(&self) -> (f64, f64) {
         (
             self.pixels.0.len() as f64 / self.columns as f64,
             self.pixels.1.len() as f64 / self.rows as f64,
         )
     }
 
-    fn centre(&self, column: usize, row: usize) -> (i32, i32) {
+    pub fn centre(&self, column: usize, row: usize) -> (i32, i32) {
         let (width, height) = self.cell();
         (
             self.pixels.0.start + (width * (column as f64 + 0.5)).truncated::<i32>(),
@@ -63,7 +63,7 @@ impl Frame {
     }
 
     /// A group in which one unit is one bin.
-    fn scaled(&self, paths: &str) -> String {
+    pub fn scaled(&self, paths: &str) -> String {
         let (width, height) = self.cell();
         let (left, bottom) = (self.pixels.0.start, self.pixels.1.end);
         format!(
@@ -103,7 +103,7 @@ impl Frame {
     }
 }
 
-fn path(data: &str, RGBColor(red, green, blue): RGBColor, attributes: &str) -> String {
+pub fn path(data: &str, RGBColor(red, green, blue): RGBColor, attributes: &str) -> String {
     format!(
         "<path fill=\"none\" stroke=\"#{red:02x}{green:02x}{blue:02x}\"{attributes} \
          d=\"{data}\"/>\n"
@@ -126,27 +126,32 @@ fn runs<K: PartialEq>(
     runs
 }
 
-/// An axis as a chart sees it: its name, how many places it has, and the number at each.
-struct Scale<'s>(&'s str, u64, &'s dyn Fn(u64) -> i64);
+/// An axis as a chart sees it: its name, how many places it has, and the label of each.
+pub struct Scale<'s>(pub &'s str, pub u64, pub &'s dyn Fn(u64) -> String);
 
 impl Scale<'_> {
     fn label(&self, place: f64) -> String {
         let is_own =
             (place - place.round()).abs() < 1e-6 && (0.0..self.1 as f64).contains(&place.round());
         if is_own {
-            (self.2)(place.round().truncated::<u64>()).to_string()
+            (self.2)(place.round().truncated::<u64>())
         } else {
             String::new()
         }
     }
 }
 
-fn axes(canvas: &Canvas, title: &str, across: Scale, up: Scale, bins: &Bins) -> Drawn<Frame> {
+pub fn axes(
+    canvas: &Canvas,
+    title: &str,
+    [across, up]: [Scale; 2],
+    [columns, rows]: [usize; 2],
+) -> Drawn<Frame> {
     canvas.fill(&WHITE)?;
     // A chart's own caption asks a browser's window for its size, and a worker has no window.
     let middle = (canvas.dim_in_pixel().0 - LEGEND_WIDTH) / 2 + 30;
     canvas.draw_text(
-        &format!("Grundy values of {title}"),
+        title,
         &font(22, &BLACK, HPos::Center),
         (middle.cast_signed(), 24),
     )?;
@@ -171,12 +176,12 @@ fn axes(canvas: &Canvas, title: &str, across: Scale, up: Scale, bins: &Bins) -> 
         .draw()?;
     Ok(Frame {
         pixels: chart.plotting_area().get_pixel_range(),
-        columns: bins.columns,
-        rows: bins.rows,
+        columns,
+        rows,
     })
 }
 
-fn along<'a>(axis: &'a Axis, at: &'a dyn Fn(u64) -> i64) -> Scale<'a> {
+fn along<'a>(axis: &'a Axis, at: &'a dyn Fn(u64) -> String) -> Scale<'a> {
     Scale(&axis.name, axis.size(), at)
 }
 
@@ -197,7 +202,7 @@ fn legend(canvas: &Canvas, frame: &Frame, bins: &Bins, with_value: bool) -> Draw
 }
 
 /// Draws with plotters, and then puts the marks that `draw` gives just above the background.
-fn picture(size: (u32, u32), draw: impl FnOnce(&Canvas) -> Drawn<String>) -> Drawn<String> {
+pub fn picture(size: (u32, u32), draw: impl FnOnce(&Canvas) -> Drawn<String>) -> Drawn<String> {
     let mut text = String::new();
     let marks = {
         let canvas = SVGBackend::with_string(&mut text, size).into_drawing_area();
@@ -217,14 +222,13 @@ pub fn points(grid: &Grid) -> Drawn<String> {
     let (least, greatest) = bins.values;
     picture((900, 460), |canvas| {
         let values = Scale("Grundy value", greatest.abs_diff(least) + 1, &|place| {
-            least + place as i64
+            (least + place as i64).to_string()
         });
         let frame = axes(
             canvas,
-            &table::title(grid),
-            along(axis, &|place| axis.at(place)),
-            values,
-            &bins,
+            &format!("Grundy values of {}", table::title(grid)),
+            [along(axis, &|place| axis.at(place).to_string()), values],
+            [bins.columns, bins.rows],
         )?;
         legend(canvas, &frame, &bins, true)?;
         let size = (frame.cell().0 * 1.2).clamp(3.0, 9.0);
@@ -242,10 +246,12 @@ pub fn map(grid: &Grid) -> Drawn<String> {
         let (across, up) = (fields[0], fields[1]);
         let frame = axes(
             canvas,
-            &table::title(grid),
-            along(across, &|place| across.at(place)),
-            along(up, &|place| up.at(place)),
-            &bins,
+            &format!("Grundy values of {}", table::title(grid)),
+            [
+                along(across, &|place| across.at(place).to_string()),
+                along(up, &|place| up.at(place).to_string()),
+            ],
+            [bins.columns, bins.rows],
         )?;
         let top = legend(canvas, &frame, &bins, false)?;
         colour_bar(canvas, (frame.pixels.0.end + 18, top + 34), bins.values)?;

@@ -112,13 +112,17 @@ pub fn pixel((x, y): Point) -> (i32, i32) {
 }
 
 pub fn arrow(canvas: &Canvas, course: &[Point]) -> Drawn<()> {
+    arrow_in(canvas, course, RGBColor(90, 90, 90), 1)
+}
+
+pub fn arrow_in(canvas: &Canvas, course: &[Point], ink: RGBColor, width: u32) -> Drawn<()> {
     let [.., (from_x, from_y), (x, y)] = *course else {
         return Ok(());
     };
-    let ink = RGBColor(90, 90, 90);
+
     canvas.draw(&PathElement::new(
         course.iter().copied().map(pixel).collect::<Vec<_>>(),
-        ink,
+        ink.stroke_width(width),
     ))?;
     let barb = |turn: f64| {
         let angle = (y - from_y).atan2(x - from_x) + turn;

@@ -3,6 +3,8 @@
 mod bins;
 #[cfg(feature = "pictures")]
 mod charts;
+mod classes;
+mod diagram;
 #[cfg(feature = "pictures")]
 pub mod layout;
 #[cfg(feature = "pictures")]
@@ -15,9 +17,16 @@ use super::Style;
 use crate::answer::Table;
 use crate::casts::Truncate;
 
+use diagram::Diagram;
+pub use diagram::heights;
+
 pub fn text(table: &Table, style: Style) -> String {
     match table {
-        Table::Reach(reach) => terminal::layers(reach),
+        Table::Reach(reach) => terminal::layers(&Diagram::of_reach(reach)),
+        Table::Outcomes(outcomes) => match &outcomes.grid {
+            Some(grid) => classes::text(outcomes, grid, style),
+            None => terminal::layers(&Diagram::of_outcomes(outcomes)),
+        },
         Table::Grid(grid) if grid.varying().len() == 1 => terminal::points(grid, style),
         Table::Grid(grid) => terminal::map(grid, style),
     }
@@ -28,6 +37,10 @@ impl Table {
     pub fn caption(&self) -> String {
         match self {
             Table::Reach(reach) => format!("Positions and moves of {}", reach.title),
+            Table::Outcomes(outcomes) if outcomes.grid.is_some() => {
+                format!("Outcomes of {}", outcomes.heading())
+            }
+            Table::Outcomes(outcomes) => format!("Positions and moves of {}", outcomes.title),
             Table::Grid(grid) => format!("Grundy values of {}", super::table::title(grid)),
         }
     }
@@ -37,7 +50,19 @@ impl Table {
     pub fn svg(&self) -> Result<String, crate::Diagnostic> {
         let drawn = match self {
             Table::Reach(reach) if reach.nodes.len() <= crate::limits::PLOTTED_POSITIONS => {
-                network::draw(reach, &self.caption())
+                network::draw(&Diagram::of_reach(reach), &self.caption())
+            }
+            Table::Outcomes(outcomes)
+                if let Some(grid) = &outcomes.grid
+                    && grid.varying().len() <= 2 =>
+            {
+                classes::draw(outcomes, grid)
+            }
+            Table::Outcomes(outcomes)
+                if outcomes.grid.is_none()
+                    && outcomes.entries.len() <= crate::limits::PLOTTED_POSITIONS =>
+            {
+                network::draw(&Diagram::of_outcomes(outcomes), &self.caption())
             }
             Table::Grid(grid) if grid.start == 0 && grid.is_last() && grid.varying().len() == 1 => {
                 charts::points(grid)

@@ -5,34 +5,41 @@ use plotters::style::text_anchor::HPos;
 use unicode_width::UnicodeWidthStr;
 
 use super::charts::{BLUE_INK, Canvas, Drawn, GREY, ORANGE, font};
-use super::layout::{Layout, Link, Point, arrow, laid_out, loop_beside, pixel};
-use crate::answer::{Node, Reach};
+use super::diagram::{Diagram, PositionBox};
+use super::layout::{Layout, Link, Point, arrow, arrow_in, laid_out, loop_beside, pixel};
+use crate::answer::Player;
 use crate::casts::Truncate;
-use crate::report::table::order_note;
+
 use crate::theory::Outcome;
 
 const NODE_HEIGHT: f64 = 42.0;
 const TOP: f64 = 56.0;
-const LEGEND: [(Outcome, &str); 3] = [
-    (Outcome::P, "P-position"),
-    (Outcome::N, "N-position"),
-    (Outcome::D, "draw"),
-];
+const OUTCOMES: [Outcome; 5] = [Outcome::P, Outcome::N, Outcome::L, Outcome::R, Outcome::D];
+const OWNERS: &str = "A blue arrow is Left's move, and a thin red one Right's.";
+const RED: RGBColor = RGBColor(213, 50, 30);
 
-fn value_text(node: &Node) -> String {
-    format!("g = {}", node.value)
+pub fn name(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::P => "P-position",
+        Outcome::N => "N-position",
+        Outcome::L => "Left wins",
+        Outcome::R => "Right wins",
+        Outcome::D => "draw",
+    }
 }
 
-fn width_of(node: &Node) -> f64 {
-    8.0 * node.label.width().max(value_text(node).width()) as f64 + 14.0
+fn width_of(node: &PositionBox) -> f64 {
+    8.0 * node.label.width().max(node.value.width()) as f64 + 14.0
 }
 
 /// The fill and the ink.
-fn colours(outcome: Outcome) -> (RGBColor, RGBColor) {
+pub fn colours(outcome: Outcome) -> (RGBColor, RGBColor) {
     match outcome {
         Outcome::P => (ORANGE, WHITE),
         Outcome::N => (RGBColor(232, 241, 250), BLACK),
         Outcome::D => (GREY, WHITE),
+        Outcome::L => (BLUE_INK, WHITE),
+        Outcome::R => (RGBColor(244, 178, 196), BLACK),
     }
 }
 
@@ -52,36 +59,41 @@ fn boxed(canvas: &Canvas, (x, y): Point, (width, height): Point, outcome: Outcom
     ))
 }
 
-pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
-    let sizes: Vec<Point> = reach
-        .nodes
+pub fn draw(diagram: &Diagram, title: &str) -> Drawn<String> {
+    let sizes: Vec<Point> = diagram
+        .boxes
         .iter()
         .map(|node| (width_of(node), NODE_HEIGHT))
         .collect();
-    let moves = reach.nodes.iter().enumerate().flat_map(|(from, node)| {
-        node.options.iter().map(move |&to| Link {
-            from,
-            to,
-            label: (0.0, 0.0),
+    let moves = diagram.boxes.iter().enumerate().flat_map(|(from, node)| {
+        node.arrows.iter().map(move |&(to, owner)| {
+            (
+                Link {
+                    from,
+                    to,
+                    label: (0.0, 0.0),
+                },
+                owner,
+            )
         })
     });
+    let (links, owners): (Vec<_>, Vec<_>) = moves.filter(|(link, _)| link.from != link.to).unzip();
     let Layout {
         centres,
         courses,
         size: (right, bottom),
         ..
-    } = laid_out(
-        &sizes,
-        &moves
-            .filter(|link| link.from != link.to)
-            .collect::<Vec<_>>(),
-    );
+    } = laid_out(&sizes, &links);
 
-    let note = order_note(reach);
+    let note = diagram.note.or(diagram.has_owners().then_some(OWNERS));
+    let used: Vec<Outcome> = OUTCOMES
+        .into_iter()
+        .filter(|outcome| diagram.boxes.iter().any(|node| node.outcome == *outcome))
+        .collect();
     let (width, height) = (
         (right + 70.0)
             .max(11.0 * title.width() as f64)
-            .max(380.0)
+            .max(20.0 + 120.0 * used.len().max(3) as f64)
             .max(6.5 * note.map_or(0, str::len) as f64 + 34.0),
         TOP + bottom + if note.is_some() { 84.0 } else { 60.0 },
     );
@@ -98,37 +110,36 @@ pub fn draw(reach: &Reach, title: &str) -> Drawn<String> {
         &font(22, &BLACK, HPos::Center),
         pixel((width / 2.0, 24.0)),
     )?;
-    for course in courses {
-        arrow(&canvas, &course.into_iter().map(placed).collect::<Vec<_>>())?;
+    for (course, owner) in courses.into_iter().zip(owners) {
+        let course: Vec<Point> = course.into_iter().map(placed).collect();
+        match owner {
+            None => arrow(&canvas, &course)?,
+            Some(Player::Left) => arrow_in(&canvas, &course, BLUE_INK, 3)?,
+            Some(Player::Right) => arrow_in(&canvas, &course, RED, 1)?,
+        }
     }
-    for (index, (node, &centre)) in reach.nodes.iter().zip(&centres).enumerate() {
-        let ((x, y), outcome) = (placed(centre), node.value.outcome());
+    for (index, (node, &centre)) in diagram.boxes.iter().zip(&centres).enumerate() {
+        let ((x, y), outcome) = (placed(centre), node.outcome);
         boxed(&canvas, (x, y), (width_of(node), NODE_HEIGHT), outcome)?;
         canvas.draw_text(
-            &node.label,
+            node.label,
             &font(17, &colours(outcome).1, HPos::Center),
             pixel((x, y - 9.0)),
         )?;
         canvas.draw_text(
-            &value_text(node),
+            &node.value,
             &font(15, &colours(outcome).1, HPos::Center),
             pixel((x, y + 10.0)),
         )?;
-        if node.options.contains(&index) {
+        if node.arrows.iter().any(|(to, _)| *to == index) {
             loop_beside(&canvas, (x + width_of(node) / 2.0, y))?;
         }
     }
-    let used = LEGEND.iter().filter(|(outcome, _)| {
-        reach
-            .nodes
-            .iter()
-            .any(|node| node.value.outcome() == *outcome)
-    });
-    for (place, (outcome, name)) in used.enumerate() {
+    for (place, outcome) in used.iter().enumerate() {
         let x = 24.0 + 120.0 * place as f64;
         boxed(&canvas, (x, height - 22.0), (14.0, 14.0), *outcome)?;
         canvas.draw_text(
-            name,
+            name(*outcome),
             &font(15, &BLACK, HPos::Left),
             pixel((x + 14.0, height - 22.0)),
         )?;

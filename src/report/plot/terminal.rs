@@ -3,14 +3,15 @@
 use itertools::Itertools;
 
 use super::bins::{Bins, Mark, first_place};
+use super::diagram::{Diagram, PositionBox, heights};
 use super::shade;
-use crate::answer::{Axis, Grid, Node, Reach};
+use crate::answer::{Axis, Grid, Player};
 use crate::report::document::{HIGHLIGHT, PLAIN};
 use crate::report::{Style, table};
 use crate::theory::Outcome;
 
 const POINT_ROWS: usize = 20;
-const MAP_ROWS: usize = 50;
+pub const MAP_ROWS: usize = 50;
 /// Room for the labels on the left.
 const MARGIN: usize = 10;
 const SHADES: [&str; 4] = ["·", "░", "▒", "▓"];
@@ -25,9 +26,9 @@ fn p_mark(text: &str, style: Style) -> String {
 }
 
 /// Rows from the top, each with its label, and under them the axis that runs across.
-fn framed(
+pub fn framed(
     up: &str,
-    rows: Vec<(i64, String)>,
+    rows: Vec<(impl std::fmt::Display, String)>,
     across: &Axis,
     columns: usize,
     cell_width: usize,
@@ -71,7 +72,7 @@ fn framed(
     lines.iter().map(|line| line.trim_end()).join("\n")
 }
 
-fn room(style: Style) -> usize {
+pub fn room(style: Style) -> usize {
     style.width.clamp(30, 200) - MARGIN
 }
 
@@ -166,47 +167,67 @@ pub fn map(grid: &Grid, style: Style) -> String {
     )
 }
 
-/// A graph in layers, by the most moves that are left. Positions that can reach a cycle come first.
-pub fn layers(reach: &Reach) -> String {
-    let mut heights: Vec<Option<usize>> = vec![None; reach.nodes.len()];
-    for _ in &reach.nodes {
-        for (index, node) in reach.nodes.iter().enumerate() {
-            heights[index] = node.options.iter().try_fold(0, |height, &option| {
-                Some((heights[option]? + 1).max(height))
-            });
-        }
+fn symbol(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::P => "●",
+        Outcome::N => "○",
+        Outcome::D => "∞",
+        Outcome::L => "<",
+        Outcome::R => ">",
     }
-    let name = |node: &Node| table::bracketed(&node.label);
-    let widest = reach
-        .nodes
+}
+
+/// A graph in layers, by the most moves that are left. Positions that can reach a cycle come first.
+pub fn layers(diagram: &Diagram) -> String {
+    let heights = heights(
+        &diagram
+            .boxes
+            .iter()
+            .map(|own| own.arrows.iter().map(|(to, _)| *to).collect())
+            .collect_vec(),
+    );
+    let name = |node: &PositionBox| table::bracketed(node.label);
+    let widest = diagram
+        .boxes
         .iter()
         .map(|node| name(node).chars().count())
         .max()
         .unwrap_or(0);
-    let line = |node: &Node| {
-        let symbol = match node.value.outcome() {
-            Outcome::P => "●",
-            Outcome::N => "○",
-            Outcome::D => "∞",
+    let line = |node: &PositionBox| {
+        let of_owner = |owner: Option<Player>| {
+            let options = node
+                .arrows
+                .iter()
+                .filter(|(_, own)| *own == owner)
+                .map(|(to, _)| name(&diagram.boxes[*to]))
+                .join(", ");
+            (!options.is_empty()).then(|| {
+                format!(
+                    "  {}→  {options}",
+                    owner.iter().map(|owner| format!("{owner} ")).format("")
+                )
+            })
         };
-        let arrows = node
-            .options
-            .iter()
-            .map(|&option| name(&reach.nodes[option]))
-            .join(", ");
+        let arrows = [None, Some(Player::Left), Some(Player::Right)]
+            .into_iter()
+            .filter_map(of_owner)
+            .join("");
         format!(
-            "{symbol} {:widest$}  g = {}{}{arrows}",
+            "{} {:widest$}  {}{arrows}",
+            symbol(node.outcome),
             name(node),
-            node.value,
-            if arrows.is_empty() { "" } else { "  →  " }
+            node.value
         )
     };
     let layers = heights
         .iter()
-        .zip(&reach.nodes)
+        .zip(&diagram.boxes)
         .into_group_map()
         .into_iter();
-    let mut lines = vec![format!("{}, by the most moves that are left", reach.title)];
+    let mut lines = vec![format!(
+        "{}, by the most moves that are left",
+        diagram.title
+    )];
     for (height, nodes) in
         layers.sorted_by_key(|(height, _)| std::cmp::Reverse(height.unwrap_or(usize::MAX)))
     {
@@ -218,14 +239,21 @@ pub fn layers(reach: &Reach) -> String {
                 .map(|(label, node)| format!("{label:>3} │ {}", line(node))),
         );
     }
-    lines.push(format!(
-        "● P-position   ○ N-position{}",
-        if heights.contains(&None) {
-            "   ∞ draw"
-        } else {
-            ""
-        }
-    ));
-    lines.extend(table::order_note(reach).map(String::from));
+    let has = |outcome| diagram.boxes.iter().any(|node| node.outcome == outcome);
+    let others = [
+        (Outcome::L, "L-position", has(Outcome::L)),
+        (Outcome::R, "R-position", has(Outcome::R)),
+        (
+            Outcome::D,
+            "draw",
+            has(Outcome::D) || heights.contains(&None),
+        ),
+    ];
+    let others = others
+        .iter()
+        .filter(|(.., is_used)| *is_used)
+        .map(|(outcome, name, _)| format!("   {} {name}", symbol(*outcome)));
+    lines.push(format!("● P-position   ○ N-position{}", others.format("")));
+    lines.extend(diagram.note.map(String::from));
     lines.join("\n")
 }

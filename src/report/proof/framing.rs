@@ -18,12 +18,29 @@ pub fn worded(point: &Framing) -> String {
         Framing::Same { has_lemmas: false } => "Once its terms are collected, the statement is plainly true.".into(),
         Framing::Agreement { names, modulus, from } => agreement(names, *modulus, *from),
         Framing::Table { pile, rows, has_values } => table(pile, rows, *has_values),
+        Framing::Outcomes { pile, outcomes, has_turn } => format!(
+            "Where the game is not yet over, {}. For ${pile}$ from 0 to {} that gives the outcomes: {}.",
+            if *has_turn { "a player who starts wins just when they have a move to a position that the other loses by starting" } else { "a position is N just when some move leads to a P-position" },
+            outcomes.len() - 1,
+            crate::report::period::letters(outcomes, usize::MAX)
+        ),
+        Framing::StandIn { subject, has_turn, has_endings, misere } => stand_in(subject, *has_turn, *has_endings, *misere),
         Framing::Repeat { pile, repeat, has_values } => repeats(pile, repeat, *has_values),
         Framing::Induction { has_values: true } => {
             "So the formula is the mex of its own values at the options. As play ends, by induction it is $g$.".into()
         }
         Framing::Induction { has_values: false } => "As play ends, by induction the good positions are exactly the P-positions.".into(),
     }
+}
+
+fn stand_in(subject: &str, has_turn: bool, has_endings: bool, misere: bool) -> String {
+    let turn = has_turn.then(|| {
+        format!("Write ${subject}$ for a position together with whose turn it is: 0 for Left, and 1 for Right. Each move hands the turn over, so this game is impartial, and P means that the player to move loses.")
+    });
+    let endings = has_endings.then(|| {
+        format!("Where an ending says that the player to move has {}, give them one last move, which leaves nothing. That changes no outcome.", if misere { "lost" } else { "won" })
+    });
+    turn.into_iter().chain(endings).join(" ")
 }
 
 fn ending(ranks: &[String], splits: bool) -> String {

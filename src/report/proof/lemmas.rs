@@ -82,6 +82,18 @@ impl Lemma {
                     p_positions.pile
                 )
             }
+            Content::Outcomes(
+                Periodicity {
+                    period, preperiod, ..
+                },
+                classes,
+            ) => format!(
+                "the outcomes have period {period} from the pile {preperiod} on ({})",
+                classes
+                    .iter()
+                    .map(|(class, piles)| format!("{class}: {piles}"))
+                    .format("; ")
+            ),
             Content::Formula(text) => format!("`{text}`"),
             Content::Automaton(MachineCheck { digits, states }) => format!(
                 "the {} are given by an automaton with {} that reads {digits}, inferred from a table",

@@ -6,6 +6,7 @@
 use itertools::Itertools;
 use smallvec::SmallVec;
 
+use super::covers::{Covers, Numbering};
 use super::masks::{Mask, Wide};
 use super::nimbers::{MaskRules, Nimbers, Piece, Search};
 use super::patterns::Patterns;
@@ -20,12 +21,16 @@ const DISTANCE_WEIGHT: u32 = 8;
 /// The shapes of a game's moves, drawn with its free piece and `?`.
 pub struct Shapes {
     pub free: char,
-    shapes: Vec<Board>,
+    shapes: Vec<Drawn>,
 }
 
-struct Shape<M> {
+/// A shape, and whether Left and Right may lay it.
+type Drawn = (Board, [bool; 2]);
+
+pub(super) struct Shape<M> {
+    pub is_open_to: [bool; 2],
     /// Its bits when it lies at the top left, and each of them.
-    cells: M,
+    pub cells: M,
     offsets: SmallVec<[usize; 4]>,
     /// Where its top left corner may lie.
     fits: M,
@@ -33,16 +38,18 @@ struct Shape<M> {
     strides: SmallVec<[usize; 4]>,
 }
 
-struct Covering<M> {
+pub(super) struct Covering<M> {
     size: Cell,
-    shapes: Vec<Shape<M>>,
+    pub shapes: Vec<Shape<M>>,
     strides: Vec<usize>,
     smallest: u32,
     rows: Vec<M>,
     /// The row and column of each bit.
     cells: Vec<(u16, u16)>,
     /// For each symmetry, whether it keeps the shapes.
-    keeps: [bool; 8],
+    pub keeps: [bool; 8],
+    /// And whether it turns each player's shapes into the other's.
+    pub exchanges: [bool; 8],
     /// For each byte of a mask and each value of it, its images in the whole frame: as it is, and transposed.
     images: [Vec<[M; 4]>; 2],
 }
@@ -82,6 +89,13 @@ impl Shapes {
             .iter()
             .map(|change| change.from.clone())
             .unique()
+            .map(|shape| {
+                let is_open_to = patterns
+                    .open_to
+                    .each_ref()
+                    .map(|own| own.iter().any(|change| change.from == shape));
+                (shape, is_open_to)
+            })
             .collect();
         (covers && patterns.bans.is_empty() && patterns.filler.is_some())
             .then_some(Shapes { free, shapes })
@@ -89,23 +103,41 @@ impl Shapes {
 
     /// For every board of this size. `None` if it is too large.
     pub fn search(&self, size: Cell) -> Option<Box<dyn Nimbers>> {
-        fn with<M: Mask>(shapes: &[Board], size: Cell) -> Option<Box<dyn Nimbers>> {
-            (size.0 * size.1 <= M::WIDTH)
-                .then(|| Box::new(Search::new(Covering::<M>::new(shapes, size))) as _)
+        fn with<M: Mask>(shapes: &Shapes, size: Cell) -> Option<Box<dyn Nimbers>> {
+            Some(Box::new(Search::new(shapes.covering::<M>(size)?)))
         }
-        let (shapes, size) = match size.0 > size.1 {
-            true => (
-                self.shapes
-                    .iter()
-                    .map(|shape| shape.turned(TRANSPOSITION))
-                    .collect(),
-                (size.1, size.0),
-            ),
-            false => (self.shapes.clone(), size),
+        with::<u64>(self, size)
+            .or_else(|| with::<u128>(self, size))
+            .or_else(|| with::<Wide>(self, size))
+    }
+
+    /// The same for a search that tells the players apart.
+    pub fn covers(&self, size: Cell) -> Option<Box<dyn Covers>> {
+        fn with<M: Mask>(shapes: &Shapes, size: Cell) -> Option<Box<dyn Covers>> {
+            Some(Box::new(Numbering::new(shapes.covering::<M>(size)?)))
+        }
+        with::<u64>(self, size)
+            .or_else(|| with::<u128>(self, size))
+            .or_else(|| with::<Wide>(self, size))
+    }
+
+    fn covering<M: Mask>(&self, (rows, columns): Cell) -> Option<Covering<M>> {
+        let laid = |(shape, owners): &Drawn| {
+            (
+                if rows > columns {
+                    shape.turned(TRANSPOSITION)
+                } else {
+                    shape.clone()
+                },
+                *owners,
+            )
         };
-        with::<u64>(&shapes, size)
-            .or_else(|| with::<u128>(&shapes, size))
-            .or_else(|| with::<Wide>(&shapes, size))
+        (rows * columns <= M::WIDTH).then(|| {
+            Covering::new(
+                &self.shapes.iter().map(laid).collect_vec(),
+                (rows.min(columns), rows.max(columns)),
+            )
+        })
     }
 
     pub fn bits(&self, board: &Board) -> Vec<usize> {
@@ -126,15 +158,15 @@ impl Shapes {
 }
 
 impl<M: Mask> Covering<M> {
-    fn new(drawn: &[Board], size @ (rows, columns): Cell) -> Covering<M> {
+    fn new(drawn: &[Drawn], size @ (rows, columns): Cell) -> Covering<M> {
         let (bit, mut strides) = (
             |(row, column): Cell| column * rows + row,
             indexmap::IndexSet::<usize>::new(),
         );
         let fitting = drawn
             .iter()
-            .filter(|shape| shape.size().0 <= rows && shape.size().1 <= columns);
-        let shape = |shape: &Board| {
+            .filter(|(shape, _)| shape.size().0 <= rows && shape.size().1 <= columns);
+        let shape = |(shape, is_open_to): &Drawn| {
             let offsets: SmallVec<_> = shape
                 .cells()
                 .filter(|&(_, piece)| piece != ANY)
@@ -142,6 +174,7 @@ impl<M: Mask> Covering<M> {
                 .sorted()
                 .collect();
             Shape {
+                is_open_to: *is_open_to,
                 cells: M::of(offsets.iter().copied()),
                 fits: M::of(
                     (0..=rows - shape.size().0)
@@ -174,6 +207,13 @@ impl<M: Mask> Covering<M> {
             }
             table
         });
+        let turns_into = |new_owners: fn([bool; 2]) -> [bool; 2]| {
+            std::array::from_fn(|place| {
+                drawn.iter().all(|(shape, owners)| {
+                    drawn.contains(&(shape.turned(symmetries[place]), new_owners(*owners)))
+                })
+            })
+        };
         Covering {
             size,
             smallest: shapes
@@ -189,18 +229,15 @@ impl<M: Mask> Covering<M> {
             cells: (0..rows * columns)
                 .map(|place| ((place % rows).narrow(), (place / rows).narrow()))
                 .collect(),
-            keeps: std::array::from_fn(|place| {
-                drawn
-                    .iter()
-                    .all(|shape| drawn.contains(&shape.turned(symmetries[place])))
-            }),
+            keeps: turns_into(|owners| owners),
+            exchanges: turns_into(|[left, right]| [right, left]),
             images,
         }
     }
 
     /// The corners at which a shape lies on free cells.
     #[inline(always)]
-    fn corners(shape: &Shape<M>, free: M) -> M {
+    pub fn corners(shape: &Shape<M>, free: M) -> M {
         shape
             .offsets
             .iter()
@@ -215,9 +252,9 @@ impl<M: Mask> Covering<M> {
             .unwrap_or(0)
     }
 
-    /// The least of its images, each moved to the top left.
+    /// The part moved to the top left, and `visit` for each other symmetry that fits, with the image moved there too.
     #[inline(always)]
-    fn least_image(&self, part: M) -> Piece<M> {
+    pub fn each_image(&self, part: M, mut visit: impl FnMut(usize, M)) -> M {
         let (rows, columns) = self.size;
         let top = self
             .rows
@@ -228,7 +265,7 @@ impl<M: Mask> Covering<M> {
             [part.lowest(), part.highest()].map(|place| usize::from(self.cells[place].1));
         let (height, width) = (self.bottom_row(part) + 1 - top, right + 1 - left);
         let part = part >> (left * rows + top);
-        let (mut least, mut is_symmetric) = (part, false);
+
         for (side, (height, width)) in [(height, width), (width, height)].into_iter().enumerate() {
             if height > rows {
                 break;
@@ -241,15 +278,60 @@ impl<M: Mask> Covering<M> {
             }
             let (up, back) = (rows - height, (columns - width) * rows);
             for (flip, shift) in [0, up, back, up + back].into_iter().enumerate() {
-                if self.keeps[4 * side + flip] && side + flip > 0 {
-                    let image = images[flip] >> shift;
-                    (least, is_symmetric) = (least.min(image), is_symmetric | (image == part));
+                if side + flip > 0 {
+                    visit(4 * side + flip, images[flip] >> shift);
                 }
             }
         }
+        part
+    }
+
+    #[inline(always)]
+    fn least_image(&self, part: M) -> Piece<M> {
+        let mut images = [!M::zero(); 8];
+        let part = self.each_image(part, |symmetry, image| {
+            if self.keeps[symmetry] {
+                images[symmetry] = image;
+            }
+        });
         Piece {
-            mask: least,
-            hardness: CELL_WEIGHT * part.count_ones() - SYMMETRY_WEIGHT * u32::from(is_symmetric),
+            mask: images.into_iter().fold(part, M::min),
+            hardness: CELL_WEIGHT * part.count_ones()
+                - SYMMETRY_WEIGHT * u32::from(images.contains(&part)),
+        }
+    }
+
+    /// Visits the independent parts, without the cells that no move can cover.
+    #[inline(always)]
+    pub fn each_piece(&self, position: M, mut visit: impl FnMut(M)) {
+        // For each stride, the cells that a move links with the cell so far beyond.
+        let (mut live, mut links) = (
+            M::zero(),
+            SmallVec::<[M; 8]>::from_elem(M::zero(), self.strides.len()),
+        );
+        for shape in &self.shapes {
+            let corners = Self::corners(shape, position);
+            live = shape
+                .offsets
+                .iter()
+                .fold(live, |live, &offset| live | corners << offset);
+            shape
+                .strides
+                .iter()
+                .zip(&shape.offsets)
+                .for_each(|(&stride, &offset)| links[stride] = links[stride] | corners << offset);
+        }
+        let links = &links[..];
+        while !live.is_zero() {
+            let (mut part, mut before) = (M::bit(live.lowest()), M::zero());
+            while part != before && part != live {
+                before = part;
+                for (&linked, &stride) in links.iter().zip(&self.strides) {
+                    part = part | (part & linked) << stride | part >> stride & linked;
+                }
+            }
+            live = live & !part;
+            visit(part);
         }
     }
 }
@@ -278,35 +360,7 @@ impl<M: Mask> MaskRules for Covering<M> {
     }
 
     fn split(&self, position: M, pieces: &mut Vec<Piece<M>>) {
-        // For each stride, the cells that a move links with the cell so far beyond.
-        let (mut live, mut links) = (
-            M::zero(),
-            SmallVec::<[M; 8]>::from_elem(M::zero(), self.strides.len()),
-        );
-        for shape in &self.shapes {
-            let corners = Self::corners(shape, position);
-            live = shape
-                .offsets
-                .iter()
-                .fold(live, |live, &offset| live | corners << offset);
-            shape
-                .strides
-                .iter()
-                .zip(&shape.offsets)
-                .for_each(|(&stride, &offset)| links[stride] = links[stride] | corners << offset);
-        }
-        let links = &links[..];
-        while !live.is_zero() {
-            let (mut part, mut before) = (M::bit(live.lowest()), M::zero());
-            while part != before && part != live {
-                before = part;
-                for (&linked, &stride) in links.iter().zip(&self.strides) {
-                    part = part | (part & linked) << stride | part >> stride & linked;
-                }
-            }
-            live = live & !part;
-            pieces.push(self.least_image(part));
-        }
+        self.each_piece(position, |part| pieces.push(self.least_image(part)));
     }
 
     fn longest_play(&self, part: M) -> u32 {

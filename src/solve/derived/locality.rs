@@ -64,7 +64,7 @@ impl Reader<'_> {
         let mut has_picked = false;
         for step in &super::plain_steps(clause)? {
             let picks = [(Primitive::Vertices, Reach::Vertices), (Primitive::Edges, Reach::Edges)].into_iter().find(|(function, _)| {
-                matches!(call_of(step.expr(), *function), Some([graph]) if matches!(graph.kind, ExprKind::Local(slot) if self.slots.get(&slot) == Some(&Reach::Whole)))
+                matches!(call_of(step.expr(), *function), Some([graph, owner @ ..]) if matches!(graph.kind, ExprKind::Local(slot) if self.slots.get(&slot) == Some(&Reach::Whole)) && owner.iter().all(|owner| matches!(owner.kind, ExprKind::Constant(_))))
             });
             match (step, picks) {
                 (Step::For(pattern, _), Some((_, source)))

@@ -5,6 +5,7 @@
 
 mod conflicts;
 mod covering;
+mod covers;
 mod locality;
 mod masks;
 mod nimbers;
@@ -19,6 +20,7 @@ use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use conflicts::{Conflicts, Pairing};
+pub use covers::{Cover, Covers};
 use indexmap::IndexMap;
 use nimbers::{Forms, Nimbers};
 use placements::Placements;
@@ -39,6 +41,9 @@ pub struct Shortcuts {
     structures: FxHashMap<u64, (Rc<Instance>, Structure)>,
     /// By a game's patterns, and the size of its board.
     coverings: FxHashMap<(*const structure::Worked, Cell), Option<Box<dyn Nimbers>>>,
+    /// The same for the partizan search: places in `covers`.
+    cover_places: FxHashMap<(*const structure::Worked, Cell), Option<usize>>,
+    pub covers: Vec<Box<dyn Covers>>,
     forms: Forms,
     /// The games whose values have proved too large for `value`.
     too_large: FxHashSet<u64>,
@@ -135,6 +140,30 @@ impl Shortcuts {
         parts.iter().try_fold(Vec::new(), |so_far, part| {
             Ok([so_far, self.pieces(part, true, budget)?].concat())
         })
+    }
+
+    /// If every move only covers cells: a place in `covers`, and the part's pieces there.
+    pub fn covered(&mut self, part: &Part, budget: &Budget) -> Result<Option<(usize, Vec<Cover>)>> {
+        let structure = self.structure(&part.game, budget)?;
+        let (object, worked) = (
+            part.field(structure.field),
+            structure.patterns(part, budget)?,
+        );
+        let Some((worked, shapes)) = worked
+            .as_ref()
+            .and_then(|worked| Some((worked, worked.shapes.as_ref()?)))
+        else {
+            return Ok(None);
+        };
+        let board = object.board()?;
+        let place = *self
+            .cover_places
+            .entry((Rc::as_ptr(worked), board.size()))
+            .or_insert_with(|| {
+                self.covers.push(shapes.covers(board.size())?);
+                Some(self.covers.len() - 1)
+            });
+        Ok(place.map(|place| (place, self.covers[place].pieces(&shapes.bits(board)))))
     }
 
     fn conflicts(&mut self, part: &Part, budget: &Budget) -> Result<Option<(Conflicts, Moves)>> {

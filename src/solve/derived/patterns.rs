@@ -10,9 +10,11 @@ use crate::ir::{
     ANY, BLOCKED, Change, Clause, Expr, ExprKind, Part, Primitive, Rules, Step, Symmetry,
 };
 use crate::operators::Direction;
+use crate::theory::Player;
 
 /// A `change` or a `forbid`, before its patterns are worked out.
 struct Written {
+    owner: Option<Player>,
     steps: Vec<Step>,
     from: Expr,
     to: Expr,
@@ -30,6 +32,8 @@ pub struct PatternRules {
 /// Each way round of every pattern.
 pub struct Patterns {
     pub changes: Vec<Change>,
+    /// Those of them that are open to Left, and to Right.
+    pub open_to: [Vec<Change>; 2],
     pub bans: Vec<Change>,
     /// Those that leave the rules as they are.
     pub symmetries: Vec<Symmetry>,
@@ -44,6 +48,7 @@ fn change(clause: &Clause) -> Option<Written> {
         return None;
     };
     Some(Written {
+        owner: clause.owner,
         steps,
         from: from.clone(),
         to: to.clone(),
@@ -60,6 +65,7 @@ fn ban(condition: &Expr, eye: Eye) -> Option<Written> {
     };
     let direction = direction(way.first()).filter(|_| eye.is_field(board))?;
     Some(Written {
+        owner: None,
         steps: Vec::new(),
         from: pattern.clone(),
         to: pattern.clone(),
@@ -79,7 +85,16 @@ impl PatternRules {
         let written = changes.iter().chain(&bans);
         let exprs =
             written.flat_map(|own| own.steps.iter().map(Step::expr).chain([&own.from, &own.to]));
-        let sight = eye.sight_of_all(exprs.chain(others))?;
+        // An ending is of the whole board, even if it looks at none of it.
+        let of_endings = if rules.endings.is_empty() {
+            Sight::Nothing
+        } else {
+            Sight::Symmetric
+        };
+        let conditions = rules.endings.iter().map(|(_, condition)| condition);
+        let sight = eye
+            .sight_of_all(exprs.chain(others).chain(conditions))?
+            .and(of_endings);
         Ok(Some(PatternRules {
             changes,
             bans,
@@ -100,9 +115,12 @@ impl PatternRules {
 
     /// They are the same at every later position, unless the rules see more than the board's size.
     pub fn patterns_at(&self, part: &Part, budget: &Budget) -> Result<Patterns> {
-        let all_ways = |written: &[Written]| -> Result<Vec<Change>> {
+        let all_ways = |written: &[Written], mover: Option<Player>| -> Result<Vec<Change>> {
             let mut ways = Vec::new();
-            for own in written {
+            for own in written
+                .iter()
+                .filter(|own| mover.is_none_or(|mover| own.owner != Some(mover.opponent())))
+            {
                 let _ = Evaluator::for_rules(budget).walk(
                     &own.steps,
                     &mut part.frame(),
@@ -119,8 +137,18 @@ impl PatternRules {
             }
             Ok(ways.into_iter().unique().collect())
         };
-        let (mut changes, bans) = (all_ways(&self.changes)?, all_ways(&self.bans)?);
-        changes.retain(|change| change.from != change.to);
+        let moves = |mover| {
+            all_ways(&self.changes, mover).map(|ways| {
+                ways.into_iter()
+                    .filter(|way| way.from != way.to)
+                    .collect_vec()
+            })
+        };
+        let (changes, bans) = (moves(None)?, all_ways(&self.bans, None)?);
+        let open_to = match self.changes.iter().any(|own| own.owner.is_some()) {
+            true => [moves(Some(Player::Left))?, moves(Some(Player::Right))?],
+            false => [changes.clone(), changes.clone()],
+        };
         let keeps = |symmetry: Symmetry, ways: &[Change]| {
             let known: rustc_hash::FxHashSet<&Change> = ways.iter().collect();
             ways.iter().all(|way| known.contains(&way.turned(symmetry)))
@@ -141,7 +169,12 @@ impl PatternRules {
         };
         Ok(Patterns {
             symmetries: Symmetry::all()
-                .filter(|&symmetry| keeps(symmetry, &changes) && keeps(symmetry, &bans))
+                .filter(|&symmetry| {
+                    open_to
+                        .iter()
+                        .chain([&bans])
+                        .all(|ways| keeps(symmetry, ways))
+                })
                 .collect(),
             filler: [BLOCKED, '_', '~']
                 .into_iter()
@@ -149,6 +182,7 @@ impl PatternRules {
                 .find(|piece| !is_read(piece))
                 .filter(|_| !changes.iter().any(overwrites)),
             changes,
+            open_to,
             bans,
         })
     }

@@ -82,7 +82,8 @@ impl Structure {
             );
             match rules.fields[field].kind {
                 FieldKind::Board => structure.patterns = PatternRules::of(rules, eye)?,
-                _ if eye.sight_of_all(&rules.requires)? != Sight::Nothing => {}
+                _ if !rules.endings.is_empty()
+                    || eye.sight_of_all(&rules.requires)? != Sight::Nothing => {}
                 FieldKind::Graph => {
                     (structure.removals, structure.locality) = (
                         RemovalRules::of(rules, true, eye)?,

@@ -1,13 +1,10 @@
 //! Backward analysis of the whole graph of positions: draws, remoteness and generalised values.
 
-use std::collections::VecDeque;
+use rustc_hash::FxHashMap;
 
-use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use super::graph::Graph;
 use super::sums::{PartGraph, State};
 use crate::budget::Budget;
-use crate::casts::Narrow;
 use crate::error::Result;
 use crate::solve::Want;
 use crate::theory::{Grundy, Outcome};
@@ -61,7 +58,7 @@ impl Loopy {
                 self.remoteness(parts, state, misere, budget)?.0,
             ));
         }
-        let graph = Graph::from(parts, state, budget)?;
+        let graph = reached(parts, state, budget)?;
         let (values, cyclic) = (graph.values(misere, budget)?, graph.reaches_cycle());
         budget.reserve(graph.states.len() * 128)?;
         let first = values[0].clone();
@@ -81,8 +78,9 @@ impl Loopy {
         if let Some(&ending) = known.get(&state) {
             return Ok(ending);
         }
-        let graph = Graph::from(parts, state, budget)?;
-        let endings = graph.endings(misere, budget)?;
+        let graph = reached(parts, state, budget)?;
+        let endings =
+            graph.endings(budget, |_| Ok(if misere { Outcome::N } else { Outcome::P }))?;
         budget.reserve(graph.states.len() * 64)?;
         let first = endings[0];
         known.extend(graph.states.into_iter().zip(endings));
@@ -95,128 +93,15 @@ fn standing_for(outcome: Outcome) -> Grundy {
     match outcome {
         Outcome::P => Grundy::Finite(0),
         Outcome::N => Grundy::Finite(1),
-        Outcome::D => Grundy::Infinite(Vec::new()),
+        _ => Grundy::Infinite(Vec::new()),
     }
 }
 
-/// Lists of numbers, stored end to end.
-struct Lists {
-    starts: Vec<usize>,
-    items: Vec<u32>,
+fn reached(parts: &mut PartGraph, first: State, budget: &Budget) -> Result<Graph<State>> {
+    Graph::from(first, budget, |state| parts.options(state, budget))
 }
 
-impl Lists {
-    fn of(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
-        self.items[self.starts[node]..self.starts[node + 1]]
-            .iter()
-            .map(|&item| item as usize)
-    }
-
-    fn reversed(&self) -> Lists {
-        let mut starts = vec![0; self.starts.len()];
-        self.items
-            .iter()
-            .for_each(|&item| starts[item as usize] += 1);
-        for node in 1..starts.len() {
-            starts[node] += starts[node - 1];
-        }
-        let mut items = vec![0; self.items.len()];
-        for node in 0..starts.len() - 1 {
-            for item in self.of(node) {
-                starts[item] -= 1;
-                items[starts[item]] = node.narrow::<u32>();
-            }
-        }
-        Lists { starts, items }
-    }
-}
-
-/// Every position that the first one can reach.
-struct Graph {
-    states: IndexSet<State, FxBuildHasher>,
-    options: Lists,
-    sources: Lists,
-}
-
-impl Graph {
-    fn from(parts: &mut PartGraph, first: State, budget: &Budget) -> Result<Graph> {
-        let mut states = IndexSet::<State, FxBuildHasher>::from_iter([first]);
-        let mut options = Lists {
-            starts: vec![0],
-            items: Vec::new(),
-        };
-        while let Some(state) = states.get_index(options.starts.len() - 1) {
-            for option in parts.options(state, budget)? {
-                budget.before_insert(states.len(), states.capacity(), size_of::<State>() + 16)?;
-                budget.push(
-                    &mut options.items,
-                    states.insert_full(option).0.narrow::<u32>(),
-                )?;
-            }
-            budget.push(&mut options.starts, options.items.len())?;
-        }
-        budget.reserve(options.items.len() * 4 + states.len() * 64)?;
-        Ok(Graph {
-            states,
-            sources: options.reversed(),
-            options,
-        })
-    }
-
-    fn option_counts(&self) -> Vec<usize> {
-        self.options
-            .starts
-            .windows(2)
-            .map(|ends| ends[1] - ends[0])
-            .collect()
-    }
-
-    /// Each position's outcome, and its remoteness unless it is a draw.
-    fn endings(&self, misere: bool, budget: &Budget) -> Result<Vec<(Outcome, u32)>> {
-        let mut undecided = self.option_counts();
-        let mut endings = vec![(Outcome::D, 0); self.states.len()];
-        let mut queue: VecDeque<usize> = (0..endings.len())
-            .filter(|&node| undecided[node] == 0)
-            .collect();
-        queue
-            .iter()
-            .for_each(|&node| endings[node].0 = if misere { Outcome::N } else { Outcome::P });
-        // Breadth first, so a winner meets the nearest end first, and a loser the farthest last.
-        while let Some(node) = queue.pop_front() {
-            let (outcome, remoteness) = endings[node];
-            for source in self.sources.of(node) {
-                budget.spend(2)?;
-                undecided[source] -= 1;
-                if endings[source].0 == Outcome::D
-                    && (outcome == Outcome::P || undecided[source] == 0)
-                {
-                    endings[source] = (
-                        if outcome == Outcome::P {
-                            Outcome::N
-                        } else {
-                            Outcome::P
-                        },
-                        remoteness + 1,
-                    );
-                    queue.push_back(source);
-                }
-            }
-        }
-        Ok(endings)
-    }
-
-    fn reaches_cycle(&self) -> Vec<bool> {
-        let mut left = self.option_counts();
-        let mut ending: Vec<usize> = (0..left.len()).filter(|&node| left[node] == 0).collect();
-        while let Some(node) = ending.pop() {
-            for source in self.sources.of(node) {
-                left[source] -= 1;
-                ending.extend((left[source] == 0).then_some(source));
-            }
-        }
-        left.into_iter().map(|left| left > 0).collect()
-    }
-
+impl Graph<State> {
     /// Smith's generalised values, by Fraenkel and Yesha's rounds: one for each finite value.
     fn values(&self, misere: bool, budget: &Budget) -> Result<Vec<Grundy>> {
         let count = self.states.len();

@@ -11,6 +11,7 @@ use crate::eval::{Evaluator, Flow, GO_ON, STOP};
 use crate::ir::Part;
 use crate::linear::{Cond, Form, Move};
 use crate::machine::{Client, Machine, Numbers, Run};
+use crate::theory::Player;
 
 pub trait Visit: FnMut(&Run) -> Result<Flow> {}
 impl<F: FnMut(&Run) -> Result<Flow>> Visit for F {}
@@ -20,6 +21,8 @@ pub struct Generator {
     moves: Vec<Move>,
     /// The clauses that have no linear form.
     opaque: Vec<usize>,
+    /// Whose moves they are, if not both players'.
+    mover: Option<Player>,
     /// Compiled on first use.
     code: RefCell<Option<Code>>,
 }
@@ -49,7 +52,29 @@ impl Generator {
             form: form.clone(),
             moves,
             opaque: opaque.to_vec(),
+            mover: None,
             code: RefCell::default(),
+        }
+    }
+
+    /// Only those of its moves that are open to a player.
+    pub fn open_to(&self, mover: Option<Player>) -> Generator {
+        let open: Vec<usize> = self.form.game.clauses_open_to(mover).collect();
+        let opaque: Vec<usize> = self
+            .opaque
+            .iter()
+            .copied()
+            .filter(|clause| open.contains(clause))
+            .collect();
+        let moves = self
+            .moves
+            .iter()
+            .filter(|each| open.contains(&each.clause))
+            .cloned()
+            .collect();
+        Generator {
+            mover,
+            ..Generator::new(&self.form, &opaque, moves)
         }
     }
 
@@ -116,7 +141,7 @@ impl Generator {
         budget: &Budget,
         client: &mut impl Client,
     ) -> Result<Flow> {
-        let (rules, code) = (&self.form.game.rules, &mut *self.code.borrow_mut());
+        let code = &mut *self.code.borrow_mut();
         let code = match code {
             Some(code) => code,
             None => code.insert(self.compile(budget)?),
@@ -128,7 +153,7 @@ impl Generator {
                 None => {
                     return self.evaluate(
                         fields,
-                        &Vec::from_iter(0..rules.clauses.len()),
+                        &Vec::from_iter(self.form.game.clauses_open_to(self.mover)),
                         budget,
                         client,
                     );

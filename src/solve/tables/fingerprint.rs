@@ -160,7 +160,7 @@ impl Writer<'_> {
 
     fn value(&mut self, value: &Value) -> Option<()> {
         match value {
-            Value::Game(_) | Value::Family(..) => None,
+            Value::Game(_) | Value::Family(..) | Value::Canonical(_) => None,
             Value::Position(position) if !position.parts.is_empty() => None,
             Value::List(items) => self.values("items", items),
             Value::Set(set) => self.set(set),

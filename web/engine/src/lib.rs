@@ -61,9 +61,9 @@ enum Call {
     },
     Start {
         sheet: Sheet,
-        entry: usize,
-        position: String,
-    },
+        entry: usize, position: String,
+#[serde(rename = "rightStarts")]
+right_starts: bool, },
     Play {
         step: Step,
     },
@@ -177,14 +177,12 @@ impl Engine {
             } => self.export(sheet, entry, &format)?.into(),
             Call::Start {
                 sheet,
-                entry,
-                position,
-            } => {
+                entry, position, right_starts, } => {
                 let (session, worksheet) = self.open(sheet);
                 worksheet
                     .go_to(session, entry)
                     .map_err(|earlier| shown::held_up(&earlier))?;
-                let play = Play::new(session, &position)?;
+                let play = Play::new(session, &position, right_starts)?;
                 self.play.insert(play).view(&mut self.session)?
             }
             Call::Play { step } => {

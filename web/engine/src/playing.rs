@@ -1,6 +1,6 @@
 //! A match, as the page steps and draws it. Numbers go as text, which JavaScript does not round.
 
-use grundy::answer::{Cause, Figure, Move, Shape, Spot};
+use grundy::answer::{Cause, Figure, Move, Player, Shape, Spot};
 use grundy::{Diagnostic, Match, MoveHandle, Reading, Seat, Session};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -72,8 +72,12 @@ fn numbers<'n>(parts: impl Iterator<Item = &'n [i64]>) -> Json {
 }
 
 impl Play {
-    pub fn new(session: &mut Session, position: &str) -> Result<Play, Diagnostic> {
-        let start = session.position(position)?;
+    /// `right_starts` matters only in a partizan game.
+    pub fn new(session: &mut Session, position: &str, right_starts: bool) -> Result<Play, Diagnostic> {
+        let mut start = session.position(position)?;
+        if start.is_partizan() {
+            start = start.with_mover(if right_starts { Player::Right } else { Player::Left });
+        }
         // A position that is out of reach is refused before anyone has moved.
         session.outcome(&start)?;
         Ok(Play {
@@ -134,7 +138,11 @@ impl Play {
         };
         Ok(json!({
             "position": game.position().to_string(), "parts": numbers(game.position().parts()), "figures": Json::from_iter(game.drawing().figures.iter().map(drawn)), "hasBoard": game.has_board(),
-            "rules": self.rules, "misere": game.position().is_misere(), "turn": seat(game.turn()), "winner": game.winner().map(seat),
+            "rules": self.rules, "misere": game.position().is_misere(), "turn": seat(game.turn()), "player": game.position().mover(),
+            "isOver": game.is_over(),
+            "winner": game.winner().map(seat),
+            "ending": game.ending(),
+            "hasEndings": game.position().has_endings(),
             "moves": Json::from_iter(game.moves().iter().zip(game.spots()).map(listed)), "hasMoreMoves": game.has_more_moves(),
             "history": Json::from_iter(game.history().iter().map(|played| worded(&played.described()))), "hint": self.hint,
             "review": game.review(session)?.map(|review| json!({ "text": review.to_string(), "number": review.mistake.map(|mistake| mistake.number) })),

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use grundy::answer::{Body, Cause, Event, Place, Table};
+use grundy::answer::{Body, Cause, Event, Place};
 use grundy::{Answer, Diagnostic, Entry, Format, Status, Style, Summary};
 use serde_json::{Value as Json, json};
 
@@ -54,12 +54,9 @@ fn offers(body: &Body) -> Json {
         Body::Explanation(explanation) => {
             json!({ "kind": "working", "position": explanation.report.position })
         }
-        Body::Match(Event::Start {
-            position,
-            solver_starts,
-            ..
-        }) => json!({ "kind": "match", "position": position, "solverStarts": solver_starts }),
-        Body::Table(Table::Grid(_) | Table::Reach(_)) => json!({ "kind": "table" }),
+        Body::ValueWorking(working) if let Some(report) = &working.report => json!({ "kind": "working", "position": report.position }),
+        Body::Match(Event::Start { position, solver_starts, side, .. }) => json!({ "kind": "match", "position": position, "seating": { "solverStarts": solver_starts, "side": side } }),
+        Body::Table(_) => json!({ "kind": "table" }),
         Body::Formula(_) => json!({ "kind": "formula" }),
         _ => json!({ "kind": "other" }),
     }

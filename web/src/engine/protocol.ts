@@ -26,12 +26,20 @@ export interface Entry extends Stretch {
   key: string;
 }
 
+export type Player = "L" | "R";
+
+/** How a `play` statement asks a match to begin. */
+export interface Seating {
+  solverStarts: boolean;
+  side: Player | null;
+}
+
 export interface Answer {
   kind: "value" | "report" | "working" | "match" | "table" | "formula" | "other";
   /** Absent if it is too long to show. */
   html: string | null;
   position?: string;
-  solverStarts?: boolean;
+  seating?: Seating;
 }
 
 export type Outcome =
@@ -91,7 +99,14 @@ export interface MatchView {
   rules: string;
   misere: boolean;
   turn: Seat;
+  /** In a partizan game, whose moves the seat to move has. */
+  player: Player | null;
+  isOver: boolean;
+  /** After a draw too, there is none. */
   winner: Seat | null;
+  /** The named ending that has decided it. */
+  ending: string | null;
+  hasEndings: boolean;
   moves: Move[];
   hasMoreMoves: boolean;
   history: Played[];
@@ -136,7 +151,7 @@ export interface Calls {
   open: [{ sheet: Sheet }, Entry[]];
   answer: [{ sheet: Sheet; entry: number; statement?: string; deadline?: number }, Outcome];
   export: [{ sheet: Sheet; entry?: number; format: ExportFormat }, string];
-  start: [{ sheet: Sheet; entry: number; position: string }, MatchView];
+  start: [{ sheet: Sheet; entry: number; position: string; rightStarts: boolean }, MatchView];
   play: [{ step: Step }, MatchView];
   questions: [Version, Paper];
   mark: [Version & { question: number; answer: string }, Mark];

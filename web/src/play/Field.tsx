@@ -95,7 +95,7 @@ export function Field({ view, isOpen, isSettingUp, onStep }: Props) {
         )}
         {view.figures.length === 0 && <p class="quiet">Nothing is left.</p>}
       </div>
-      {view.winner === null && !isSettingUp && (
+      {!view.isOver && !isSettingUp && (
         <>
           {spots.length > 0 && (
             <p class="quiet">

@@ -3,7 +3,7 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Engine } from "../engine/engine";
 import { JobStatus, useJob } from "../engine/jobs";
-import type { MatchView, Seat, Sheet, Step } from "../engine/protocol";
+import type { MatchView, Player, Seat, Seating, Sheet, Step } from "../engine/protocol";
 import { Rules } from "../Rules";
 import { Field } from "./Field";
 
@@ -12,7 +12,7 @@ export interface Opening {
   /** The position is read with the definitions above this entry. */
   entry: number;
   position: string;
-  solverStarts?: boolean;
+  seating?: Seating;
 }
 
 /** Milliseconds in which the user sees their own move. */
@@ -23,6 +23,10 @@ const HINTS = {
   D: "Nobody can force a win. This keeps the draw",
 };
 
+const SIDES = { L: "Left", R: "Right" };
+
+const otherThan = (side: Player): Player => (side === "L" ? "R" : "L");
+
 export function Play({ opening, onClose }: { opening: Opening; onClose(): void }) {
   const engine = useMemo(() => new Engine(), []);
   const job = useJob(engine);
@@ -32,11 +36,14 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   const [isSettingUp, setIsSettingUp] = useState(false);
   const [opponent, setOpponent] = useState("solver");
   const [errs, setErrs] = useState(30);
-  const [solver, setSolver] = useState<Seat>(opening.solverStarts ? 0 : 1);
+  const [solver, setSolver] = useState<Seat>(opening.seating?.solverStarts ? 0 : 1);
+  // The user's, or between two people the starter's.
+  const [side, setSide] = useState<Player>(opening.seating?.side ?? "L");
+  const starter = opponent !== "person" && solver === 0 ? otherThan(side) : side;
 
   async function start(event?: Event) {
     event?.preventDefault();
-    const first = await job.run("start", { sheet: opening.sheet, entry: opening.entry, position });
+    const first = await job.run("start", { sheet: opening.sheet, entry: opening.entry, position, rightStarts: starter === "R" });
     if (!first) return;
     setView(first);
     setMatches((count) => count + 1);
@@ -58,8 +65,12 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
     return () => engine.stop();
   }, [engine]);
 
+  // Who starts can be changed until somebody has moved.
+  const needsOtherStarter = Boolean(view?.player) && view?.history.length === 0 && view.player !== starter;
+  useEffect(() => void (needsOtherStarter && latest.current.start()), [needsOtherStarter]);
+
   const isSolver = (seat: Seat) => opponent !== "person" && seat === solver;
-  const isSolversTurn = view?.winner === null && isSolver(view.turn) && !isSettingUp;
+  const isSolversTurn = view?.isOver === false && isSolver(view.turn) && !isSettingUp && !needsOtherStarter;
   useEffect(() => {
     const timer = isSolversTurn ? setTimeout(() => latest.current.reply(), SOLVERS_PAUSE) : undefined;
     return () => clearTimeout(timer);
@@ -71,11 +82,15 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   const undone = view
     ? view.history.length - view.history.findLastIndex((_, place) => !isSolver(seatOf(place)))
     : 0;
-  const isOpen = view?.winner === null && !isSolversTurn && !isSettingUp;
+  const isOpen = view?.isOver === false && !isSolversTurn && !isSettingUp;
 
-  function status({ winner, turn, history }: MatchView) {
+  function status({ isOver, winner, ending, turn, player, history }: MatchView) {
     if (isSettingUp) return "Tap a cell to change its piece.";
-    if (winner !== null) return nameOf(winner) === "You" ? "You win!" : `${nameOf(winner)} wins.`;
+    if (isOver) {
+      const verdict = winner === null ? "It is a draw." : nameOf(winner) === "You" ? "You win!" : `${nameOf(winner)} wins.`;
+      return ending ? `${verdict} The rule: ${ending}.` : verdict;
+    }
+    const asSide = player ? `, as ${SIDES[player]}` : "";
     const last = history.at(-1);
     const lead = last && !isSolversTurn ? `${nameOf(seatOf(history.length - 1))}: ${last.words}. ` : "";
     return (
@@ -83,8 +98,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
       (isSolversTurn
         ? "The solver is thinking…"
         : nameOf(turn) === "You"
-          ? "Your move."
-          : `${nameOf(turn)} to move.`)
+          ? `Your move${asSide}.` : `${nameOf(turn)} to move${asSide}.`)
     );
   }
 
@@ -138,7 +152,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
           <>
             <h3>Rules</h3>
             <p>
-              Players take turns. Whoever cannot move <strong>{view.misere ? "wins" : "loses"}</strong>.
+              Players take turns. {view.hasEndings ? "Unless an ending below decides, whoever" : "Whoever"} cannot move <strong>{view.misere ? "wins" : "loses"}</strong>.
             </p>
             <Rules rules={view.rules} />
           </>
@@ -152,6 +166,15 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
             <option value="person">another person</option>
           </select>
         </label>
+        {view?.player && (
+          <label>
+            {opponent === "person" ? "Player 1 is" : "You are"}{" "}
+            <select value={side} disabled={view.history.length > 0} onChange={({ currentTarget }) => setSide(currentTarget.value as Player)}>
+              <option value="L">Left</option>
+              <option value="R">Right</option>
+            </select>
+          </label>
+        )}
         {opponent === "erring" && (
           <label>
             It errs in {errs}% of its moves

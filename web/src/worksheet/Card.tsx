@@ -53,7 +53,7 @@ export function Card({ sheet, item, entry, isAtCursor, onSeek, onResult, onPlay 
       const outcome = await job.run("answer", { sheet, entry, statement });
       if (outcome) setFollowUp({ statement, outcome });
     },
-    play: (position, solverStarts) => onPlay({ sheet, entry, position, solverStarts }),
+    play: (position, seating) => onPlay({ sheet, entry, position, seating }),
   };
   const tone = result?.state === "answered" ? TONES[result.status] : "";
   return (

@@ -2,13 +2,13 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { followArrow } from "../arrows";
-import type { Answer } from "../engine/protocol";
+import type { Answer, Seating } from "../engine/protocol";
 import { download } from "../files/disk";
 
 export interface NextSteps {
   /** Shows another statement's answer below. */
   ask(statement: string): void;
-  play(position: string, solverStarts?: boolean): void;
+  play(position: string, seating?: Seating): void;
   saveTable?(): void;
 }
 
@@ -42,7 +42,7 @@ export function Shown({ answer, code, next }: { answer: Answer; code: string; ne
     ["Explain", kind === "report" && (() => next.ask(`explain ${position}`))],
     ["Explain", kind === "value" && HAS_WORKING.test(code) && (() => next.ask(`explain ${code}`))],
     ["Show the proof", kind === "formula" && !/^explain/i.test(code) && (() => next.ask(`explain ${code}`))],
-    ["Play", position && (() => next.play(position, answer.solverStarts))],
+    ["Play", position && (() => next.play(position, answer.seating))],
     ["Plot", kind === "table" && (() => next.ask(code.replace(/^table/i, "plot")))],
     ["Download the table", kind === "table" && next.saveTable],
     ["Download the picture", html?.includes("<svg") && savePicture],

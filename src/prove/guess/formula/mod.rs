@@ -28,6 +28,7 @@ const SHORT_TEXT: usize = 25;
 const FIRST_POSITIONS: usize = 12;
 
 /// Positions whose numbers are terms in some names, each of which ranges from 0 up.
+#[derive(Clone)]
 pub struct Goal {
     pub names: Vec<String>,
     pub pieces: Vec<Piece>,
@@ -114,7 +115,7 @@ impl Goal {
         }
     }
 
-    fn set(&self, cond: Cond) -> Conjecture {
+    pub fn set(&self, cond: Cond) -> Conjecture {
         Conjecture {
             text: cond.text(&self.names),
             description: Description::Set(cond),
@@ -276,7 +277,7 @@ impl Inquiry<'_> {
     }
 
     /// Proves a formula as a claim is proved: against what is known, or else by its own induction.
-    fn check(&mut self, goal: &Goal, formula: &Conjecture) -> Result<()> {
+    pub fn check(&mut self, goal: &Goal, formula: &Conjecture) -> Result<()> {
         let (holds, values) = (
             goal.statement(formula).content,
             matches!(formula.description, Description::Value(_)),
