@@ -94,6 +94,8 @@ const OTHER_BOARDS: [(&str, &str); 4] = [
     ("Bent trominoes on 6 by 7", r####"game t(b: board) { change "..|.?" to "##|#?" any way round }; g(t(board(6, 7)))"####),
     ("Squares on 6 by 7", r####"game t(b: board) { change "..|.." to "##|##" as drawn }; g(t(board(6, 7)))"####),
 ];
+/// It lives beside the repository, and its case is left out without it.
+const PARTIZAN_TRIAL: &str = "../shared/bench/partizan_trial.c";
 const PEER_METHODS: [&str; 5] = ["rc2s", "rcs", "rc2", "rc", "naive"];
 
 /// A command is run again while it has had less than this, up to `MOST_RUNS` times.
@@ -161,14 +163,15 @@ fn build(command: &mut Command) {
     );
 }
 
-fn baselines(folder: &Path) -> PathBuf {
-    let (source, program) = (
-        concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baselines.c"),
-        folder.join("baselines"),
-    );
+/// Builds a C file, given from the repository's root.
+fn compiled(source: &str, folder: &Path) -> PathBuf {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+    let program = folder.join(source.file_stem().expect("it names a file"));
     build(
         Command::new("cc")
-            .args(["-O3", "-march=native", source, "-o"])
+            .args(["-O3", "-march=native"])
+            .arg(source)
+            .arg("-o")
             .arg(&program),
     );
     program
@@ -284,6 +287,18 @@ fn against_igsolve(program: &Path, (rows, columns): (u32, u32)) -> f64 {
     )
 }
 
+fn against_partizan_trial(folder: &Path) {
+    let mut program = Command::new(compiled(PARTIZAN_TRIAL, folder));
+    let peer =
+        best_of(program.args(["5", "5", "x|x", "xx"]), MOST_RUNS, None).expect("it has no limit");
+    let own = grundy("value(domineering(board(5, 5)))", MOST_RUNS);
+    assert!(
+        peer.output.ends_with(&format!("value={}", own.output)),
+        "the values of Domineering differ"
+    );
+    row("Domineering on 5 by 5", "C", &peer, &own);
+}
+
 fn main() {
     let words: Vec<String> = std::env::args()
         .skip(1)
@@ -292,7 +307,7 @@ fn main() {
     let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
     let folder = std::env::temp_dir().join("grundy-peers");
     std::fs::create_dir_all(&folder).expect("the temporary folder can be written");
-    let c_program = baselines(&folder);
+    let c_program = compiled("benches/baselines.c", &folder);
     println!(
         "| Case | Peer | Peer, s | grundy, s | Times faster | Peer, MB | grundy, MB |\n|---|---|--:|--:|--:|--:|--:|"
     );
@@ -323,6 +338,9 @@ fn main() {
             boards.map(|size| against_igsolve(&installed("igsolve", "0.1.2", &folder), size)),
         ),
     );
+    if is_wanted("Domineering on 5 by 5") && Path::new(PARTIZAN_TRIAL).exists() {
+        against_partizan_trial(&folder);
+    }
     let worksheet = std::fs::read_to_string(concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/examples/exercise.game"

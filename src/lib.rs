@@ -1,4 +1,4 @@
-//! A language and solver for impartial games.
+//! A language and solver for combinatorial games.
 //!
 //! A [`Session`] runs `.game` text and hands back each [`Answer`] as it comes.
 //!

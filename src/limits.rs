@@ -17,7 +17,7 @@ pub const CALL_DEPTH: usize = unless_in_a_browser(20_000, 200);
 /// Lists and sets inside each other.
 pub const VALUE_DEPTH: usize = unless_in_a_browser(500, 200);
 /// Braces inside each other in a canonical form.
-pub const FORM_DEPTH: usize = unless_in_a_browser(20_000, 300);
+pub const FORM_DEPTH: usize = unless_in_a_browser(2_000, 300);
 /// The largest nimber whose options are listed, as adding it to a form with braces needs.
 pub const LISTED_NIMBER: i64 = 1 << 10;
 /// Of a number in a value, after the point.

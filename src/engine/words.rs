@@ -1,5 +1,7 @@
 //! A move in words.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::Played;
@@ -7,7 +9,7 @@ use super::touch::{Touch, differences};
 use crate::budget::Budget;
 use crate::effort;
 use crate::error::Result;
-use crate::eval::{Evaluator, store};
+use crate::eval::{Evaluator, GO_ON, STOP, store};
 use crate::ir::{Called, Part, Position, Slot, Transfer, Value, Way};
 
 /// As in "1, 2 and 3".
@@ -75,7 +77,25 @@ fn touched(touches: &[Touch]) -> String {
     touches.iter().map(verb).unique().map(phrase).join(", ")
 }
 
-/// A `change` has no variable for where it acts, so the cells follow its own words.
+/// Whether the clause with these words gives more than one move here.
+fn is_ambiguous(called: &Rc<Called>, part: &Part) -> bool {
+    let (budget, clauses, mut moves) = (Budget::default(), &part.game.rules.clauses, 0);
+    let own = (0..clauses.len()).filter(|&clause| {
+        clauses[clause]
+            .called
+            .as_ref()
+            .is_some_and(|own| Rc::ptr_eq(own, called))
+    });
+    let counted = budget.attempt(effort::DESCRIPTION, || {
+        Evaluator::for_rules(&budget).each_move_of(part, own, &mut |_| {
+            moves += 1;
+            if moves > 1 { STOP } else { GO_ON }
+        })
+    });
+    !matches!(counted, Ok(Some(_))) || moves != 1
+}
+
+/// A `change` has no variable for where it acts, so where that is open, the cells follow its own words.
 fn where_changed(part: &Part, played: &Played) -> String {
     let field = part
         .game
@@ -84,7 +104,7 @@ fn where_changed(part: &Part, played: &Played) -> String {
         .iter()
         .position(|field| field.kind == crate::operators::FieldKind::Board);
     let cells = field
-        .filter(|_| matches!(&played.way, Way::Called(called, ..) if called.lacks_place))
+        .filter(|_| matches!(&played.way, Way::Called(called, ..) if called.lacks_place && is_ambiguous(called, part)))
         .zip(played.successor(part));
     let cells =
         cells.and_then(|(field, after)| differences(&part.field(field), &after.field(field)));
@@ -201,6 +221,9 @@ fn changes(part: &Part, played: &Played, pile: Option<&str>) -> String {
             Position::of(&played.result, false)
         );
     };
+    if let Some((from, to)) = part.as_value().zip(after.as_value()) {
+        return format!("move from {from} to {to}");
+    }
     if rules.layout.vertices().is_some() {
         return format!("{} → {}", part.field(0), after.field(0));
     }

@@ -9,7 +9,7 @@ use crate::support::{answers, files_in, grundy, grundy_in, shared, shared_rows};
 fn every_file_passes() {
     for path in files_in(&shared("conformance"), "game")
         .into_iter()
-        .chain([shared("cases/boards.game")])
+        .chain(["cases/boards.game", "cases/partizan.game"].map(shared))
     {
         let output = grundy(&["check", path.to_str().unwrap()]);
         assert!(
@@ -43,6 +43,7 @@ fn assert_rows_hold(table: &str) {
 fn every_error_is_as_specified() {
     assert_rows_hold("conformance/errors.tsv");
     assert_rows_hold("cases/boards-errors.tsv");
+    assert_rows_hold("cases/partizan-errors.tsv");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod boards;
+mod canonical;
 mod cli;
 mod conformance;
 mod diagnostics;
@@ -17,6 +18,7 @@ mod latex;
 mod library;
 mod limits;
 mod misreads;
+mod partizan;
 mod play;
 mod proofs;
 mod properties;

@@ -1,4 +1,5 @@
 import circle from "../../examples/circle.game?raw";
+import course from "../../examples/course.game?raw";
 import exercise from "../../examples/exercise.game?raw";
 import quiz from "../../examples/quiz.game?raw";
 import welcome from "../../examples/welcome.game?raw";
@@ -19,6 +20,12 @@ export const SHEETS: (TextFile & { title: string; summary: string })[] = [
     text: exercise,
     title: "A university exercise sheet",
     summary: "Fifteen questions, with full working and proofs.",
+  },
+  {
+    name: "course.game",
+    text: course,
+    title: "Left and Right",
+    summary: "Seven questions on games whose players have different moves.",
   },
   {
     name: "quiz.game",

@@ -85,3 +85,15 @@ test("a board is set up by tapping, and an edge is cut by keyboard", async () =>
   await page.getByRole("button", { name: "edge 1 -- 2", exact: true }).press("Enter");
   await reaches(page, "green_hackenbush(graph { 0 -- 1 })");
 });
+
+test("a person takes either side, and a match can end in a draw", async () => {
+  const page = await start("domineering(board(2, 2))", "solver");
+  await page.getByLabel("You are").selectOption("R");
+  await press(page, "cell (1, 1)");
+  await press(page, "cell (1, 2)");
+  await reaches(page, 'domineering("##|..")');
+  await page.getByText("You win").waitFor();
+  const drawn = await start('tic_tac_toe("xox|xoo|ox.")');
+  await press(drawn, "cell (3, 3)");
+  await drawn.getByText(/draw\.$/).waitFor();
+});

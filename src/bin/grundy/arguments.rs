@@ -25,7 +25,7 @@ GAME is a name, \"subtraction[1,3,4]\", a code such as 0.77, rules in quotes, FI
 Exit status: 0 all is well, 1 a check is false or a claim is refuted, 2 the input is wrong,
 3 not decided, 130 interrupted.";
 
-/// A language and solver for impartial games.
+/// A language and solver for combinatorial games.
 #[derive(Parser)]
 #[command(name = "grundy", version, after_help = EXAMPLES)]
 struct Arguments {

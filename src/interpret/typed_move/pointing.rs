@@ -22,10 +22,22 @@ fn essence(words: &str) -> Vec<String> {
         .collect()
 }
 
-/// Whether these are a move's words. In a sum, `in part 2` may be left out.
+/// Whether these are a move's words. In a sum, `in part 2` may be left out, and so may the cells that follow the words of a `change`.
 fn is_said(typed: &[String], position: &Position, played: &Played) -> bool {
     let own = essence(&played.shown(position).words);
-    own == typed || own.starts_with(&["in".into(), "part".into()]) && own[3..] == *typed
+    let lacks_place = matches!(&played.way, Way::Called(called, ..) if called.lacks_place);
+    let before_cells = own
+        .iter()
+        .rposition(|word| word == "at")
+        .filter(|_| lacks_place);
+    let after_part = own.starts_with(&["in".into(), "part".into()]).then_some(3);
+    let (starts, ends) = (
+        [0].into_iter().chain(after_part),
+        [own.len()].into_iter().chain(before_cells),
+    );
+    starts
+        .cartesian_product(ends)
+        .any(|(start, end)| own.get(start..end) == Some(typed))
 }
 
 fn is_pointed_at(typed: &[String], position: &Position, played: &Played) -> bool {

@@ -125,9 +125,9 @@ fn simplification(
             FormStep::Simplest => {
                 let fits = match left.each_ref().map(Vec::is_empty) {
                     [true, true] => "Neither player has a move".to_string(),
-                    [false, true] => format!("Right has no move, and {value} is the simplest number that no Left option is ≥"),
-                    [true, false] => format!("Left has no move, and {value} is the simplest number that no Right option is ≤"),
-                    _ => format!("{value} is the simplest number that no Left option is ≥ and no Right option is ≤"),
+                    [false, true] => format!("Right has no move, and the simplest number x with no Left option ≥ x is {value}"),
+                    [true, false] => format!("Left has no move, and the simplest number x with no Right option ≤ x is {value}"),
+                    _ => format!("The simplest number x with no Left option ≥ x and no Right option ≤ x is {value}"),
                 };
                 format!("{fits}, so by the simplicity rule G = {value}.")
             }
@@ -135,7 +135,7 @@ fn simplification(
     }
     if !steps.iter().any(|(step, _)| *step == FormStep::Simplest) {
         let last = steps.last().map_or(sides, |(_, left)| left);
-        let name = if value.starts_with('{') {
+        let name = if value == form(last) {
             String::new()
         } else {
             format!(" = {value}")

@@ -74,6 +74,7 @@ impl Thermograph {
             .iter()
             .flatten()
             .map(|corner| &corner.tax)
+            .filter(|_| top.tax.0 > 0.0)
             .sorted_by(|a, b| b.0.total_cmp(&a.0));
         for (tax, text) in taxes.dedup_by(|a, b| (a.0 - b.0) * scale < 12.0) {
             let label = format!("t = {text}");
@@ -111,7 +112,14 @@ impl Thermograph {
         let mast = column(top.stop.0);
         let mut lines = vec![
             drawn(&[(mast, "|")]),
-            drawn(&[(mast, &format!("|  t = {}", top.tax.1))]),
+            drawn(&[(
+                mast,
+                &if rows > 0 {
+                    format!("|  t = {}", top.tax.1)
+                } else {
+                    "|".to_string()
+                },
+            )]),
         ];
         for row in (0..rows).rev() {
             let tax = top.tax.0 * (row as f64 + 0.5) / ROWS as f64;
