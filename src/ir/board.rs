@@ -117,7 +117,11 @@ impl Board {
 
     /// From what stands between the quotes.
     pub fn parse(text: &str) -> Result<Board> {
-        let text = text.nfc().collect::<String>().replace('｜', "|");
+        let text = text
+            .nfc()
+            .collect::<String>()
+            .replace('｜', "|")
+            .replace('．', ".");
         let lines = match text.contains('\n') {
             true => text
                 .trim()

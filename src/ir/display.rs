@@ -240,7 +240,10 @@ impl Position {
         let text = value.to_string();
         match value.number() {
             _ if self.parts.len() == 1 => text,
-            Some(number) if !is_partizan_game(&self.parts[0]) => {
+            Some(number)
+                if !is_partizan_game(&self.parts[0])
+                    && self.parts.iter().any(|part| part.as_value().is_none()) =>
+            {
                 let [left, right] = crate::theory::Player::BOTH.map(|player| {
                     crate::canonical::Simple::from(number)
                         .options(player, 1)

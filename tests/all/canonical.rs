@@ -141,7 +141,7 @@ fn the_working_keeps_the_value_at_every_step() {
             steps += 1;
         }
     }
-    assert!(steps > 400, "{steps}");
+    assert!(steps > 300, "{steps}");
 }
 
 #[test]

@@ -205,7 +205,7 @@ fn a_request_is_its_statement() {
 fn an_analysis_gives_each_statements_error_and_no_echo() {
     let cases: [(&str, &[&str]); 9] = [
         ("game a { take }\ng(a(3))\ntable b", &["}", "b"]),
-        ("let x = 1 +* 2\nlet y = x + 1\ng(nim(y, z))", &["*", "z"]),
+        ("let x = 1 +/ 2\nlet y = x + 1\ng(nim(y, z))", &["/", "z"]),
         ("take 1\ntake q\ntake r\ng(4)", &["q", "r"]),
         ("g(nim(3)\nlet w = 1/0\nnim(u)", &["(", "1/0", "u"]),
         (

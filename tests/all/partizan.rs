@@ -337,7 +337,7 @@ fn the_library_gives_each_player_their_own_moves() {
     assert_eq!(session.outcome(&position).unwrap(), Outcome::L);
     assert_eq!(session.canonical_form(&position).unwrap().text, "1 + *");
     assert!(session.options(&position, 9).is_err());
-    let moves = Player::BOTH.map(|player| {
+    let moves = [Player::Left, Player::Right].map(|player| {
         session
             .options(&position.with_mover(player), 9)
             .unwrap()

@@ -118,7 +118,9 @@ fn is_simplest(expr: &Expr, session: &Session) -> Result<bool> {
 }
 
 pub fn fault(answer: &str, right: &Canonical, session: &Session) -> Result<Fault> {
-    let written = in_our_notation(values::last_side(answer).trim());
+    let answer = values::last_side(answer).trim();
+    let written = values::decimal(answer)
+        .map_or_else(|| in_our_notation(answer), |number| number.to_string());
     let given = values::literal(&written, true, session)?
         .canonical()
         .map_err(|_| Error::input("write a value, such as `3/4`, `*2`, `↑` or `{2 | -1}`"))?;

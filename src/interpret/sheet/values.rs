@@ -220,6 +220,17 @@ pub fn value_of_literal(expr: &Expr, session: &Session) -> Result<Value> {
         .ok_or_else(|| Error::input("it does not end"))
 }
 
+/// In an answer, `0.25` is a quarter and no code.
+pub fn decimal(written: &str) -> Option<Value> {
+    let (whole, places) = written.split_once('.')?;
+    let numerator: i64 = [whole, places].concat().parse().ok()?;
+    let denominator = 10_i64.checked_pow(places.len().try_into().ok()?)?;
+    let number = crate::ir::Exact::from(denominator)
+        .reciprocal()
+        .and_then(|unit| unit.multiply(&numerator.into()));
+    number.ok().map(Value::from)
+}
+
 fn has_large_numbers(value: &Value) -> bool {
     match value {
         Value::Int(number) => number.unsigned_abs() >= LARGE,
@@ -324,11 +335,10 @@ pub fn value(
     }
     let right = &without_games(right);
     if !right.is_collection() {
-        let whole = written
-            .strip_suffix(".0")
-            .or(written.strip_suffix(".00"))
-            .unwrap_or(written);
-        let given = literal(whole, has_large_numbers(right), session)?;
+        let given = match decimal(written) {
+            Some(number) => number,
+            None => literal(written, has_large_numbers(right), session)?,
+        };
         return Ok(wrong().filter(|_| given != *right));
     }
     let listed = if is_none(written) {
