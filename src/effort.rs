@@ -25,12 +25,18 @@ pub const TABLE_PERIOD: u64 = 1 << 24;
 pub const LOOP_BEFORE_MACHINE: u64 = 1 << 15;
 /// A plain loop, before the prover is asked to answer it outright.
 pub const LOOP_BEFORE_PROOF: u64 = 3_000_000;
-/// The prover's try at a loop that could also just be run.
+/// The machine's first try at a loop that has others hidden in it, before the prover is asked.
+pub const HIDDEN_LOOPS: u64 = 1 << 25;
+/// The prover's first try at a loop, before the methods that need tables.
+pub const QUICK_LOOP_PROOF: u64 = 1 << 24;
+/// Its later try at a loop that could also just be run.
 pub const LOOP_PROOF: u64 = 1 << 26;
 /// The search of a board, set or graph, before a mirror strategy is looked for.
 pub const BEFORE_MIRROR: u64 = 1 << 20;
 /// Looking for one.
 pub const MIRROR: u64 = 1 << 24;
+/// One operation on large numbers, which cannot be stopped part of the way.
+pub const UNSTOPPABLE: u64 = 1 << 31;
 /// About three hours. A question that plainly needs more is refused at once.
 pub const HOPELESS: u64 = 10_000_000_000_000;
 /// The least work between two savings of a table that is still growing.

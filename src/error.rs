@@ -72,8 +72,14 @@ impl Error {
     }
 
     pub fn overflow() -> Error {
+        Error::new(ErrorKind::Overflow, "overflow: this number is too large here")
+            .help("the numbers of ranges, rules and tables run from -2^63 to 2^63 - 1, which is about 9.2e18")
+    }
+
+    /// For a number that has more bits than any may have.
+    pub fn too_many_digits() -> Error {
         Error::new(ErrorKind::Overflow, "overflow: this number is too large")
-            .help("whole numbers run from -2^63 to 2^63 - 1, which is about 9.2e18")
+            .help("a whole number may have about 315,000 digits, and a denominator 19,000; for a remainder, put `mod` around the whole calculation")
     }
 
     #[cold]

@@ -27,6 +27,11 @@ impl Groups {
         }
     }
 
+    /// Each group's members, rising.
+    pub fn members(mut self) -> Vec<Vec<usize>> {
+        self.sort((0..self.0.len()).map(|member| (member, member)))
+    }
+
     /// Sorts items by the group of the member that each comes with, in the order in which the groups are met.
     pub fn sort<T>(&mut self, items: impl IntoIterator<Item = (usize, T)>) -> Vec<Vec<T>> {
         let mut groups = IndexMap::<usize, Vec<T>, FxBuildHasher>::default();

@@ -59,6 +59,7 @@ mod syntax;
 #[cfg(any(test, fuzzing))]
 mod testing;
 mod theory;
+mod whole;
 
 pub use answer::{Answer, Diagnostic, Status, Summary};
 pub use budget::{Observer, Stopper};

@@ -24,6 +24,12 @@ pub const LISTED_NIMBER: i64 = 1 << 10;
 pub const BINARY_PLACES: u32 = 62;
 /// In bytes. A longer value is shortened.
 pub const PRINTED_VALUE: usize = 20_000;
+/// Of a whole number: about 315,000 digits. No one operation on such numbers takes a second.
+pub const WHOLE_BITS: u64 = 1 << 20;
+/// Of a denominator, and of the smaller number in a `gcd`, whose cost grows with the square of this.
+pub const DIVISOR_BITS: u64 = 1 << 16;
+/// Of the values that are counted by their nim-sum.
+pub const NIM_SUM_BITS: u32 = 21;
 pub const BOARD_CELLS: usize = 1 << 16;
 /// Vertices and edges together.
 pub const GRAPH_SIZE: usize = 1 << 20;

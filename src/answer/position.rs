@@ -12,6 +12,9 @@ pub struct Report {
     pub position: String,
     /// Absent if it is out of reach, or if the game is partizan or has named endings.
     pub grundy: Option<Grundy>,
+    /// In its place, the digits of a value that does not fit 64 bits.
+    #[serde(rename = "grundy_text", skip_serializing_if = "Option::is_none")]
+    pub large_grundy: Option<String>,
     /// Who wins.
     pub outcome: Outcome,
     /// Present if the game is partizan.

@@ -6,8 +6,8 @@ use itertools::Itertools;
 
 use super::Compiler;
 use super::sugar::Action;
-use super::synthesis::Synthesis;
 use crate::error::{At, Error, Result};
+use crate::ir::Synthesis;
 use crate::ir::{Board, Called, Change, Edge, Expr, ExprKind, Graph, Pattern, Rules, Step, Value};
 use crate::operators::{Direction, FieldKind, Relation};
 use crate::source::Span;

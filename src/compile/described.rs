@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::synthesis::Synthesis;
 use super::{Compiler, Local, Ranging, Scope, Siblings};
 use crate::error::{Error, Result};
+use crate::ir::Synthesis;
 use crate::ir::{
     Arguments, Comprehension, Expr, ExprKind, Fold, Game, Pattern, Proposition, Question, Range,
     Set, Slot, Step, Value,

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::sugar::{Action, Leg, Pile, Split, Timing, WrittenMove};
-use super::synthesis::Synthesis;
+use crate::ir::Synthesis;
 use crate::ir::{
     Clause, ClauseStep, Expr, LAST_SLOT, Pattern, Rising, Rules, Sharing, Slot, Step, Target,
     Transfer, Wording,

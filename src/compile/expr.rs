@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use super::names::{Role, own_position};
-use super::synthesis::Synthesis;
 use super::{Compiler, code};
 use crate::canonical::Simple;
 use crate::error::{At, Error, Result};
+use crate::ir::Synthesis;
 use crate::ir::{
     Arguments, Comprehension, Element, Expr, ExprKind, Function, FunctionCode, Pattern, Primitive,
     Question, SELF_SLOT, Step, Value,
@@ -78,6 +78,7 @@ impl Compiler<'_> {
     fn kind(&mut self, expr: &ast::Expr) -> Result<ExprKind> {
         Ok(match &expr.kind {
             Syntax::Number(number) => ExprKind::Constant(Value::Int(*number)),
+            Syntax::BigNumber(number) => ExprKind::Constant(number.clone().into()),
             Syntax::Board => ExprKind::Constant(super::boards::board(&expr.span)?),
             Syntax::Graph(trails) => ExprKind::Constant(super::boards::graph(trails)?),
             Syntax::Form(sides) => self.form(sides, &expr.span)?,

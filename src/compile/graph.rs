@@ -5,9 +5,9 @@ use std::rc::Rc;
 use indexmap::IndexSet;
 use itertools::Itertools;
 
-use super::synthesis::Synthesis;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::Synthesis;
 use crate::ir::{
     Clause, ClauseStep, Declared, FIRST_FREE_SLOT, Family, Layout, Pattern, Rules, Step, Target,
     Value, Wording,

@@ -15,7 +15,6 @@ mod names;
 mod players;
 mod scope;
 mod sugar;
-mod synthesis;
 
 use std::rc::Rc;
 

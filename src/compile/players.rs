@@ -1,9 +1,9 @@
 //! What only games with two sides have: owners of moves, and values as they are written.
 
 use super::Compiler;
-use super::synthesis::Synthesis;
 use crate::canonical::Simple;
 use crate::error::{Error, Result};
+use crate::ir::Synthesis;
 use crate::ir::{Expr, ExprKind, Nature, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, ExprKind as Syntax};

@@ -137,6 +137,7 @@ impl Analyst<'_> {
             position: position.to_string(),
             grundy,
             outcome,
+            large_grundy: None,
             sides: None,
             valueless: None,
             ending: None,

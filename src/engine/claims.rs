@@ -3,10 +3,8 @@
 use super::Engine;
 use crate::effort;
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, Frame, Host};
-use crate::ir::{
-    Comprehension, Expr, ExprKind, Fold, Game, POSITION_SLOT, Part, Position, Question, Value,
-};
+use crate::eval::{Evaluator, Host};
+use crate::ir::{Expr, ExprKind, Game, POSITION_SLOT, Part, Position, Question, Value};
 use crate::operators::Relation;
 use crate::solve::Want;
 use crate::theory::{Outcome, Periodicity};
@@ -27,16 +25,6 @@ impl Host for Supposing<'_> {
     }
 
     fn periodicity(&mut self, _: &Game) -> Result<Periodicity> {
-        unknown()
-    }
-
-    fn shortcut(
-        &mut self,
-        _: Option<Fold>,
-        _: &Comprehension,
-        _: &Frame,
-        _: bool,
-    ) -> Result<Option<Value>> {
         unknown()
     }
 }

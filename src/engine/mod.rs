@@ -4,10 +4,12 @@
 mod analyst;
 mod claims;
 mod class_formulas;
+mod counting;
 mod drawing;
 mod evidence;
 mod explain;
 mod formula;
+mod giants;
 mod grid;
 mod misreadings;
 mod moves;
@@ -37,23 +39,23 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Store;
 use crate::answer::{Basis, Lemma};
 use crate::budget::{Budget, Task};
 use crate::chance::Chance;
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Evaluator, Frame, Host};
-use crate::ir::{Comprehension, Fold, Game, Part, Position, Question, Value};
-use crate::linear::{self, Cond, Lowered};
+use crate::eval::{Evaluator, Frame, Host, Loop, Shortcut, Sifted};
+use crate::ir::{Comprehension, Fold, Game, Giant, Part, Position, Question, Step, Value};
 use crate::prove::{Pairs, Prover, Subject};
 use crate::solve::{Solver, Want};
-use crate::theory::{Grundy, Outcome, Periodicity};
-use crate::{Store, effort};
+use crate::theory::{Grundy, Outcome, Periodicity, Player};
 
 pub use analyst::Analyst;
 pub use drawing::{Scene, figures_of};
 pub use evidence::{failed_check, wrong_members, wrong_moves};
 pub use explain::explain;
 pub use formula::{formula_for_game, formula_for_position};
+pub use giants::giant_report;
 pub use grid::Tabulator;
 pub use moves::{Played, choices, moves, options_meant, positions};
 pub use outcomes::reached_outcomes;
@@ -83,6 +85,8 @@ pub struct Engine {
     is_reasoning: bool,
     /// A verdict will do, with no argument.
     skips_arguments: bool,
+    /// How loops have been answered without trying each case.
+    loop_methods: std::collections::BTreeSet<&'static str>,
 }
 
 /// One kind of work on an engine.
@@ -127,6 +131,7 @@ impl Engine {
             chance: Chance::new(1),
             is_reasoning: false,
             skips_arguments: false,
+            loop_methods: Default::default(),
         }
     }
 
@@ -163,7 +168,11 @@ impl Engine {
 
     /// A line for each table and search so far.
     pub fn methods(&self) -> impl Iterator<Item = String> {
-        self.solver.methods()
+        self.solver.methods().chain(
+            self.loop_methods
+                .iter()
+                .map(|method| format!("a loop: {method}")),
+        )
     }
 
     pub fn lemmas(&self) -> impl Iterator<Item = Lemma> {
@@ -311,37 +320,20 @@ impl Host for Engine {
         stretch::fold_by_machine(self, fold, code, frame, task)
     }
 
-    fn shortcut(
+    fn ask_giant(
         &mut self,
-        fold: Option<Fold>,
-        code: &Comprehension,
-        frame: &Frame,
-        is_vast: bool,
-    ) -> Result<Option<Value>> {
-        let budget = self.budget.clone();
-        let lower = |engine: &mut Engine| {
-            linear::linear(&budget, || {
-                Lowered::scan(Evaluator::new(&budget, Some(engine)), fold, code, frame)
-            })
-        };
-        let Ok(lowered) = self.reasoning(lower)? else {
-            return Ok(None);
-        };
-        let is_sound = lowered.illegal == Cond::Const(false) && lowered.fault == Cond::Const(false);
-        if let (Some(fold @ (Fold::All | Fold::Any)), [case], true) =
-            (fold, &lowered.content[..], is_sound)
-            && let Some(is_met) = case.is_met_early()
-        {
-            return Ok(Some(Value::Bool(is_met == (fold == Fold::Any))));
-        }
-        let effort = if is_vast {
-            effort::UNASKED_PROOF
-        } else {
-            effort::LOOP_PROOF
-        };
-        match self.inquire(effort, |inquiry| inquiry.scan(fold, &lowered)) {
-            Err(error) if !error.is_stop() && !error.is_overflow() => Ok(None),
-            other => other,
-        }
+        question: Question,
+        giant: &Giant,
+        mover: Option<Player>,
+    ) -> Result<Value> {
+        giants::ask(self, question, giant, mover)
+    }
+
+    fn shortcut(&mut self, question: &Loop, effort: u64) -> Result<Shortcut> {
+        self.reasoning(|engine| engine.without_each_case(question, effort))
+    }
+
+    fn sift(&mut self, steps: &[Step], frame: &Frame) -> Result<Option<Sifted>> {
+        self.reasoning(|engine| engine.sifted(steps, frame))
     }
 }

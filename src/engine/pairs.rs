@@ -12,13 +12,8 @@ use crate::prove::Pairs;
 
 /// The floor of a multiple of an irrational number above 0, and that multiple to three decimals.
 fn multiple(factor: i128, number: &Exact) -> Result<(i128, String)> {
-    let (scaled, times) = (number.scaled(), BigInt::from(factor) * 1000);
-    let root: BigInt = &times * scaled.root;
-    let size = (&root * &root * scaled.radicand).sqrt();
-    let floor: BigInt = &times * scaled.whole + if root < BigInt::ZERO { -size - 1 } else { size };
-    let (whole, thousandths) = floor
-        .div_floor(&scaled.denominator.into())
-        .div_mod_floor(&1000.into());
+    let scaled = number.multiply(&(BigInt::from(factor) * 1000_i32).into())?;
+    let (whole, thousandths) = scaled.wide().floor().div_mod_floor(&1000.into());
     let text = if factor == 0 {
         "0".to_string()
     } else {

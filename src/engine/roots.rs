@@ -68,7 +68,7 @@ fn irrational(index: i64, first: Option<&Exact>) -> Result<Exact> {
         (Some(first), Some(&[p, q, r, s])) => {
             linear(first, p, q)?.multiply(&linear(first, r, s)?.reciprocal()?)
         }
-        (Some(first), None) => root(spread(index, first.scaled().radicand)),
+        (Some(first), None) => root(spread(index, first.radicand())),
     }
 }
 

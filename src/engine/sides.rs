@@ -73,7 +73,7 @@ pub(super) fn no_grundy(position: &Position) -> Error {
     }
 }
 
-pub(super) fn no_mover(position: &Position) -> Error {
+pub(super) fn no_mover(position: &impl std::fmt::Display) -> Error {
     Error::input(format!("say which player is to move in {position}")).help("add `L` or `R`, as in `options(p, L)` or `winner(p, R)`; `outcome(p)` is about both starts")
 }
 
@@ -284,6 +284,7 @@ impl Analyst<'_> {
         let value =
             self.if_in_reach(effort, |analyst| analyst.engine.canonical_if_any(position))?;
         Ok(Report {
+            large_grundy: None,
             position: position.to_string(),
             grundy: None,
             outcome: Outcome::of_starts(outcomes),

@@ -19,6 +19,9 @@ use crate::theory::{Grundy, Outcome};
 /// From a pile of this size, a search that does not end at once is likely to be long.
 const LARGE_PILE: i64 = 1 << 24;
 
+/// With so many small piles, search is far likelier to succeed than a proof.
+const MANY_PILES: usize = 8;
+
 /// The search that one subject has had, and what it may have before the prover's next turn.
 #[derive(Clone, Copy)]
 pub(super) struct Account {
@@ -204,10 +207,13 @@ impl Engine {
                 true => account.allowance.min(effort::LEAST_PROOF) * 8,
                 false => effort::LEAST_PROOF,
             };
+            let is_crowded = key.0.arity() >= MANY_PILES && !parts.iter().any(has_large_pile);
             // A table is sure to end, and its steps are quick ones, so the prover gets less beside it.
             let effort = match refusal {
                 Some(_) => effort::UNASKED_PROOF,
-                None if is_tabling => (account.allowance / 32).min(effort::UNASKED_PROOF),
+                None if is_tabling || is_crowded => {
+                    (account.allowance / 32).min(effort::UNASKED_PROOF)
+                }
                 None => (account.allowance / 8).clamp(least_effort, effort::UNASKED_PROOF),
             };
             let mut obstacle = None;

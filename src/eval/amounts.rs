@@ -85,6 +85,7 @@ impl Evaluator<'_> {
             Value::Set(_) | Value::List(_) => self.each(value, &mut |evaluator, item| {
                 evaluator.each_within(&item, bounds, visit)
             }),
+            Value::Big(_) => GO_ON,
             _ if bounds.contains(&value.int()?) => visit(self, value.int()?),
             _ => GO_ON,
         }

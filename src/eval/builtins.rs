@@ -4,7 +4,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Evaluator, boards, counted, functions, graphs, lists, values};
+use num_bigint::BigInt;
+
+use super::residues::Modulus;
+use super::{Evaluator, arrangements, boards, counted, functions, graphs, lists, values};
 use crate::error::{Error, Result};
 use crate::ir::{Builtin, Fold, Gives, Primitive, Question, Signature, Value, ValueFunction};
 
@@ -13,6 +16,8 @@ pub struct Call<'c> {
     pub builtin: Builtin,
     pub values: &'c [Value],
     pub named: Option<Value>,
+    /// If there is one, any result with the right remainder will do.
+    pub modulus: Option<&'c Modulus>,
 }
 
 type Implementation = fn(&mut Evaluator, &Call) -> Result<Value>;
@@ -71,18 +76,20 @@ static ROWS: &[Row] = {
     use crate::ir::Fold::*;
     &[
         row("abs(x)", 1..=1, Anything, Abs, functions::abs),
-        row("floor(x)", 1..=1, Anything, Floor, |_, call| call.values[0].floor().map(Value::Int)),
-        row("ceil(x)", 1..=1, Anything, Ceil, |_, call| call.values[0].ceil().map(Value::Int)),
+        row("floor(x)", 1..=1, Anything, Floor, |_, call| Ok(call.values[0].exact()?.floor().into())),
+        row("ceil(x)", 1..=1, Anything, Ceil, |_, call| Ok(call.values[0].exact()?.ceil().into())),
         row("frac(x)", 1..=1, Anything, Frac, functions::frac),
         row("sqrt(x)", 1..=1, Anything, Sqrt, functions::sqrt),
         row("gcd(a, b)", 1..=MANY, Natural, Gcd, functions::gcd),
         row("lcm(a, b)", 1..=MANY, Natural, Opaque, functions::lcm),
-        row("isqrt(n)", 1..=1, Natural, Isqrt, |_, call| fitting(call.natural(0)?.isqrt())),
-        row("ilog2(n)", 1..=1, Natural, Ilog2, |_, call| fitting(call.at_least(1, 0)?.ilog2())),
+        row("isqrt(n)", 1..=1, Natural, Isqrt, functions::isqrt),
+        row("ilog2(n)", 1..=1, Natural, Ilog2, |_, call| fitting(call.whole_from(1, 0)?.bits() - 1)),
         row("popcount(n)", 1..=1, Natural, Popcount, functions::popcount),
-        row("bitand(a, b)", 2..=2, Anything, Bitand, |_, call| fitting(call.int(0)? & call.int(1)?)),
-        row("bitor(a, b)", 2..=2, Anything, Bitor, |_, call| fitting(call.int(0)? | call.int(1)?)),
+        row("bitand(a, b)", 2..=2, Anything, Bitand, |_, call| Ok((call.whole(0)? & call.whole(1)?).into())),
+        row("bitor(a, b)", 2..=2, Anything, Bitor, |_, call| Ok((call.whole(0)? | call.whole(1)?).into())),
         row("fib(n)", 1..=1, Natural, Fib, functions::fib),
+        row("factorial(n)", 1..=1, Natural, Factorial, functions::factorial),
+        row("binomial(n, k)", 2..=2, Natural, Binomial, functions::binomial),
         row("nimmul(a, b)", 2..=2, Natural, Opaque, functions::nimmul),
         row("divisors(n)", 1..=1, Anything, Divisors, functions::divisors),
         naming("base", row("digits(n, base)", 1..=2, Anything, Digits, functions::digits)),
@@ -93,9 +100,10 @@ static ROWS: &[Row] = {
         row("replace(xs, i, v)", 3..=3, Anything, Replace, lists::replace),
         row("remove(xs, v)", 2..=2, Anything, Remove, lists::remove),
         row("zip(xs, ys)", 2..=MANY, Anything, Opaque, lists::zip),
-        row("tuples(A, B)", 1..=MANY, Anything, Tuples, lists::tuples),
-        row("subsets(xs, k)", 1..=2, Anything, Subsets, lists::subsets),
-        row("partitions(n)", 1..=1, Anything, Opaque, lists::partitions),
+        row("tuples(A, B)", 1..=MANY, Anything, Tuples, arrangements::tuples),
+        row("subsets(xs, k)", 1..=2, Anything, Subsets, arrangements::subsets),
+        row("multisets(xs, k)", 2..=2, Anything, Multisets, arrangements::multisets),
+        row("partitions(n)", 1..=1, Anything, Partitions, arrangements::partitions),
         row("random(S)", 1..=1, Anything, Random, lists::random),
         row("mex(0, 1, 3)", 0..=MANY, Natural, Mex, functions::mex),
         row("parts(p)", 1..=1, Anything, Opaque, functions::parts),
@@ -130,6 +138,8 @@ static ROWS: &[Row] = {
         row("preperiod(G)", 1..=1, Anything, Periodicity, functions::preperiod),
         row("saltus(G)", 1..=1, Anything, Periodicity, functions::saltus),
         fold("sum(xs)", 1..=MANY, Sum),
+        fold("product(xs)", 1..=MANY, Product),
+        fold("histogram(xs)", 1..=1, Histogram),
         fold("count(xs)", 1..=1, Count),
         fold("all(c for k in S)", 1..=1, All),
         fold("any(c for k in S)", 1..=1, Any),
@@ -153,16 +163,27 @@ const OTHER_SPELLINGS: [(&str, &str); 3] = [
     ("grundy", "g"),
 ];
 
-pub fn fitting(number: impl TryInto<i64>) -> Result<Value> {
-    number
+pub fn fitting(number: impl TryInto<i64> + Into<BigInt> + Copy) -> Result<Value> {
+    Ok(number
         .try_into()
-        .map(Value::Int)
-        .map_err(|_| Error::overflow())
+        .map_or_else(|_| number.into().into(), Value::Int))
 }
 
 impl Call<'_> {
     pub fn int(&self, place: usize) -> Result<i64> {
         self.values[place].plain().int()
+    }
+
+    pub fn whole(&self, place: usize) -> Result<BigInt> {
+        Ok(self.values[place].plain().whole()?.into_owned())
+    }
+
+    /// `at_least`, for a number of any size.
+    pub fn whole_from(&self, least: i64, place: usize) -> Result<BigInt> {
+        match &self.values[place] {
+            Value::Big(number) if **number > BigInt::ZERO => Ok((**number).clone()),
+            _ => self.at_least(least, place).map(BigInt::from),
+        }
     }
 
     pub fn natural(&self, place: usize) -> Result<i64> {
@@ -197,14 +218,17 @@ impl Evaluator<'_> {
         values: &[Value],
         named: Option<Value>,
     ) -> Result<Value> {
-        ROWS[builtin.row].1(
-            self,
-            &Call {
-                builtin,
-                values,
-                named,
-            },
-        )
+        let result = self.run(&Call {
+            builtin,
+            values,
+            named,
+            modulus: None,
+        })?;
+        self.built(result)
+    }
+
+    pub(super) fn run(&mut self, call: &Call) -> Result<Value> {
+        ROWS[call.builtin.row].1(self, call)
     }
 }
 

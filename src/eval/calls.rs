@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use super::builtins::Call;
+use super::residues::Modulus;
 use super::{Evaluator, Frame, store};
 use crate::casts::ToIndex;
 use crate::error::{At, Error, Result, counted};
@@ -36,10 +38,15 @@ impl Evaluator<'_> {
         &mut self,
         arguments: &'n Arguments,
         frame: &mut Frame,
+        takes_unlisted: bool,
     ) -> Result<Given<'n>> {
         let mut given = Given::default();
         for argument in &arguments.positional {
-            given.positional.push(self.eval(argument, frame)?);
+            given.positional.push(if takes_unlisted {
+                self.eval_lazily(argument, frame)?
+            } else {
+                self.eval(argument, frame)?
+            });
         }
         for (name, argument) in &arguments.named {
             given.named.push((name, self.eval(argument, frame)?));
@@ -52,13 +59,41 @@ impl Evaluator<'_> {
         builtin: Builtin,
         arguments: &Arguments,
         frame: &mut Frame,
+        modulus: Option<&Modulus>,
     ) -> Result<Value> {
-        let mut given = self.given(arguments, frame)?;
-        self.apply(
+        // `max([…], default: 0)` is a loop like any other, and need not be listed.
+        if let (Primitive::Fold(fold), [only], [(_, default)]) = (
+            builtin.primitive(),
+            &arguments.positional[..],
+            &arguments.named[..],
+        ) && let crate::ir::ExprKind::ListOf(code) = &only.kind
+        {
+            let default = self.eval(default, frame)?;
+            return self.fold_or_default(fold, code, frame, None, Some(default));
+        }
+        let mut given = self.given(arguments, frame, builtin.takes_unlisted())?;
+        self.run(&Call {
             builtin,
-            &given.positional,
-            given.named.pop().map(|(_, value)| value),
-        )
+            values: &given.positional,
+            named: given.named.pop().map(|(_, value)| value),
+            modulus,
+        })
+    }
+
+    /// The frame in which a defined function's body runs.
+    pub(super) fn enter(
+        &mut self,
+        function: &Rc<Function>,
+        arguments: &Arguments,
+        frame: &mut Frame,
+    ) -> Result<Frame> {
+        let Function::Defined(code, captured) = &**function else {
+            unreachable!("only a defined function has a body")
+        };
+        let given = self.given(arguments, frame, true)?;
+        let mut inner = captured.clone();
+        store(&mut inner, code.own_slot, Value::Function(function.clone()));
+        bind_parameters(code, given, &mut inner).map(|()| inner)
     }
 
     pub(super) fn call(
@@ -69,12 +104,9 @@ impl Evaluator<'_> {
     ) -> Result<Value> {
         match self.eval(callee, frame)? {
             Value::Function(function) => match &*function {
-                Function::Defined(code, captured) => {
-                    let given = self.given(arguments, frame)?;
-                    let mut inner = captured.clone();
-                    store(&mut inner, code.own_slot, Value::Function(function.clone()));
-                    bind_parameters(code, given, &mut inner)?;
-                    self.deeper(|evaluator| evaluator.eval(&code.body, &mut inner))
+                Function::Defined(code, _) => {
+                    let mut inner = self.enter(&function, arguments, frame)?;
+                    self.deeper(|evaluator| evaluator.eval_lazily(&code.body, &mut inner))
                 }
                 Function::Builtin(builtin, current)
                     if let Primitive::Ask(question) = builtin.primitive() =>
@@ -85,13 +117,16 @@ impl Evaluator<'_> {
                 Function::Builtin(builtin, _) => {
                     let labels = arguments.named.iter().map(|(name, _)| name.as_str());
                     builtin.check_arguments(arguments.positional.len(), labels)?;
-                    self.builtin_call(*builtin, arguments, frame)
+                    self.builtin_call(*builtin, arguments, frame, None)
                 }
             },
             game @ (Value::Game(_) | Value::Family(..)) => {
                 let game = game.game().at(&callee.span)?;
                 let given = self.piles_given(arguments, frame)?;
-                self.position(game, given).map(Value::from)
+                match self.giant(game, &given)? {
+                    Some(giant) => Ok(giant.into()),
+                    None => self.position(game, given).map(Value::from),
+                }
             }
             other => {
                 let help = match other {

@@ -19,14 +19,15 @@ pub fn list_divisors(
     let mut rest = n as u64 >> n.trailing_zeros();
     while rest > 1 {
         let (prime, count) = (prime_of(rest as i64)? as u64, divisors.len());
-        let mut powers = 0;
-        while rest.is_multiple_of(prime) {
-            (rest, powers) = (rest / prime, powers + 1);
-        }
-        divisors.resize(count * (powers + 1), 0);
-        let divisors = &mut divisors[..];
-        for place in count..divisors.len() {
-            divisors[place] = divisors[place - count] * prime as i64;
+        loop {
+            for place in divisors.len() - count..divisors.len() {
+                divisors.push(divisors[place] * prime as i64);
+            }
+            // The last prime is often large, and is then all that is left.
+            rest = if rest == prime { 1 } else { rest / prime };
+            if rest < prime || !rest.is_multiple_of(prime) {
+                break;
+            }
         }
     }
     Ok(())

@@ -1,103 +1,23 @@
-//! `sum`, `count`, `all`, `any`, `min`, `max`, `nimsum` and `find`.
+//! `sum`, `product`, `count`, `histogram`, `all`, `any`, `min`, `max`, `nimsum` and `find`.
 
-use super::members::gave_up;
-use super::{Body, Evaluator, Flow, Frame, GO_ON, STOP, arithmetic};
+use num_bigint::BigInt;
+
+use super::accumulator::Accumulator;
+use super::residues::Modulus;
+use super::{Evaluator, Frame, STOP};
 use crate::error::{At, Error, Result};
-use crate::ir::{Comprehension, ExprKind, Fold, Pattern, Step, Value};
-use crate::operators::{Arithmetic, Relation};
-use crate::{effort, limits};
+use crate::ir::{Comprehension, Fold, Pattern, Range, Set, Step, Value};
+use crate::limits;
 
-/// With more cases than this, a shortcut is tried before a quicker loop.
-const MOST_HASTENED: u64 = 1 << 24;
-
-/// An endless `all` or `any` that these cases do not decide is likely to need a proof.
-const TRIES_OF_A_QUANTIFIER: u64 = 24;
-
-struct Accumulator {
-    fold: Fold,
-    value: Option<Value>,
-    /// For `count`: whether the values so far were true-or-false.
-    counts_truths: Option<bool>,
-}
-
-impl Accumulator {
-    fn new(fold: Fold) -> Accumulator {
-        let value = match fold {
-            Fold::Count | Fold::Nimsum => Some(Value::Int(0)),
-            Fold::All | Fold::Any => Some(Value::Bool(fold == Fold::All)),
-            Fold::Sum | Fold::Min | Fold::Max => None,
-        };
-        Accumulator {
-            fold,
-            value,
-            counts_truths: None,
-        }
-    }
-
-    fn add(&mut self, evaluator: &mut Evaluator, item: Value) -> Result<Flow> {
-        let budget = evaluator.budget;
-        match (self.fold, &mut self.value) {
-            (Fold::All | Fold::Any, _) if item.truth()? == (self.fold == Fold::Any) => {
-                self.value = Some(item);
-                return STOP;
-            }
-            (Fold::All | Fold::Any, _) => {}
-            (Fold::Count, Some(Value::Int(count))) => {
-                let is_truth = matches!(item, Value::Bool(_));
-                if *self.counts_truths.get_or_insert(is_truth) != is_truth {
-                    return Err(
-                        Error::input("`count` was given both conditions and other values")
-                            .help("count the values that pass a test: `count(x for x in xs if c)`"),
-                    );
-                }
-                *count += i64::from(!matches!(item, Value::Bool(false)));
-            }
-            (Fold::Sum, Some(Value::Position(sum))) if matches!(item, Value::Position(_)) => {
-                if let Value::Position(more) = &item {
-                    budget.spend(more.parts.len() as u64)?;
-                    budget.reserve(
-                        (sum.parts.len() + 2 * more.parts.len()) * size_of::<crate::ir::Part>(),
-                    )?;
-                    std::rc::Rc::make_mut(sum).add(more)?;
-                }
-            }
-            (Fold::Sum, _) if matches!(item, Value::Bool(_)) => {
-                return Err(item
-                    .not_a_number("a number")
-                    .help("to count the true ones, write `count(…)`"));
-            }
-            (Fold::Sum, Some(sum)) => *sum = arithmetic(Arithmetic::Add, sum, &item, budget)?,
-            (Fold::Sum, None)
-                if matches!(item, Value::Position(_) | Value::Game(_) | Value::List(_)) =>
-            {
-                self.value = Some(item)
-            }
-            (Fold::Nimsum, Some(sum)) => *sum = arithmetic(Arithmetic::Xor, sum, &item, budget)?,
-            (_, Some(best)) => {
-                let better = if self.fold == Fold::Min {
-                    Relation::Less
-                } else {
-                    Relation::Greater
-                };
-                evaluator.check_ordered(best, &item)?;
-                if evaluator.relates(better, &item, best)? {
-                    *best = item;
-                }
-            }
-            (_, None) if item.is_number() || matches!(item, Value::Canonical(_)) => {
-                self.value = Some(item)
-            }
-            (_, None) => return Err(item.not_a_number("a number")),
-        }
-        GO_ON
-    }
-
-    fn finish(self, default: Option<Value>) -> Result<Value> {
-        let empty_sum = (self.fold == Fold::Sum).then_some(Value::Int(0));
-        self.value.or(default).or(empty_sum).ok_or_else(|| {
-            Error::input("there is no least or greatest of no values")
-                .help("say what it should be then: `max(xs, default: 0)`")
-        })
+/// A fold of a range that is not empty, if a formula gives it.
+fn of_range(fold: Fold, range: Range) -> Option<Value> {
+    let (count, high) = (range.len().filter(|&count| count > 0)?, range.high?);
+    match fold {
+        Fold::Count => Some(BigInt::from(count).into()),
+        Fold::Sum => Some(((BigInt::from(range.low) + high) * count / 2_i32).into()),
+        Fold::Min => Some(Value::Int(range.low)),
+        Fold::Max => Some(Value::Int(high)),
+        _ => None,
     }
 }
 
@@ -108,22 +28,31 @@ impl Evaluator<'_> {
         fold: Fold,
         values: &[Value],
         default: Option<Value>,
+        modulus: Option<&Modulus>,
     ) -> Result<Value> {
-        let mut accumulator = Accumulator::new(fold);
+        let mut accumulator = Accumulator::new(fold, modulus);
         match values {
             [Value::Set(set)]
-                if let (Fold::Count, crate::ir::Set::Range(_), Some(len)) =
-                    (fold, &**set, set.len()) =>
+                if let Set::Range(range) = **set
+                    && let Some(result) = of_range(fold, range) =>
             {
-                return len
-                    .try_into()
-                    .map(Value::Int)
-                    .map_err(|_| Error::overflow());
+                return Ok(result);
+            }
+            [only @ Value::Unlisted(_)] => {
+                return self
+                    .count_of(only, modulus.map(Modulus::used).as_ref())
+                    .map(Value::from);
             }
             [only]
-                if only.is_collection() || matches!(fold, Fold::Count | Fold::All | Fold::Any) =>
+                if only.is_collection()
+                    || matches!(fold, Fold::Count | Fold::All | Fold::Any | Fold::Histogram) =>
             {
                 super::members::check_finite(only)?;
+                if self.rough_size(only)? > limits::LONGEST_LOOP
+                    && !matches!(fold, Fold::All | Fold::Any)
+                {
+                    return Err(super::loops::too_long("no formula gives it"));
+                }
                 let _ = self.each(only, &mut |evaluator, item| {
                     accumulator.add(evaluator, item)
                 })?;
@@ -135,23 +64,45 @@ impl Evaluator<'_> {
         accumulator.finish(default)
     }
 
-    pub(super) fn fold_comprehension(
+    pub fn fold_comprehension(
         &mut self,
         fold: Fold,
         code: &Comprehension,
         frame: &mut Frame,
+        modulus: Option<&Modulus>,
     ) -> Result<Value> {
-        let mut accumulator = Accumulator::new(fold);
-        let shortcut = self.scan(Some(fold), code, frame, &mut |evaluator, frame| {
-            let item = evaluator.eval(&code.value, frame)?;
-            accumulator.add(evaluator, item).at(&code.value.span)
-        })?;
-        shortcut.map_or_else(|| accumulator.finish(None), Ok)
+        self.fold_or_default(fold, code, frame, modulus, None)
+    }
+
+    pub(super) fn fold_or_default(
+        &mut self,
+        fold: Fold,
+        code: &Comprehension,
+        frame: &mut Frame,
+        modulus: Option<&Modulus>,
+        default: Option<Value>,
+    ) -> Result<Value> {
+        let (mut accumulator, of_items) = (
+            Accumulator::new(fold, modulus),
+            modulus.filter(|_| fold != Fold::Count),
+        );
+        let shortcut = self.scan(
+            (Some(fold), modulus),
+            code,
+            frame,
+            &mut |evaluator, frame| {
+                let item = evaluator.residue(&code.value, frame, of_items)?;
+                accumulator.add(evaluator, item).at(&code.value.span)
+            },
+        )?;
+        shortcut
+            .filter(|value| !matches!(value, Value::Unset))
+            .map_or_else(|| accumulator.finish(default), Ok)
     }
 
     pub(super) fn find(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Value> {
         let mut found = Value::Unset;
-        let shortcut = self.scan(None, code, frame, &mut |evaluator, frame| {
+        let shortcut = self.scan((None, None), code, frame, &mut |evaluator, frame| {
             found = evaluator.eval(&code.value, frame)?;
             STOP
         })?;
@@ -185,104 +136,4 @@ impl Evaluator<'_> {
             case => self.bind(&whole, case?, frame).map(|()| true),
         }
     }
-
-    /// Walks a comprehension. If that drags on, the host may answer outright.
-    fn scan(
-        &mut self,
-        fold: Option<Fold>,
-        code: &Comprehension,
-        frame: &mut Frame,
-        body: Body<Self>,
-    ) -> Result<Option<Value>> {
-        let [Step::For(pattern, source), rest @ ..] = &code.steps[..] else {
-            unreachable!("a comprehension starts with `for`")
-        };
-        let collection = self.eval(source, frame)?;
-        let may_end_early = matches!(fold, None | Some(Fold::All | Fold::Any));
-        // Only a proof can end an endless `all` or `any` that no case decides, and a rule has none.
-        let is_quantifier =
-            fold.is_some() && may_end_early && self.host.is_some() && collection.is_endless();
-        if !is_quantifier && (fold.is_some() || !collection.is_endless()) {
-            super::members::check_finite(&collection).at(&source.span)?;
-        }
-        let mut may_ask = self.host.is_some() && (may_end_early || fold == Some(Fold::Count));
-        let (began, mut may_hasten) = (self.budget.steps(), self.host.is_some());
-        let (mut tries, mut answer) = (0, None);
-        let task = self.budget.task(
-            Some(size(&collection))
-                .filter(|&size| size <= limits::LONGEST_LOOP)
-                .unwrap_or(0),
-        );
-        let _ = self.each(&collection, &mut |evaluator, item| {
-            evaluator.bind(pattern, item, frame)?;
-            let inner = if may_ask || may_hasten || tries == 0 {
-                evaluator.inner_size(rest, frame)
-            } else {
-                1
-            };
-            let (cases, work) = (
-                size(&collection).saturating_mul(inner),
-                (evaluator.budget.steps() - began).max(inner),
-            );
-            let (is_vast, is_slow) = (
-                cases > limits::LONGEST_LOOP,
-                work > effort::LOOP_BEFORE_PROOF || is_quantifier && tries >= TRIES_OF_A_QUANTIFIER,
-            );
-            if may_ask && (is_slow || is_vast && !may_end_early) {
-                may_ask = false;
-                answer = evaluator.host()?.shortcut(fold, code, frame, is_vast)?;
-            }
-            if may_hasten
-                && answer.is_none()
-                && !is_vast
-                && work > effort::LOOP_BEFORE_MACHINE
-                && (cases <= MOST_HASTENED || !may_ask)
-            {
-                may_hasten = false;
-                answer = evaluator.host()?.hasten(fold, code, frame, &task)?;
-            }
-            task.reach(tries);
-            tries += 1;
-            match answer {
-                Some(_) => STOP,
-                // A first case that fails says more than the refusal would.
-                None if is_vast && !may_end_early && (tries > 1 || inner > 1) => Err(too_long()),
-                None if is_vast && tries > limits::ENDLESS_TRIES => Err(gave_up()),
-                None => evaluator.walk(rest, frame, body),
-            }
-        })?;
-        Ok(answer)
-    }
-
-    /// The length of the next loop, if it is a range. A fault is left for the walk to meet.
-    fn inner_size(&mut self, steps: &[Step], frame: &mut Frame) -> u64 {
-        match steps.first() {
-            Some(Step::For(_, source)) if matches!(source.kind, ExprKind::Range { .. }) => self
-                .range(source, frame)
-                .ok()
-                .and_then(|range| range.len())
-                .unwrap_or(1),
-            _ => 1,
-        }
-    }
-}
-
-fn size(collection: &Value) -> u64 {
-    match collection {
-        Value::Set(set) if set.is_endless() => u64::MAX,
-        Value::Set(set) => set.len().unwrap_or(1),
-        Value::List(items) => items.len() as u64,
-        _ => 1,
-    }
-}
-
-fn too_long() -> Error {
-    Error::limit(format!(
-        "this loop is out of reach: it has more than {} cases",
-        limits::LONGEST_LOOP
-    ))
-    .help(
-        "over so many, only `count`, `all`, `any` and `find` work, and only with a condition that \
-         `prove` could handle, and in which every position is legal",
-    )
 }

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::builtins::{Call, fitting};
-use super::partitions::each_partition;
-use super::{Budget, Evaluator, GO_ON, list_index};
+use super::residues::Modulus;
+use super::{Budget, Evaluator, list_index};
 use crate::casts::ToIndex;
 use crate::error::{Error, Result};
 use crate::ir::{Set, Value};
-use crate::operators::{Relation, Sizes};
+use crate::operators::Relation;
 
 /// The items of the first argument, to be changed.
 fn copied(evaluator: &mut Evaluator, call: &Call) -> Result<Vec<Value>> {
@@ -34,6 +34,9 @@ fn listed(budget: &Budget, rows: impl Iterator<Item = Vec<Value>>) -> Result<Val
 pub fn len(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     match &call.values[0] {
         Value::Set(set) if let Some(len) = set.len() => fitting(len),
+        Value::Unlisted(_) => evaluator
+            .count_of(&call.values[0], call.modulus.map(Modulus::used).as_ref())
+            .map(Value::from),
         position @ Value::Position(_) => Err(position
             .mismatch("a list or a set")
             .help("write `len(parts(p))`")),
@@ -123,44 +126,4 @@ pub fn zip(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     };
     let row = |row: usize| columns.iter().map(|column| column[row].clone()).collect();
     listed(evaluator.budget, (0..len).map(row))
-}
-
-pub fn tuples(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
-    let factors = match call.values {
-        [Value::List(sets)] if sets.iter().all(Value::is_collection) => &sets[..],
-        values => values,
-    };
-    let factors: Vec<_> = factors
-        .iter()
-        .map(|factor| evaluator.items(factor))
-        .try_collect()?;
-    let count = factors
-        .iter()
-        .fold(1usize, |count, factor| count.saturating_mul(factor.len()));
-    evaluator
-        .budget
-        .reserve(count.saturating_mul((factors.len() + 4) * size_of::<Value>()))?;
-    let factors = factors.iter().map(|factor| factor.iter().cloned());
-    listed(evaluator.budget, factors.multi_cartesian_product())
-}
-
-pub fn subsets(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
-    let items = copied(evaluator, call)?.into_iter();
-    match call.values.get(1).map(Value::int).transpose()? {
-        None => listed(evaluator.budget, items.powerset()),
-        Some(size) if size < 0 || size > items.len() as i64 => Ok(Vec::new().into()),
-        Some(size) => listed(evaluator.budget, items.combinations(size.to_index())),
-    }
-}
-
-pub fn partitions(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
-    let (mut lists, budget, total) = (Vec::new(), evaluator.budget, call.int(0)?);
-    for count in 0..=total {
-        let _ = each_partition(total, count, Sizes::Any, budget, &mut |sizes| {
-            budget.push(&mut lists, Value::ints(sizes.iter().copied()))?;
-            GO_ON
-        })?;
-    }
-    lists.sort();
-    Ok(lists.into())
 }

@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use num_bigint::BigInt;
+use num_traits::Signed;
+
 use super::{Evaluator, Flow, Frame, GO_ON, STOP};
 use crate::error::{At, Error, Result};
-use crate::ir::{Comprehension, Element, Generator, Kind, Set, Step, Value};
-use crate::limits;
+use crate::ir::{Comprehension, Element, Generator, Kind, Sequence, Set, Step, Value};
 use crate::source::Span;
+use crate::{limits, whole};
 
 /// A range with more members than this stays a range inside other sets.
 const LISTED_RANGE: u64 = 1 << 20;
@@ -15,7 +18,7 @@ const LISTED_RANGE: u64 = 1 << 20;
 pub fn check_finite(collection: &Value) -> Result<()> {
     match collection {
         Value::Set(set) if set.is_endless() => Err(endless(collection)),
-        Value::Set(_) | Value::List(_) => Ok(()),
+        _ if collection.is_collection() => Ok(()),
         other => Err(other.mismatch("a list or a set")),
     }
 }
@@ -40,7 +43,7 @@ fn is_small(set: &Set) -> bool {
     matches!(set, Set::Items(_)) || set.len().is_some_and(|len| len <= LISTED_RANGE)
 }
 
-type Visit<'v, E> = &'v mut dyn FnMut(&mut E, Value) -> Result<Flow>;
+pub(super) type Visit<'v, E> = &'v mut dyn FnMut(&mut E, Value) -> Result<Flow>;
 
 impl Evaluator<'_> {
     /// Visits each member in order, for ever if there is no end to them.
@@ -49,8 +52,17 @@ impl Evaluator<'_> {
             Value::List(items) => &items[..],
             Value::Set(set) => match &**set {
                 Set::Items(items) => items,
-                _ => return self.each_between(set, i64::MIN, i64::MAX, visit),
+                _ => {
+                    return match self
+                        .each_between(set, i64::MIN, i64::MAX, visit)?
+                        .is_break()
+                    {
+                        true => STOP,
+                        false => self.each_beyond(set, visit),
+                    };
+                }
             },
+            Value::Unlisted(unlisted) => return self.each_arranged(&unlisted.arrangement, visit),
             other => return Err(other.mismatch("a list or a set")),
         };
         for item in items {
@@ -60,6 +72,32 @@ impl Evaluator<'_> {
             }
         }
         GO_ON
+    }
+
+    /// Goes on through the members that do not fit 64 bits, so that an endless set never seems to end.
+    fn each_beyond(&mut self, set: &Set, visit: Visit<Self>) -> Result<Flow> {
+        let (mut member, mut next, growth) = match set {
+            Set::Sequence(Sequence::Fibonacci) => (BigInt::from(1), BigInt::from(2), [1, 1]),
+            Set::Sequence(Sequence::Powers(base)) => {
+                (BigInt::from(1), BigInt::from(*base), [0, *base])
+            }
+            // A comprehension may have only a few members, and says so itself if they overflow.
+            Set::Generated(_) => return GO_ON,
+            _ if set.is_endless() => return Err(Error::overflow()),
+            _ => return GO_ON,
+        };
+        loop {
+            self.budget.spend(whole::steps(&member))?;
+            if member.bits() >= u64::from(i64::BITS)
+                && visit(self, member.clone().into())?.is_break()
+            {
+                return STOP;
+            }
+            (member, next) = (
+                next.clone(),
+                whole::checked(member * growth[0] + next * growth[1])?,
+            );
+        }
     }
 
     /// Visits the members of a set of whole numbers from `low` to `high`.
@@ -92,6 +130,7 @@ impl Evaluator<'_> {
                 let index = items.partition_point(|item| *item < Value::Int(low));
                 items
                     .get(index)
+                    .filter(|item| !matches!(item, Value::Big(_)))
                     .map(|item| item.plain().int())
                     .transpose()?
             }
@@ -141,6 +180,19 @@ impl Evaluator<'_> {
             (Set::Items(items), _) => items.binary_search(item).is_ok(),
             (Set::Sequence(sequence), Value::Int(number)) => sequence.contains(*number),
             (_, Value::Int(number)) => self.next_member(set, *number, *number)?.is_some(),
+            (Set::Sequence(sequence), Value::Big(number)) => sequence.contains_whole(number)?,
+            (Set::Range(range), Value::Big(number)) => {
+                range.high.is_none()
+                    && number.is_positive()
+                    && (&**number - range.low) % range.step == BigInt::ZERO
+            }
+            (Set::Except(kept, left_out), Value::Big(_)) => {
+                self.contains(kept, item)? && !self.contains(left_out, item)?
+            }
+            (Set::Union(sets), Value::Big(_)) => sets.iter().try_fold(false, |is_in, set| {
+                Ok::<_, Error>(is_in || self.contains(set, item)?)
+            })?,
+            (Set::Generated(_), Value::Big(_)) => return Err(Error::overflow()),
             _ => false,
         })
     }
@@ -162,8 +214,8 @@ impl Evaluator<'_> {
     }
 
     pub fn items(&mut self, collection: &Value) -> Result<Rc<Vec<Value>>> {
-        if let Value::List(items) = collection {
-            return Ok(items.clone());
+        if let Value::List(items) = self.built(collection.clone())? {
+            return Ok(items);
         }
         let mut items = Vec::new();
         self.extend(&mut items, collection)?;

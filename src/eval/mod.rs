@@ -1,6 +1,8 @@
 //! The one evaluator, for statements, functions and rules alike.
 
+mod accumulator;
 mod amounts;
+mod arrangements;
 mod bare;
 mod boards;
 mod builtins;
@@ -8,16 +10,20 @@ mod calls;
 mod divisors;
 mod endless;
 mod fields;
+mod filters;
 mod folds;
 mod functions;
 mod generated;
+mod giants;
 mod graphs;
 mod lists;
+mod loops;
 mod members;
 mod moves;
 mod operators;
 mod partitions;
 mod positions;
+mod residues;
 mod rising;
 mod size;
 mod values;
@@ -31,17 +37,19 @@ pub use calls::{item_or_slice, list_index};
 pub use divisors::{list_divisors, trial_factor};
 pub use endless::never_falls;
 pub use fields::mentioned_pieces;
+pub use loops::{Loop, Shortcut, Sifted};
 pub use moves::Offer;
 pub use operators::{arithmetic, has_property, whole_arithmetic};
+pub use residues::Modulus;
 
 use crate::budget::{Budget, Task};
 use crate::error::{At, Error, Result, counted};
 use crate::ir::{
-    Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Pattern, Position, Question,
-    Range, Set, Slot, Step, Value,
+    Comprehension, Element, Expr, ExprKind, Fold, Function, Game, Giant, Pattern, Position,
+    Question, Range, Set, Slot, Step, Value,
 };
-use crate::operators::{Connective, Relation};
-use crate::theory::Periodicity;
+use crate::operators::{Arithmetic, Connective, Relation};
+use crate::theory::{Periodicity, Player};
 
 pub type Frame = Vec<Value>;
 pub type Flow = ControlFlow<()>;
@@ -56,6 +64,10 @@ pub trait Host {
     fn ask(&mut self, question: Question, position: &Position) -> Result<Value>;
 
     fn periodicity(&mut self, game: &Game) -> Result<Periodicity>;
+
+    fn ask_giant(&mut self, _: Question, _: &Giant, _mover: Option<Player>) -> Result<Value> {
+        Err(Error::unknown())
+    }
 
     /// What `random` draws on. Without it, no value is known.
     fn chance(&mut self) -> Option<&mut crate::chance::Chance> {
@@ -73,15 +85,15 @@ pub trait Host {
         Ok(None)
     }
 
-    /// The same without trying each value; if `is_vast`, too many to try.
-    /// The answer is `None` if it has no shortcut, and `Value::Unset` if nothing is found.
-    fn shortcut(
-        &mut self,
-        fold: Option<Fold>,
-        code: &Comprehension,
-        frame: &Frame,
-        is_vast: bool,
-    ) -> Result<Option<Value>>;
+    /// The same without trying each value. A proof may take `effort` steps.
+    fn shortcut(&mut self, _: &Loop, _effort: u64) -> Result<Shortcut> {
+        Err(Error::unknown())
+    }
+
+    /// The ways through the first of some steps, if it can find those without trying the others.
+    fn sift(&mut self, _: &[Step], _: &Frame) -> Result<Option<Sifted>> {
+        Ok(None)
+    }
 }
 
 pub struct Evaluator<'a> {
@@ -147,6 +159,15 @@ impl<'a> Evaluator<'a> {
 
     #[inline]
     pub fn eval(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
+        match self.eval_lazily(expr, frame) {
+            Ok(unlisted @ Value::Unlisted(_)) => self.built(unlisted).at(&expr.span),
+            result => result,
+        }
+    }
+
+    /// The same, but a list that has not been built stays so.
+    #[inline]
+    pub fn eval_lazily(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
         match &expr.kind {
             ExprKind::Constant(value) => Ok(value.clone()),
             ExprKind::Local(slot) => match frame.get(*slot) {
@@ -175,7 +196,7 @@ impl<'a> Evaluator<'a> {
 
     fn compound(&mut self, expr: &Expr, frame: &mut Frame) -> Result<Value> {
         match &expr.kind {
-            ExprKind::Constant(_) | ExprKind::Local(_) => self.eval(expr, frame),
+            ExprKind::Constant(_) | ExprKind::Local(_) => self.eval_lazily(expr, frame),
             ExprKind::Lazy(slot, definition) => self.lazy(*slot, definition, frame),
             ExprKind::Family(family) => family.value(),
             ExprKind::Closure(code) => Ok(Value::Function(Rc::new(Function::Defined(
@@ -186,6 +207,9 @@ impl<'a> Evaluator<'a> {
                 operators::negate(&self.eval(operand, frame)?, self.budget)
             }
             ExprKind::Not(operand) => Ok(Value::Bool(!self.holds(operand, frame)?)),
+            ExprKind::Arithmetic(Arithmetic::Modulo, left, right) if residues::may_grow(left) => {
+                self.remainder(left, right, frame)
+            }
             ExprKind::Arithmetic(operator, left, right) => {
                 let (left, right) = (self.eval(left, frame)?, self.eval(right, frame)?);
                 arithmetic(*operator, &left, &right, self.budget)
@@ -209,16 +233,18 @@ impl<'a> Evaluator<'a> {
                 Ok(Value::Infinite(Rc::new(self.whole_numbers(&options)?)))
             }
             ExprKind::If(condition, then, otherwise) => match self.holds(condition, frame)? {
-                true => self.eval(then, frame),
-                false => self.eval(otherwise, frame),
+                true => self.eval_lazily(then, frame),
+                false => self.eval_lazily(otherwise, frame),
             },
             ExprKind::List(elements) => self.list(elements, frame),
             ExprKind::Set(elements) => self.set(elements, frame),
             ExprKind::ListOf(code) => self.collect(code, frame).map(Value::from),
             ExprKind::SetOf(code) => self.set_of(code, &expr.span, frame),
-            ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, frame),
+            ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, frame, None),
             ExprKind::Find(code) => self.find(code, frame),
-            ExprKind::Builtin(builtin, arguments) => self.builtin_call(*builtin, arguments, frame),
+            ExprKind::Builtin(builtin, arguments) => {
+                self.builtin_call(*builtin, arguments, frame, None)
+            }
             ExprKind::Ask(question, arguments, current) => {
                 self.ask(*question, arguments, current.as_deref(), frame)
             }
@@ -235,7 +261,7 @@ impl<'a> Evaluator<'a> {
         {
             return Ok(value.clone());
         }
-        let value = self.deeper(|evaluator| evaluator.eval(definition, frame))?;
+        let value = self.deeper(|evaluator| evaluator.eval_lazily(definition, frame))?;
         store(frame, slot, value.clone());
         Ok(value)
     }
@@ -346,7 +372,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
             Some((Step::For(pattern, source), rest)) => {
-                let collection = self.eval(source, frame)?;
+                let collection = self.eval_lazily(source, frame)?;
                 members::check_finite(&collection).at(&source.span)?;
                 self.each(&collection, &mut |evaluator, item| {
                     evaluator.bind(pattern, item, frame)?;
@@ -358,7 +384,7 @@ impl<'a> Evaluator<'a> {
 
     fn collect(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Vec<Value>> {
         let mut items = Vec::new();
-        let _ = self.walk(&code.steps, frame, &mut |evaluator, frame| {
+        let _ = self.walk_or_sift(&code.steps, frame, &mut |evaluator, frame| {
             let item = evaluator.eval(&code.value, frame)?;
             evaluator.budget.push(&mut items, item)?;
             GO_ON

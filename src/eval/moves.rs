@@ -196,10 +196,17 @@ impl Evaluator<'_> {
         let Some((step, rest)) = steps.split_first() else {
             return self.target(turn, frame);
         };
+        let (game, clause) = (&*turn.part.game, turn.clause);
         let go_on = &mut |evaluator: &mut Self, frame: &mut Frame| {
             evaluator.clause_steps(turn, rest, frame)
         };
         match step {
+            ClauseStep::Plain(guard @ crate::ir::Step::Guard(_, wanted)) => {
+                match self.passes(guard, (game, clause), frame)? == *wanted {
+                    true => go_on(self, frame),
+                    false => GO_ON,
+                }
+            }
             ClauseStep::Plain(step) => self.walk(std::slice::from_ref(step), frame, go_on),
             ClauseStep::Let(slot, value) => {
                 let value = self.eval(value, frame)?;

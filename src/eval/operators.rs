@@ -1,13 +1,16 @@
 //! Arithmetic and comparison of values.
 
+use num_bigint::BigInt;
 use num_integer::Integer;
+use num_traits::{Signed, Zero};
 
 use super::{Evaluator, values};
 use crate::budget::Budget;
 use crate::canonical::Algebra;
 use crate::error::{Error, Result};
-use crate::ir::{Exact, Game, Position, Sequence, Set, Value};
+use crate::ir::{Exact, Game, Giant, Position, Sequence, Set, Value};
 use crate::operators::{Arithmetic, Property, Relation};
+use crate::whole;
 
 pub fn negate(value: &Value, budget: &Budget) -> Result<Value> {
     match value {
@@ -24,10 +27,7 @@ pub fn negate(value: &Value, budget: &Budget) -> Result<Value> {
             misere: game.misere,
         }
         .into()),
-        Value::Int(number) => number
-            .checked_neg()
-            .map(Value::Int)
-            .ok_or_else(Error::overflow),
+        Value::Int(number) if let Some(negative) = number.checked_neg() => Ok(Value::Int(negative)),
         _ => Ok(value.exact()?.negate().into()),
     }
 }
@@ -83,7 +83,8 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
                 "`+` joins two lists: write `xs + [v]` for one more item, `sorted(S)` for a set",
             ))
         }
-        (Add | CircledPlus | Subtract, Value::Position(_), _) | (Add | CircledPlus | Subtract, _, Value::Position(_)) => {
+        (Add | CircledPlus, Value::Giant(_), _) | (Add | CircledPlus, _, Value::Giant(_)) => Giant::of(left)?.plus(Giant::of(right)?).map(Value::from),
+(Add | CircledPlus | Subtract, Value::Position(_), _) | (Add | CircledPlus | Subtract, _, Value::Position(_)) => {
             let (mut sum, more) = (values::summand(left, right, budget)?, values::summand(right, left, budget)?);
             budget.spend((sum.parts.len() + more.parts.len()) as u64)?;
             budget.reserve(2 * (sum.parts.len() + more.parts.len()) * size_of::<crate::ir::Part>())?;
@@ -98,31 +99,65 @@ fn general(operator: Arithmetic, left: &Value, right: &Value, budget: &Budget) -
         (Multiply, Value::Position(position), count)
         | (Multiply, count, Value::Position(position)) => copies(position, count.plain().int()?, budget),
 (_, Value::Canonical(_), _) | (_, _, Value::Canonical(_)) => values::arithmetic(operator, left, right, budget),
-        (Xor | CircledPlus, ..) => nim_sum(left, right),
-        (Power, ..) => {
-            let exponent = right
-                .int()
-                .map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
-            let power = left.exact()?.power(exponent).map_err(|error| match left {
-                // Nobody takes `10^19` or `2^64` for a nim-sum.
-                Value::Int(0 | 2 | 10) => error,
-                _ => error.help("`^` is a power; for the nim-sum write `xor`"),
-            });
-            Ok(power?.into())
-        }
-        _ => exact(operator, &left.exact()?, &right.exact()?).map(Value::from),
-    }
+(Power, ..) => power(left, right, budget),
+_ if left.is_whole() && right.is_whole() => of_wholes(operator, &*left.whole()?, &*right.whole()?, budget),
+(Xor | CircledPlus, ..) => nim_sum(left, right),
+_ => exact(operator, &left.exact()?, &right.exact()?, budget).map(Value::from),
+}
 }
 
-fn exact(operator: Arithmetic, a: &Exact, b: &Exact) -> Result<Exact> {
+fn power(base: &Value, exponent: &Value, budget: &Budget) -> Result<Value> {
+    let whole_exponent = exponent
+        .whole()
+        .map_err(|error| error.help("for a square root write `sqrt(x)`"))?;
+    let power = match base.is_whole() && !whole_exponent.is_negative() {
+        true => whole::power(&*base.whole()?, &whole_exponent, None, budget).map(Value::from),
+        false => base
+            .exact()?
+            .power(exponent.int()?)
+            .and_then(|power| budget.spend(power.steps()).map(|()| power.into())),
+    };
+    power.map_err(|error| match base {
+        // Nobody takes a power of 2 or 10 for a nim-sum.
+        Value::Int(0 | 2 | 10) => error,
+        _ => error.help("`^` is a power; for the nim-sum write `xor`, and for a remainder put `mod` around the whole calculation"),
+    })
+}
+
+/// Anything but a power.
+fn of_wholes(operator: Arithmetic, a: &BigInt, b: &BigInt, budget: &Budget) -> Result<Value> {
+    budget.spend(whole::steps(a) + whole::steps(b))?;
+    let result = match operator {
+        Arithmetic::Add => a + b,
+        Arithmetic::Subtract => a - b,
+        Arithmetic::Multiply => whole::product(a, b, budget)?,
+        Arithmetic::Xor | Arithmetic::CircledPlus => a ^ b,
+        _ if b.is_zero() => return Err(Exact::division_by_zero()),
+        _ => {
+            budget.spend(whole::steps(a) * whole::steps(b) / 8)?;
+            match (operator, a.div_mod_floor(b)) {
+                (Arithmetic::Modulo, (_, rest)) => rest,
+                (Arithmetic::Divide, (_, rest)) if !rest.is_zero() => {
+                    return exact(operator, &a.clone().into(), &b.clone().into(), budget)
+                        .map(Value::from);
+                }
+                (_, (quotient, _)) => quotient,
+            }
+        }
+    };
+    whole::checked(result).map(Value::from)
+}
+
+fn exact(operator: Arithmetic, a: &Exact, b: &Exact, budget: &Budget) -> Result<Exact> {
+    budget.spend(a.steps() + b.steps())?;
     let quotient = || a.multiply(&b.reciprocal()?);
     match operator {
         Arithmetic::Add => a.add(b),
         Arithmetic::Subtract => a.add(&b.negate()),
         Arithmetic::Multiply => a.multiply(b),
         Arithmetic::Divide => quotient(),
-        Arithmetic::FloorDivide => Ok(quotient()?.floor()?.into()),
-        _ => a.add(&b.multiply(&quotient()?.floor()?.into())?.negate()),
+        Arithmetic::FloorDivide => Ok(quotient()?.floor()),
+        _ => a.add(&b.multiply(&quotient()?.floor())?.negate()),
     }
 }
 
@@ -181,6 +216,13 @@ pub fn has_property(value: &Value, property: Property) -> Result<bool> {
     }
     if property == Property::Irrational {
         return Ok(!value.exact()?.is_rational());
+    }
+    if let Value::Big(number) = value {
+        return match property {
+            Property::Odd | Property::Even => Ok(number.is_odd() == (property == Property::Odd)),
+            Property::Prime => Sequence::Primes.contains_whole(number),
+            _ => Sequence::Squares.contains_whole(number),
+        };
     }
     let number = value.int()?;
     Ok(match property {
@@ -283,6 +325,14 @@ impl Evaluator<'_> {
             Relation::Unequal => !self.equal(left, right)?,
             Relation::In => self.is_member(left, right)?,
             Relation::NotIn => !self.is_member(left, right)?,
+            Relation::Divides
+                if matches!((left, right), (Value::Big(_), _) | (_, Value::Big(_))) =>
+            {
+                right
+                    .plain()
+                    .whole()?
+                    .is_multiple_of(&*left.plain().whole()?)
+            }
             Relation::Divides => match (left.plain().int()?, right.plain().int()?) {
                 (0, multiple) => multiple == 0,
                 (divisor, multiple) => multiple.wrapping_rem(divisor) == 0,

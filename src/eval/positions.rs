@@ -33,6 +33,7 @@ pub fn field(value: &Value, name: &str) -> Result<Value> {
             ))
             .help(format!("pick a part first: `parts(p)[1].{name}`")));
         }
+        Value::Giant(giant) => return super::giants::field(giant, name),
         other => return Err(other.mismatch("a position")),
     };
     let rules = &part.game.rules;
@@ -109,7 +110,7 @@ impl Evaluator<'_> {
         arguments: &'n Arguments,
         frame: &mut Frame,
     ) -> Result<Given<'n>> {
-        let mut given = self.given(arguments, frame)?;
+        let mut given = self.given(arguments, frame, false)?;
         let written = arguments.values();
         let values = given
             .positional
@@ -306,6 +307,9 @@ impl Evaluator<'_> {
                 if !is_vertex_of(current, subject) =>
             {
                 Ok(Value::Bool(*outcome == wanted))
+            }
+            _ if let Some((giant, mover)) = self.giant_subject(&given, current)? => {
+                self.host()?.ask_giant(question, &giant, mover)
             }
             _ => {
                 let position = self.subject(given, current)?;

@@ -144,6 +144,12 @@ impl Evaluator<'_> {
             leasts.extend(match value {
                 Value::Set(set) => self.next_member(set, 1, i64::MAX)?.map(i128::from),
                 Value::List(items) => self.least_amount(items)?,
+                // That is more than any pile holds.
+                Value::Big(number) => Some(if number.sign() == num_bigint::Sign::Minus {
+                    0
+                } else {
+                    1 << 64
+                }),
                 number => Some(number.ceil()?.max(0).into()),
             });
         }

@@ -13,7 +13,7 @@ use crate::compile::Compiler;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Frame, Host};
-use crate::ir::{Comprehension, Expr, Fold, Game, Position, Question, Value};
+use crate::ir::{Expr, Game, Position, Question, Value};
 use crate::source::Source;
 use crate::syntax;
 use crate::syntax::ast::{self, StatementKind};
@@ -47,16 +47,6 @@ impl Host for Mute {
     }
 
     fn periodicity(&mut self, _: &Game) -> Result<Periodicity> {
-        Err(Error::unknown())
-    }
-
-    fn shortcut(
-        &mut self,
-        _: Option<Fold>,
-        _: &Comprehension,
-        _: &Frame,
-        _: bool,
-    ) -> Result<Option<Value>> {
         Err(Error::unknown())
     }
 }

@@ -176,7 +176,12 @@ impl Session {
 
     pub(super) fn define_name(&mut self, definition: &ast::Definition, text: &Text) -> Result<()> {
         let code = Compiler::new(&self.state.scope, &text.siblings).definition(definition)?;
-        let value = self.run_code(&code)?;
+        let value = match self.dry_run {
+            Some(_) => self.run_code(&code)?,
+            None => self
+                .engine
+                .evaluate(|evaluator| evaluator.eval_lazily(&code, &mut Vec::new()))?,
+        };
         let assumptions = &self.engine.budget.assumptions;
         if let Some(source) = Reliance::of_expr(&code, assumptions) {
             assumptions.add_name(&definition.name.text, source);

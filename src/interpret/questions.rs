@@ -1,6 +1,6 @@
 //! Statements that ask something.
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::definitions::Text;
 use super::subjects::Subject;
@@ -91,6 +91,9 @@ impl Session {
             StatementKind::Value(expr) => match self.value_of(expr, text)? {
                 Value::Position(position) => {
                     Body::Report(Analyst::new(&mut self.engine).report(&position)?)
+                }
+                Value::Giant(giant) => {
+                    Body::Report(engine::giant_report(&mut self.engine, &giant)?)
                 }
                 game @ (Value::Game(_) | Value::Family(..)) => shown_rules(&game)?,
                 value => Body::Value {
@@ -201,10 +204,11 @@ impl Session {
     }
 
     fn solve(&mut self, subject: &ast::Expr, text: &Text) -> Result<Body> {
-        let position = self.position_meant(Some(subject), text)?;
-        Ok(Body::Report(
-            Analyst::new(&mut self.engine).report(&position)?,
-        ))
+        let report = match self.any_position_meant(subject, text)? {
+            Either::Left(giant) => engine::giant_report(&mut self.engine, &giant),
+            Either::Right(position) => Analyst::new(&mut self.engine).report(&position),
+        };
+        report.map(Body::Report)
     }
 
     pub(super) fn explain(

@@ -1,5 +1,7 @@
 //! What `explain`, `play` and `solve` are about. A number that a question gave is never taken for a pile.
 
+use itertools::Either;
+
 use super::Session;
 use super::definitions::Text;
 use crate::answer::{Calculation, Steps};
@@ -7,7 +9,7 @@ use crate::compile::{Compiler, Scope};
 use crate::engine::{self, Search};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Frame, GO_ON};
-use crate::ir::{Expr, ExprKind, Fold, Position, Primitive, Question, Set, Step, Value};
+use crate::ir::{Expr, ExprKind, Fold, Giant, Position, Primitive, Question, Set, Step, Value};
 use crate::operators::Arithmetic;
 use crate::solve::Want;
 use crate::syntax::ast;
@@ -272,8 +274,9 @@ Value::Canonical(value) => Position::of_value(value, evaluator.budget),
                 .current
                 .clone()
                 .and_then(|current| evaluator.position_of(current.game()?, vec![value])),
-            other => Err(other.mismatch("a position").help(
-                "write a position, as in `nim(3, 4, 5)`; for a statement about all numbers, use `prove`",
+            Value::Big(_) | Value::Giant(_) => Err(Giant::unsupported()),
+other => Err(other.mismatch("a position").help(
+ "write a position, as in `nim(3, 4, 5)`; for a statement about all numbers, use `prove`",
             )),
         }
         .at(&expr.span)
@@ -319,12 +322,32 @@ impl Session {
         let Some(subject) = subject else {
             return self.start_of_current_game();
         };
-        let position = self.find(subject, text, false, |finder, evaluator, code| {
+        self.any_position_meant(subject, text)?
+            .right()
+            .ok_or_else(|| Giant::unsupported().at(&subject.span))
+    }
+
+    pub(super) fn any_position_meant(
+        &mut self,
+        subject: &ast::Expr,
+        text: &Text,
+    ) -> Result<Either<Giant, Position>> {
+        let meant = self.find(subject, text, false, |finder, evaluator, code| {
             let value = finder.value(evaluator, code, &mut Frame::new())?;
-            finder.position(evaluator, value, code)
+            let current = finder
+                .current
+                .as_ref()
+                .ok()
+                .filter(|_| !is_answer(code, finder.scope));
+            match evaluator.giant_meant(&value, current).at(&code.span)? {
+                Some(giant) => Ok(Either::Left(giant)),
+                None => finder.position(evaluator, value, code).map(Either::Right),
+            }
         })?;
-        self.engine.check_legal(&position).at(&subject.span)?;
-        Ok(position)
+        if let Either::Right(position) = &meant {
+            self.engine.check_legal(position).at(&subject.span)?;
+        }
+        Ok(meant)
     }
 
     fn start_of_current_game(&mut self) -> Result<Position> {

@@ -53,6 +53,10 @@ pub enum Primitive {
     Remove,
     Tuples,
     Subsets,
+    Multisets,
+    Partitions,
+    Factorial,
+    Binomial,
     Misere,
     /// `rows` and `columns`.
     Side,
@@ -99,6 +103,8 @@ pub enum Fold {
     Min,
     Max,
     Nimsum,
+    Product,
+    Histogram,
 }
 
 /// What only a solver can answer about a position.
@@ -132,6 +138,15 @@ impl Builtin {
 
     pub fn primitive(self) -> Primitive {
         self.signature.primitive
+    }
+
+    /// Whether its arguments may be lists that have not been built.
+    pub fn takes_unlisted(self) -> bool {
+        use Primitive::*;
+        matches!(
+            self.primitive(),
+            Len | Tuples | Subsets | Multisets | Fold(self::Fold::Count)
+        )
     }
 
     pub fn is_question(self) -> bool {

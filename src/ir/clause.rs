@@ -113,6 +113,24 @@ impl Way {
 }
 
 impl ClauseStep {
+    /// Those that it gives a value.
+    pub fn slots(&self) -> Vec<Slot> {
+        let of_step = |step: &Step| {
+            step.pattern()
+                .iter()
+                .flat_map(|pattern| pattern.variables())
+                .map(|(slot, _)| slot)
+                .collect()
+        };
+        match self {
+            ClauseStep::Plain(step) => of_step(step),
+            ClauseStep::ForRising(rising) => of_step(rising.step()),
+            ClauseStep::Let(slot, _)
+            | ClauseStep::ForAmount { slot, .. }
+            | ClauseStep::ForSplit(Sharing { slot, .. }) => vec![*slot],
+        }
+    }
+
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             ClauseStep::Plain(step) => vec![step.expr()],

@@ -45,8 +45,11 @@ impl Display for Value {
         match self {
             Value::Unset => write!(f, "?"),
             Value::Bool(truth) => write!(f, "{truth}"),
-            Value::Int(i64::MIN) => write!(f, "({} - 1)", i64::MIN + 1),
+
             Value::Int(number) => write!(f, "{number}"),
+            Value::Big(number) => write!(f, "{number}"),
+            Value::Giant(giant) => write!(f, "{giant}"),
+            Value::Unlisted(unlisted) => write!(f, "{}", unlisted.arrangement),
             Value::Exact(number) => write!(f, "{number}"),
             Value::Canonical(value) => write!(f, "{value}"),
             Value::Infinite(options) => Grundy::Infinite(options.to_vec()).fmt(f),

@@ -249,6 +249,30 @@ impl Expr {
         }
     }
 
+    /// Whether this, or an expression inside it, passes the test. Definitions share their parts, so each is looked at once.
+    pub fn contains(&self, test: &dyn Fn(&Expr) -> bool) -> bool {
+        let (mut pending, mut seen) = (vec![self], rustc_hash::FxHashSet::default());
+        while let Some(expr) = pending.pop() {
+            if test(expr) {
+                return true;
+            }
+            pending.extend(
+                expr.children()
+                    .into_iter()
+                    .filter(|&inner| seen.insert(std::ptr::from_ref(inner))),
+            );
+        }
+        false
+    }
+
+    pub fn is_local(&self, slot: Slot) -> bool {
+        matches!(self.kind, ExprKind::Local(own) if own == slot)
+    }
+
+    pub fn mentions(&self, slot: Slot) -> bool {
+        self.contains(&|inner| inner.is_local(slot))
+    }
+
     /// Whether this, or an item of this list, is joined by `⊕`.
     pub fn holds_circled_plus(&self) -> bool {
         self.is_circled_plus()

@@ -96,12 +96,21 @@ pub struct Instance {
     pub parameters: Vec<Value>,
     /// The evaluator's note of which blank parts have no move, by their count of numbers and `last`.
     pub spent: RefCell<FxHashMap<(usize, i64), bool>>,
+    /// The evaluator's notes on the `if`s of its clauses, by their addresses.
+    pub filters: RefCell<FxHashMap<usize, Filter>>,
     /// The game of which this is the negative, whose rules it plays with the players exchanged.
     pub negates: Option<Rc<Instance>>,
     known_negative: RefCell<Weak<Instance>>,
     pub(super) known_nature: Cell<Option<Nature>>,
     /// For normal and for misère play.
     pub(super) stand_ins: RefCell<[Weak<Instance>; 2]>,
+}
+
+pub struct Filter {
+    /// Absent unless it depends on just this loop variable.
+    pub variable: Option<Slot>,
+    /// For each number from 0.
+    pub verdicts: Vec<Option<bool>>,
 }
 
 /// A game as a value: one instance, or a sum of them.
@@ -347,6 +356,7 @@ impl Instance {
             rules: rules.clone(),
             parameters,
             spent: RefCell::default(),
+            filters: RefCell::default(),
             negates: None,
             known_negative: RefCell::default(),
             known_nature: Cell::default(),

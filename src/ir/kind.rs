@@ -58,6 +58,7 @@ impl Value {
     pub fn mismatch(&self, wanted: &str) -> Error {
         let found = match self {
             Value::Unset => return Error::unknown(),
+            Value::Giant(_) => return super::Giant::unsupported(),
             Value::Exact(number) if number.is_rational() => "a fraction".to_string(),
             Value::Exact(_) => "not whole".to_string(),
             Value::Canonical(_) if self.is_number() => "a game's value".to_string(),
@@ -87,6 +88,7 @@ impl Value {
     #[cold]
     pub fn not_a_number(&self, wanted: &str) -> Error {
         let help = match self {
+            Value::Big(_) => return Error::overflow(),
             Value::Exact(_) => {
                 "round it with `floor` or `ceil`, or guard the move with `if` so that it is whole"
             }

@@ -5,7 +5,12 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive};
+
 use super::{Comprehension, Value, Watch};
+use crate::casts::Truncate;
+use crate::error::{Error, Result};
 use crate::source::Span;
 
 pub enum Set {
@@ -130,6 +135,29 @@ impl Sequence {
             Sequence::Primes => n >= 2 && primal_check::miller_rabin(n as u64),
             _ => self.next_from(n) == Some(n),
         }
+    }
+
+    /// The same for a number of any size. No quick test of a large prime is a proof, so that is refused.
+    pub fn contains_whole(self, n: &BigInt) -> Result<bool> {
+        let is_square = |n: &BigInt| n.sqrt().pow(2) == *n;
+        Ok(match self {
+            _ if let Some(small) = n.to_i64() => self.contains(small),
+            _ if n.is_negative() => false,
+            Sequence::Squares => is_square(n),
+            Sequence::Fibonacci => [4, -4]
+                .into_iter()
+                .any(|gap: i32| is_square(&(n * n * 5_i32 + gap))),
+            Sequence::Powers(base) => {
+                let exponent = (n.bits() as f64 / (base as f64).log2()).truncated::<u32>();
+                (exponent - 1..=exponent + 1).any(|exponent| BigInt::from(base).pow(exponent) == *n)
+            }
+            Sequence::Primes if (2..1000).any(|factor: i32| n % factor == BigInt::ZERO) => false,
+            Sequence::Primes => {
+                return Err(
+                    Error::overflow().help("only a number below 2^63 can be shown to be prime")
+                );
+            }
+        })
     }
 }
 

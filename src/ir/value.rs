@@ -5,9 +5,14 @@ use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use super::{Board, Builtin, Exact, Family, FunctionCode, Game, Graph, Kind, Position, Set};
+use num_bigint::BigInt;
+use num_traits::{One, ToPrimitive};
+
+use super::{
+    Board, Builtin, Exact, Family, FunctionCode, Game, Giant, Graph, Kind, Position, Set, Unlisted,
+};
 use crate::canonical::Canonical;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::theory::{Grundy, Outcome, Player};
 
 #[derive(Clone)]
@@ -16,6 +21,8 @@ pub enum Value {
     Unset,
     Bool(bool),
     Int(i64),
+    /// A whole number that does not fit `Int`.
+    Big(Rc<BigInt>),
     /// A number that is not whole.
     Exact(Rc<Exact>),
     /// The value of a partizan game. If it is a number it equals that number, but is never taken for a pile.
@@ -32,6 +39,10 @@ pub enum Value {
     Family(Rc<Family>, bool),
     Game(Rc<Game>),
     Position(Rc<Position>),
+    /// A position with a number that does not fit a `Part`.
+    Giant(Rc<Giant>),
+    /// A list that has not been built. `Evaluator::eval` builds it, so only what asks for one meets one.
+    Unlisted(Rc<Unlisted>),
     Function(Rc<Function>),
 }
 
@@ -58,9 +69,21 @@ impl From<Grundy> for Value {
 
 impl From<Exact> for Value {
     fn from(number: Exact) -> Value {
+        match number {
+            _ if let Some(whole) = number.to_int() => Value::Int(whole),
+            Exact::Wide(surd) if surd.radicand == 0 && surd.denominator.is_one() => {
+                surd.whole.into()
+            }
+            other => Value::Exact(Rc::new(other)),
+        }
+    }
+}
+
+impl From<BigInt> for Value {
+    fn from(number: BigInt) -> Value {
         number
-            .to_int()
-            .map_or_else(|| Value::Exact(Rc::new(number)), Value::Int)
+            .to_i64()
+            .map_or_else(|| Value::Big(Rc::new(number)), Value::Int)
     }
 }
 
@@ -119,17 +142,17 @@ impl Value {
         match self {
             Value::Unset => Kind::Unknown,
             Value::Bool(_) => Kind::Truth,
-            Value::Int(_) | Value::Exact(_) | Value::Infinite(_) => Kind::Number,
+            Value::Int(_) | Value::Big(_) | Value::Exact(_) | Value::Infinite(_) => Kind::Number,
             Value::Canonical(value) if value.number().is_some() => Kind::Number,
             Value::Canonical(_) => Kind::Canonical,
             Value::Outcome(_) => Kind::Outcome,
             Value::Vertex(_) => Kind::Vertex,
-            Value::List(_) => Kind::List,
+            Value::List(_) | Value::Unlisted(_) => Kind::List,
             Value::Set(_) => Kind::Set,
             Value::Board(_) => Kind::Board,
             Value::Graph(_) => Kind::Graph,
             Value::Family(..) | Value::Game(_) => Kind::Game,
-            Value::Position(_) => Kind::Position,
+            Value::Position(_) | Value::Giant(_) => Kind::Position,
             Value::Function(_) => Kind::Function,
         }
     }
@@ -140,7 +163,22 @@ impl Value {
     }
 
     pub fn is_number(&self) -> bool {
-        matches!(*self.plain(), Value::Int(_) | Value::Exact(_))
+        matches!(
+            *self.plain(),
+            Value::Int(_) | Value::Big(_) | Value::Exact(_)
+        )
+    }
+
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Value::Int(_) | Value::Big(_))
+    }
+
+    /// A whole number of any size.
+    pub fn whole(&self) -> Result<Cow<'_, BigInt>> {
+        match self {
+            Value::Big(number) => Ok(Cow::Borrowed(number)),
+            _ => self.int().map(|number| Cow::Owned(number.into())),
+        }
     }
 
     /// With a value that is a number as just that number.
@@ -158,7 +196,7 @@ impl Value {
     pub fn canonical(&self) -> Result<Canonical> {
         match self {
             Value::Canonical(value) => Ok(value.clone()),
-            Value::Int(_) | Value::Exact(_) => {
+            Value::Int(_) | Value::Big(_) | Value::Exact(_) => {
                 Ok(crate::canonical::Simple::from(self.exact()?.dyadic()?).into())
             }
             Value::Position(_) => Err(self
@@ -191,7 +229,7 @@ impl Value {
     }
 
     pub fn is_collection(&self) -> bool {
-        matches!(self, Value::List(_) | Value::Set(_))
+        matches!(self, Value::List(_) | Value::Set(_) | Value::Unlisted(_))
     }
 
     pub fn is_endless(&self) -> bool {
@@ -209,6 +247,7 @@ impl Value {
     pub fn exact(&self) -> Result<Exact> {
         match self {
             Value::Int(number) => Ok(Exact::from(*number)),
+            Value::Big(number) => Ok((**number).clone().into()),
             Value::Exact(number) => Ok((**number).clone()),
             Value::Canonical(value) if let Some(number) = value.number() => Ok(number.into()),
             _ => Err(self.not_a_number("a number")),
@@ -218,14 +257,14 @@ impl Value {
     pub fn floor(&self) -> Result<i64> {
         match self {
             Value::Int(number) => Ok(*number),
-            _ => self.exact()?.floor(),
+            _ => self.exact()?.floor().to_int().ok_or_else(Error::overflow),
         }
     }
 
     pub fn ceil(&self) -> Result<i64> {
         match self {
             Value::Int(number) => Ok(*number),
-            _ => self.exact()?.ceil(),
+            _ => self.exact()?.ceil().to_int().ok_or_else(Error::overflow),
         }
     }
 
@@ -272,6 +311,11 @@ impl Value {
         match self {
             Value::Canonical(value) => Err(Position::value_in_misere(value)),
             Value::Position(position) => Ok(Position::of(&position.parts, true).into()),
+            Value::Giant(giant) => Ok(Giant {
+                parts: giant.parts.clone(),
+                misere: true,
+            }
+            .into()),
             Value::Game(game) => Ok(Game {
                 members: game.members.clone(),
                 misere: true,
@@ -288,7 +332,7 @@ impl Value {
         match self {
             Value::Unset => 0,
             Value::Bool(_) => 1,
-            Value::Int(_) | Value::Exact(_) => 2,
+            Value::Int(_) | Value::Big(_) | Value::Exact(_) => 2,
             Value::Infinite(_) => 3,
             Value::Vertex(_) | Value::Outcome(Outcome::L | Outcome::R) => 5,
             Value::Outcome(_) => 4,
@@ -302,6 +346,8 @@ impl Value {
             Value::Graph(_) => 13,
             Value::Canonical(_) if self.is_number() => 2,
             Value::Canonical(_) => 14,
+            Value::Giant(_) => 15,
+            Value::Unlisted(_) => 16,
         }
     }
 }
@@ -315,6 +361,12 @@ impl Ord for Value {
             (Exact(a), Exact(b)) => a.compare(b),
             (Exact(a), Int(b)) => a.compare(&(*b).into()),
             (Int(a), Exact(b)) => b.compare(&(*a).into()).reverse(),
+            (Big(a), Big(b)) => a.cmp(b),
+            (Big(a), Int(_)) => a.sign().cmp(&num_bigint::Sign::NoSign),
+            (Big(a), Exact(b)) => b.compare(&(**a).clone().into()).reverse(),
+            (Int(_) | Exact(_), Big(_)) => other.cmp(self).reverse(),
+            (Giant(a), Giant(b)) => a.order(b),
+            (Unlisted(a), Unlisted(b)) => Rc::as_ptr(a).cmp(&Rc::as_ptr(b)),
             (Bool(a), Bool(b)) => a.cmp(b),
             (Infinite(a), Infinite(b)) => a.cmp(b),
             (Canonical(_), _) | (_, Canonical(_)) if self.is_number() && other.is_number() => {
@@ -354,6 +406,7 @@ impl Hash for Value {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::Int(number) => number.hash(state),
+            Value::Big(number) => number.hash(state),
             Value::Exact(number) => number.hash(state),
             Value::Canonical(_) if self.is_number() => self.plain().hash(state),
             Value::Canonical(value) => value.hash(state),

@@ -79,7 +79,13 @@ impl<T, F: FnMut(Met) -> Option<T>> Walk<F> {
                 }
                 Function::Builtin(_, current) => self.values(current),
             },
+            Value::Giant(giant) => giant
+                .parts
+                .iter()
+                .find_map(|part| self.instance(part.game())),
+            Value::Unlisted(unlisted) => self.values(unlisted.arrangement.sources()),
             Value::Unset
+            | Value::Big(_)
             | Value::Bool(_)
             | Value::Int(_)
             | Value::Exact(_)

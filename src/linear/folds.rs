@@ -53,6 +53,9 @@ impl Lowering<'_> {
         code: &Rc<Comprehension>,
         env: &mut Env,
     ) -> Result<Sym> {
+        if let Some(total) = self.fold_of_bag(fold, code, env)? {
+            return Ok(total);
+        }
         if fold == Fold::Nimsum && self.nim_sums.is_some() {
             return self.nim_sum_over(&Sym::Comprehension(
                 code.clone(),
@@ -64,6 +67,12 @@ impl Lowering<'_> {
             return match self.unrolled(code, env) {
                 Err(error) if error.is_symbolic() && fold == Fold::Count && self.is_statement => {
                     self.open_count(code, env)
+                }
+                items if matches!(fold, Fold::Min | Fold::Max) => {
+                    match items.and_then(|items| self.fold(fold, items)) {
+                        Err(error) if error.is_symbolic() => self.extreme_of(fold, code, None, env),
+                        extreme => extreme,
+                    }
                 }
                 items => self.fold(fold, items?),
             };
@@ -84,6 +93,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn fold(&mut self, fold: Fold, items: Vec<(Cond, Sym)>) -> Result<Sym> {
+        if matches!(fold, Fold::Product | Fold::Histogram) {
+            return Err(not_linear());
+        }
         let zero = || Sym::Known(Value::Int(0));
         let mut total: Option<Sym> = None;
         for (there, item) in items {

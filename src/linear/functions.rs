@@ -4,7 +4,7 @@ use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Lowering, Term};
 use crate::error::Result;
-use crate::ir::{Arguments, Builtin, Primitive, Value};
+use crate::ir::{Arguments, Builtin, Fold, Primitive, Value};
 
 impl Lowering<'_> {
     pub(super) fn builtin(
@@ -25,6 +25,15 @@ impl Lowering<'_> {
         }
         if let Some(Sym::Row(row)) = values.first() {
             return self.function_of_row(builtin.primitive(), row, &values[1..]);
+        }
+        match (builtin.primitive(), &values[..], &mut self.bag) {
+            (Primitive::Fold(Fold::Nimsum), [Sym::Bag], Some(bag)) => return bag.nim_sum(),
+            (
+                Primitive::Fold(fold @ (Fold::Min | Fold::Max)),
+                [Sym::Comprehension(code, inner, _)],
+                _,
+            ) => return self.extreme_of(fold, code, named, &mut (**inner).clone()),
+            _ => {}
         }
         let list = || values[0].as_list().ok_or_else(not_linear);
         Ok(match builtin.primitive() {
@@ -96,6 +105,10 @@ impl Lowering<'_> {
             | Primitive::Periodicity
             | Primitive::Random
             | Primitive::Subsets
+            | Primitive::Multisets
+            | Primitive::Partitions
+            | Primitive::Factorial
+            | Primitive::Binomial
             | Primitive::Side
             | Primitive::Cells
             | Primitive::Occurs

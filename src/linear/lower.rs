@@ -48,6 +48,9 @@ pub struct Lowering<'a> {
     pub(super) opened: Option<Opened>,
     /// Present if a list's length is unknown: the nim-sums over its places so far.
     pub(super) nim_sums: Option<Vec<NimSum>>,
+    /// Present if a new variable may stand for the least or greatest of many values.
+    pub(super) definitions: Option<Vec<super::extremes::Definition>>,
+    pub(super) bag: Option<super::bags::Bag>,
     depth: usize,
 }
 
@@ -66,6 +69,8 @@ impl<'a> Lowering<'a> {
             is_statement: false,
             opened: None,
             nim_sums: None,
+            definitions: None,
+            bag: None,
             depth: 0,
         }
     }
@@ -218,6 +223,7 @@ impl<'a> Lowering<'a> {
             ExprKind::ListOf(code) => self.list_of(code, env)?,
             ExprKind::SetOf(code) => Sym::Comprehension(code.clone(), Rc::new(env.clone()), true),
             ExprKind::Fold(fold, code) => self.fold_comprehension(*fold, code, env)?,
+            ExprKind::Find(code) => self.first_of(code, env)?,
             ExprKind::Builtin(builtin, arguments) => self.builtin(*builtin, arguments, env)?,
             ExprKind::Ask(question, arguments, current) => {
                 self.ask(*question, arguments, current.as_deref(), env)?
@@ -243,8 +249,7 @@ impl<'a> Lowering<'a> {
             ExprKind::Constant(_)
             | ExprKind::Family(_)
             | ExprKind::Closure(_)
-            | ExprKind::Infinite(_)
-            | ExprKind::Find(_) => return Err(not_linear()),
+            | ExprKind::Infinite(_) => return Err(not_linear()),
         })
     }
 
@@ -421,13 +426,32 @@ impl<'a> Lowering<'a> {
 
     fn call(&mut self, callee: &Expr, arguments: &Arguments, env: &mut Env) -> Result<Sym> {
         let callee = self.lower(callee, env)?;
-        let (code, mut inner) = match &callee {
+        match callee.is_function() {
+            true => self.inline(&callee, arguments, env, Self::lower),
+            false => self.position(
+                callee.known()?.game().map_err(|_| not_linear())?,
+                arguments,
+                env,
+            ),
+        }
+    }
+
+    /// Runs `work` on a function's body, with its parameters set.
+    pub(super) fn inline<T>(
+        &mut self,
+        callee: &Sym,
+        arguments: &Arguments,
+        env: &mut Env,
+        work: impl FnOnce(&mut Self, &Expr, &mut Env) -> Result<T>,
+    ) -> Result<T> {
+        let (code, mut inner) = match callee {
             Sym::Closure(code, captured) => (code, (**captured).clone()),
-            Sym::Known(Value::Function(function)) => match &**function {
-                Function::Defined(code, captured) => (code, Env::new(captured.clone())),
-                Function::Builtin(..) => return Err(not_linear()),
-            },
-            other => return self.position(other.known()?.game()?, arguments, env),
+            Sym::Known(Value::Function(function))
+                if let Function::Defined(code, captured) = &**function =>
+            {
+                (code, Env::new(captured.clone()))
+            }
+            _ => return Err(not_linear()),
         };
         let given = code
             .in_order(arguments)
@@ -438,7 +462,7 @@ impl<'a> Lowering<'a> {
             inner.set(*slot, self.lower(argument, env)?);
         }
         self.depth += 1;
-        let result = self.lower(&code.body, &mut inner);
+        let result = work(self, &code.body, &mut inner);
         self.depth -= 1;
         result
     }

@@ -6,12 +6,17 @@ use super::lower::Lowering;
 use super::symbol::{Env, Sym, not_linear};
 use super::term::Binary;
 use super::{Cond, Term};
+use crate::casts::ToIndex;
 use crate::error::{At, Result};
-use crate::ir::{Range, Set, Step, Value};
+use crate::ir::{Arrangement, Expr, Picking, Range, Set, Step, Value};
 use crate::operators::Relation;
 
 /// A sorting network's terms double with each item.
 const LONGEST_SORT: usize = 4;
+/// Each item of a tuple is a variable.
+const LONGEST_PICK: i64 = 8;
+/// With no more members, tuples and the like are taken one at a time.
+const UNROLLED_ARRANGEMENT: u64 = 1 << 12;
 
 pub(super) type Body<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, &mut Env) -> Result<()>;
 pub(super) type Visit<'b, 'a> = &'b mut dyn FnMut(&mut Lowering<'a>, Sym) -> Result<()>;
@@ -182,6 +187,7 @@ impl<'a> Lowering<'a> {
                     visit(lowering, member)
                 },
             ),
+            Sym::Known(Value::Unlisted(unlisted)) => self.arranged(&unlisted.arrangement, visit),
             Sym::Tuples(factors) => self.tuples(factors, &mut Vec::new(), visit),
             Sym::Set(items) => items.iter().try_for_each(|item| visit(self, item.clone())),
             _ => collection
@@ -189,6 +195,54 @@ impl<'a> Lowering<'a> {
                 .ok_or_else(not_linear)?
                 .into_iter()
                 .try_for_each(|item| visit(self, item)),
+        }
+    }
+
+    /// Each pick from a set of numbers rises, since the set does.
+    fn arranged(&mut self, arrangement: &Arrangement, visit: Visit<'_, 'a>) -> Result<()> {
+        let sources = arrangement.sources().iter().cloned().map(Sym::Known);
+        let (count, gap) = match *arrangement {
+            Arrangement::Product(_) => (arrangement.sources().len() as i64, None),
+            Arrangement::Picks(_, Picking::Tuples(count)) => (count, None),
+            Arrangement::Picks(Value::Set(_), Picking::Multisets(count)) => (count, Some(0)),
+            Arrangement::Picks(Value::Set(_), Picking::Subsets(count)) => (count, Some(1)),
+            _ => return Err(not_linear()),
+        };
+        if count > LONGEST_PICK {
+            return Err(not_linear());
+        }
+        self.tuples(
+            &Vec::from_iter(sources.cycle().take(count.to_index())),
+            &mut Vec::new(),
+            &mut |lowering, pick| {
+                let mut order = Vec::new();
+                for (gap, pair) in
+                    itertools::iproduct!(gap, pick.as_list().unwrap_or_default().windows(2))
+                {
+                    let (earlier, later) = pair[0]
+                        .as_whole()
+                        .zip(pair[1].as_whole())
+                        .ok_or_else(not_linear)?;
+                    order.push(Cond::at_most(earlier + gap, later));
+                }
+                lowering
+                    .assuming(Cond::all(order), |lowering| visit(lowering, pick))
+                    .map(drop)
+            },
+        )
+    }
+
+    /// What a loop goes through. A long list that has not been built stays so.
+    fn source(&mut self, source: &Expr, env: &mut Env) -> Result<Sym> {
+        self.evaluator.budget.spend(32)?;
+        match self.evaluator.eval_lazily(source, &mut env.known) {
+            Err(error) if error.is_symbolic() => {
+                crate::limits::with_stack(|| self.structure(source, env)).at(&source.span)
+            }
+            Ok(known) if self.evaluator.rough_size(&known)? <= UNROLLED_ARRANGEMENT => {
+                self.evaluator.built(known).map(Sym::Known)
+            }
+            known => known.map(Sym::Known),
         }
     }
 
@@ -246,7 +300,7 @@ impl<'a> Lowering<'a> {
                 .map(drop)
             }
             Some((Step::For(pattern, source), rest)) => {
-                let (collection, endless) = (self.lower(source, env)?, self.endless.len());
+                let (collection, endless) = (self.source(source, env)?, self.endless.len());
                 self.members(&collection, &mut |lowering, member| {
                     if lowering.endless.len() > endless && !may_be_endless {
                         return Err(not_linear());

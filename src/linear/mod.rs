@@ -5,10 +5,13 @@
 
 mod amounts;
 mod arithmetic;
+mod bags;
+mod cases;
 mod clauses;
 mod condition;
 mod counts;
 mod display;
+mod extremes;
 mod folds;
 mod foreign;
 mod functions;
@@ -20,6 +23,7 @@ mod positions;
 mod real;
 mod rewrite;
 mod rows;
+mod wide;
 
 mod slots;
 mod statement;
@@ -29,6 +33,8 @@ mod turns;
 
 use std::rc::Rc;
 
+pub use bags::Worth;
+pub use cases::{Binding, Case};
 pub use condition::Cond;
 pub use foreign::{Foreign, Irrational, Multiples};
 pub use loops::{Loop, Nest};
@@ -36,7 +42,7 @@ use lower::Lowering;
 pub use parameters::Opened;
 pub use rows::RowForm;
 pub use slots::{Slots, Standing};
-pub use statement::{Case, Lowered};
+pub use statement::Lowered;
 pub use symbol::Piece;
 pub use term::{Atom, Binary, Term, Var};
 

@@ -84,7 +84,7 @@ impl Lowering<'_> {
                 single
                     if single.is_number()
                         || single.as_position().is_some()
-                        || matches!(single, Sym::Known(Value::Outcome(_))) =>
+                        || matches!(single, Sym::Known(Value::Outcome(_)) | Sym::Bag) =>
                 {
                     values.push(single)
                 }
@@ -112,6 +112,18 @@ impl Lowering<'_> {
         arguments: &Arguments,
         env: &mut Env,
     ) -> Result<Vec<Piece>> {
+        if let Some(place) = values.iter().position(|value| matches!(value, Sym::Bag)) {
+            let bag = self
+                .bag
+                .as_mut()
+                .filter(|_| arguments.named.is_empty())
+                .ok_or_else(not_linear)?;
+            let (piles, others) = (
+                bag.piles(game)?,
+                [&values[..place], &values[place + 1..]].concat(),
+            );
+            return Ok([vec![piles], self.pieces(game, &others, arguments, env)?].concat());
+        }
         let numbers: Vec<Term> = values
             .iter()
             .map(|value| self.whole(value))
@@ -176,6 +188,18 @@ impl Lowering<'_> {
         if self.evaluator.is_in_rule() {
             return Err(not_linear());
         }
+        let (bagged, pieces): (Vec<Piece>, Vec<Piece>) = pieces
+            .into_iter()
+            .partition(|piece| self.bag.as_ref().is_some_and(|bag| *piece == bag.piece()));
+        if !bagged.is_empty()
+            && (misere
+                || mover.is_some()
+                || pieces
+                    .iter()
+                    .any(|piece| !piece.game.nature().is_ordinary()))
+        {
+            return Err(not_linear());
+        }
         for piece in &pieces {
             let legal = self.legality(piece)?;
             self.hazard(!legal, true);
@@ -188,7 +212,10 @@ impl Lowering<'_> {
             return self.ask_with_sides(question, (&pieces, misere), mover);
         }
         // A fixed part of a sum is simply worked out, so its game needs no formula.
-        let (mut open, mut fixed_value) = (Vec::new(), Term::default());
+        let (mut open, mut fixed_value) = (
+            Vec::new(),
+            Term::xor(bagged.into_iter().flat_map(|piece| piece.fields)),
+        );
         for piece in pieces {
             match piece.at(&[]).filter(|_| !misere) {
                 Some(part) => {

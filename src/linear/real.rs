@@ -31,16 +31,18 @@ impl From<Term> for Real {
     }
 }
 
-impl From<&Exact> for Real {
-    fn from(number: &Exact) -> Real {
-        let scaled = number.scaled();
-        Real {
+impl TryFrom<&Exact> for Real {
+    type Error = crate::error::Error;
+
+    fn try_from(number: &Exact) -> Result<Real> {
+        let scaled = number.scaled().ok_or_else(not_linear)?;
+        Ok(Real {
             whole: Term::constant(scaled.whole),
             root: Term::constant(scaled.root),
             radicand: scaled.radicand,
             multiples: Multiples::default(),
             denominator: scaled.denominator,
-        }
+        })
     }
 }
 
@@ -145,7 +147,7 @@ impl Real {
     }
 
     pub fn times(&self, factor: &Exact) -> Result<Real> {
-        let factor = Real::from(factor);
+        let factor = Real::try_from(factor)?;
         let radicand = self.shared_radicand(&factor)?;
         let (a, b) = (factor.whole.constant, factor.root.constant);
         let whole = self.whole.clone() * a + self.root.clone() * b * radicand.into();

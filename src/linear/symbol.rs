@@ -44,6 +44,8 @@ pub enum Sym {
     Comprehension(Rc<Comprehension>, Rc<Env>, bool),
     /// `tuples(…)` of these collections.
     Tuples(Vec<Sym>),
+    /// A list of which only a nim-sum is followed.
+    Bag,
     Position(Vec<Piece>, bool),
     Closure(Rc<FunctionCode>, Rc<Env>),
     /// An `if` whose two values cannot be merged into one.
@@ -203,7 +205,7 @@ impl Sym {
             Sym::Number(number) => Ok(number.clone()),
             // As a plain number it could be taken for a pile.
             Sym::Known(Value::Canonical(_)) => Err(not_linear()),
-            other => Ok((&other.known()?.exact()?).into()),
+            other => (&other.known()?.exact()?).try_into(),
         }
     }
 
@@ -216,6 +218,12 @@ impl Sym {
 
     pub fn as_whole(&self) -> Option<Term> {
         self.real().ok()?.as_whole().cloned()
+    }
+
+    /// Whether it is a function with a body.
+    pub fn is_function(&self) -> bool {
+        matches!(self, Sym::Closure(..))
+            || matches!(self, Sym::Known(Value::Function(function)) if matches!(**function, crate::ir::Function::Defined(..)))
     }
 
     pub fn is_number(&self) -> bool {

@@ -180,10 +180,13 @@ impl<'b> Builder<'b> {
         members: &mut dyn FnMut(&mut Self, Visit<'_, 'b>) -> Result<()>,
     ) -> Result<Item> {
         let (zero, one) = (self.constant(0), self.constant(1));
+        if fold == Some(Fold::Histogram) {
+            return unsupported();
+        }
         let initial = self.constant(match fold {
             Some(Fold::Min) => i64::MAX,
             Some(Fold::Max) => i64::MIN,
-            _ => (fold == Some(Fold::All)).into(),
+            _ => matches!(fold, Some(Fold::All | Fold::Product)).into(),
         });
         let (total, is_empty) = (self.variable(initial), self.variable(one));
         let (needs_a_member, mut counts_truths) =
@@ -208,6 +211,8 @@ impl<'b> Builder<'b> {
                         },
                     ),
                     Some(Fold::Sum) => (Operation::Add, builder.whole(&item)?),
+                    Some(Fold::Product) => (Operation::Multiply, builder.whole(&item)?),
+                    Some(Fold::Histogram) => unreachable!("it has been refused"),
                     Some(Fold::Nimsum) => (Operation::Xor, builder.whole(&item)?),
                     Some(Fold::Min) => (Operation::Min, builder.whole(&item)?),
                     Some(Fold::Max) => (Operation::Max, builder.whole(&item)?),

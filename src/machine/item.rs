@@ -136,7 +136,9 @@ impl Builder<'_> {
             Item::Whole(number) => (*number, self.constant(1)),
             Item::Fraction(top, bottom) => (*top, *bottom),
             other => {
-                let scaled = other.known()?.exact()?.scaled();
+                let Some(scaled) = other.known()?.exact()?.scaled().cloned() else {
+                    return unsupported();
+                };
                 let (0, Ok(top), Ok(bottom)) = (
                     scaled.radicand,
                     scaled.whole.try_into(),

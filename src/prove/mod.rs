@@ -4,12 +4,14 @@ mod argue;
 mod check;
 mod classes;
 mod fact;
+mod giants;
 mod guess;
 mod irrational;
 mod logic;
 mod patterns;
 mod periodic;
 mod queries;
+mod scans;
 mod shown;
 mod system;
 mod taught;
@@ -33,10 +35,12 @@ use system::System;
 pub use argue::{Formula, Pairs, lists::argue as argue_for_any_length};
 pub use check::decide::{Coverage, Decision, Support};
 pub use fact::{Description, Fact};
+pub use giants::GiantMove;
 pub use guess::formula::{Conjecture, Findings, Goal};
 pub use guess::periods::PeriodSearch;
 pub use periodic::Column;
 pub use queries::{FoundMove, MoveRequest};
+pub use scans::Histogram;
 pub use system::Subject;
 
 /// How many games may lie between one and the last that its moves lead to.

@@ -1,16 +1,16 @@
-//! Huge questions that proved facts answer: winning moves, and counts over vast ranges.
+//! The winning moves of a huge position, from proved facts.
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::fact::{Facts, with_digits, with_digits_from};
+use super::fact::{Facts, with_digits_from};
 use super::logic::solutions::too_large;
 use super::logic::translate::Translator;
 use super::system::{System, SystemMove};
 use super::{Budget, Evaluator, Inquiry, Instance, Subject, beyond};
 use crate::error::{Error, Result};
-use crate::ir::{Fold, Part, Position, Slot, Value, Way};
-use crate::linear::{Case, Cond, Lowered, Piece, Term, Var};
+use crate::ir::{Part, Position, Slot, Value, Way};
+use crate::linear::{Cond, Piece, Term, Var};
 
 /// The moves in one part that lead to a given value, or else to P-positions.
 pub struct MoveRequest<'r> {
@@ -27,6 +27,22 @@ pub struct FoundMove {
 }
 
 impl Inquiry<'_> {
+    /// A subject's moves, and facts about all that they lead to.
+    pub(super) fn with_targets(
+        &mut self,
+        subject: Subject,
+        values: bool,
+    ) -> Result<(std::rc::Rc<System>, Facts)> {
+        let system = self.system(&subject)?;
+        let needs = [(subject, values || system.needs_values())]
+            .into_iter()
+            .chain(system.dependencies(values));
+        let facts = needs
+            .map(|(subject, values)| self.describe(&subject, values, None))
+            .try_collect()?;
+        Ok((system, Facts(facts)))
+    }
+
     /// The count of the moves, and the first `most` of them.
     pub fn moves_to(
         &mut self,
@@ -40,15 +56,7 @@ impl Inquiry<'_> {
             value,
         } = *request;
         let subject = Subject::of_parts(parts, misere);
-        let system = self.system(&subject)?;
-        let needs = [(subject, value.is_some() || system.needs_values())]
-            .into_iter()
-            .chain(system.dependencies(value.is_some()));
-        let facts = Facts(
-            needs
-                .map(|(subject, values)| self.describe(&subject, values, None))
-                .try_collect()?,
-        );
+        let (system, facts) = self.with_targets(subject, value.is_some())?;
         let numbers = parts
             .iter()
             .flat_map(|part| part.fields.iter().copied())
@@ -123,84 +131,6 @@ impl Inquiry<'_> {
             };
             found.truncate(most);
             Ok((count, found))
-        })
-    }
-
-    /// A `count`, `all` or `any`, or with no fold a `find`, which gives `Unset` if there is nothing.
-    pub fn scan(&mut self, fold: Option<Fold>, lowered: &Lowered<Vec<Case>>) -> Result<Value> {
-        let cases = &lowered.content;
-        let hazard = Cond::any([lowered.illegal.clone(), lowered.fault.clone()]);
-        let conds = cases
-            .iter()
-            .map(|case| case.cond.clone())
-            .chain([hazard.clone()])
-            .collect_vec();
-        let facts = self.facts_for(lowered, &conds)?;
-        with_digits(&conds, &facts, self.budget, |translator| {
-            if translator.is_possible([hazard.clone()])? {
-                return Err(beyond("some of its cases are illegal, or fail"));
-            }
-            let some = |extra: &dyn Fn(&Case) -> Cond| {
-                Cond::any(cases.iter().map(|case| {
-                    Cond::exists(
-                        case.vars.clone(),
-                        Cond::all([case.cond.clone(), extra(case)]),
-                    )
-                }))
-            };
-            match fold {
-                Some(Fold::Count) => {
-                    let mut total = 0u128;
-                    for (naturals, cond) in cases
-                        .iter()
-                        .flat_map(|case| translator.over_naturals(&case.vars, &case.cond))
-                        .collect_vec()
-                    {
-                        let vars = naturals.iter().map(|(var, _)| *var).collect_vec();
-                        total = total.saturating_add(translator.solutions(&cond, &vars, 0)?.0);
-                    }
-                    total
-                        .try_into()
-                        .map(Value::Int)
-                        .map_err(|_| Error::overflow())
-                }
-                Some(fold) => Ok(Value::Bool(
-                    translator.is_possible([some(&|_| Cond::Const(true))])? == (fold == Fold::Any),
-                )),
-                None => {
-                    // Only a set of numbers runs in rising order, and only that has a variable.
-                    let value = |case: &Case| case.value.clone().filter(|_| case.vars.len() == 1);
-                    let negative = |case: &Case| {
-                        value(case).map_or(Cond::Const(true), |value| !Cond::at_least_zero(value))
-                    };
-                    if cases.len() != 1 || translator.is_possible([some(&negative)])? {
-                        return Err(beyond(
-                            "its source is not a range of whole numbers from 0 up",
-                        ));
-                    }
-                    // The value rises with the variable, so the least of one gives the least of the other.
-                    let (var, value) = (cases[0].vars[0], value(&cases[0]).unwrap_or_default());
-                    let Some((slope @ 1.., Some(rest))) = value
-                        .split(var)
-                        .map(|(slope, rest)| (slope, rest.as_constant()))
-                    else {
-                        return Err(beyond("its source is not a range"));
-                    };
-                    // No value is negative, so none belongs to a variable below this.
-                    let lowest = -(rest.div_euclid(slope));
-                    let shifted = cases[0]
-                        .cond
-                        .substitute(&|other| (other == var).then(|| Term::var(var) + lowest));
-                    translator
-                        .least(&shifted, &[var])?
-                        .map_or(Ok(Value::Unset), |least| {
-                            let found = (least[0] + lowest)
-                                .checked_mul(slope)
-                                .and_then(|part| (part + rest).try_into().ok());
-                            found.map(Value::Int).ok_or_else(Error::overflow)
-                        })
-                }
-            }
         })
     }
 }

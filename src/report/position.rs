@@ -12,6 +12,7 @@ use crate::theory::Outcome;
 /// The position, its value and who wins.
 pub fn headline(report: &Report) -> String {
     let value = match &report.grundy {
+        None if let Some(value) = &report.large_grundy => quoted(format!("g = {value}")) + ", ",
         None => report
             .sides
             .iter()
@@ -78,7 +79,7 @@ pub fn remarks(report: &Report) -> Vec<String> {
             .value
             .is_none()
             .then_some("Its value needs more work than a report spends; `value(…)` tries harder."),
-        (None, None) => report.grundy.is_none().then_some(
+        (None, None) => (report.grundy.is_none() && report.large_grundy.is_none()).then_some(
             "Its Grundy value needs more work than a report spends; `g(…)` tries harder.",
         ),
     };

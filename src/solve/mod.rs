@@ -24,6 +24,7 @@ use search::retrograde::Loopy;
 use search::sums::PartGraph;
 use shape::Profile;
 use space::Space;
+use tables::lines::Lines;
 pub use tables::stored::Store;
 
 use crate::budget::Budget;
@@ -221,6 +222,16 @@ impl Solver {
         let key = search::sums::key(&self.parts.state(parts, budget)?);
         let space = self.space(None, key.len(), misere, budget)?;
         self.search(space, &key, want, budget)
+    }
+
+    /// An empty table of the P-positions up to a corner, if its game is one of rays and the table fits in memory.
+    pub fn lines(&mut self, corner: &Part, budget: &Budget) -> Result<Option<Lines>> {
+        let (profile, sizes) = (
+            self.profile(&corner.game, corner.fields.len(), budget)?,
+            Vec::from_iter(corner.fields.iter().map(|field| field.saturating_add(1))),
+        );
+        Ok(Lines::new(&profile.shapes, &sizes)
+            .filter(|lines| tables::choice::has_room(lines, 8 * lines.rows(), budget)))
     }
 
     pub fn shortcuts(&mut self) -> &mut Shortcuts {

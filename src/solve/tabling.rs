@@ -60,7 +60,11 @@ impl Solver {
             let cost = plan.missing.saturating_mul(per_cell);
             // Few of the box's positions may be reachable, so search gets a share of the cost first.
             let share = match profile.kernel {
-                Kernel::Splits(_) | Kernel::Thresholds(_) if !space.misere => 0,
+                Kernel::Splits(_) | Kernel::Thresholds(_) | Kernel::ValueSets(_)
+                    if !space.misere =>
+                {
+                    0
+                }
                 _ => ((cost / 64).clamp(1 << 10, 1 << 24) + cost.min(effort::HOPELESS) / 4096)
                     .saturating_sub(space.rent),
             };

@@ -199,6 +199,8 @@ pub struct Item {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     Number(i64),
+    /// A number that does not fit `Number`.
+    BigNumber(num_bigint::BigInt),
     Code,
     /// Its text is its span.
     Board,
@@ -284,7 +286,9 @@ impl ExprKind {
     pub fn children(&self) -> Vec<&Expr> {
         use ExprKind::*;
         match self {
-            Number(_) | Code | Board | Graph(_) | Name | Ups(_) | Star(None) => vec![],
+            Number(_) | BigNumber(_) | Code | Board | Graph(_) | Name | Ups(_) | Star(None) => {
+                vec![]
+            }
             Form(sides) => sides.iter().flatten().collect(),
             Star(Some(a)) | Switch(a) => vec![a],
             Infinite(a) | Group(a) | Negate(a) | Not(a) | Is(a, _) | Field(a, _) => vec![a],

@@ -85,7 +85,12 @@ impl Builder {
                     step: step.transpose()?.map(Box::new),
                 }
             }
-            Rule::number => ExprKind::Number(number(&span)?),
+            Rule::number => match number(&span) {
+                Err(error) if error.is_overflow() => ExprKind::BigNumber(
+                    big_number(&span).ok_or_else(|| Error::too_many_digits().at(&span))?,
+                ),
+                number => ExprKind::Number(number?),
+            },
             Rule::code => ExprKind::Code,
             Rule::board => ExprKind::Board,
             Rule::drawn_graph => self.drawn_graph(&pair)?,
@@ -299,6 +304,19 @@ pub(super) fn number(span: &Span) -> Result<i64> {
             .help("write a thousand as `1000` or `1_000`; a code needs its point, as in `0.07`"));
     }
     super::plain_number(&text).ok_or_else(|| Error::overflow().at(span))
+}
+
+/// `None` if it has too many digits.
+fn big_number(span: &Span) -> Option<num_bigint::BigInt> {
+    let text = span.text().replace('_', "").to_lowercase();
+    let (digits, zeros) = text.split_once('e').unwrap_or((&text, "0"));
+    let zeros: u32 = zeros.parse().ok()?;
+    // A digit has more than three bits.
+    (3 * (digits.len() as u64 + u64::from(zeros)) < crate::limits::WHOLE_BITS).then_some(())?;
+    crate::whole::checked(
+        digits.parse::<num_bigint::BigInt>().ok()? * num_bigint::BigInt::from(10).pow(zeros),
+    )
+    .ok()
 }
 
 fn property(span: &Span) -> Result<Property> {

@@ -50,7 +50,7 @@ impl Bounds {
 
     pub fn of(value: &Value) -> Bounds {
         let near = |number: &Exact| {
-            let floor = number.multiply(&PRECISION.into()).ok()?.floor().ok()?;
+            let floor = number.multiply(&PRECISION.into()).ok()?.floor().to_int()?;
             let bound = |above| Fraction::new(i128::from(floor) + above, PRECISION.into()).into();
             Some(Bounds {
                 high: Some(bound(1)),
@@ -59,8 +59,9 @@ impl Bounds {
         };
         let bounds = match value {
             Value::Int(number) => Bounds::exactly((*number).into()),
-            Value::Exact(number) if number.is_rational() => {
-                let scaled = number.scaled();
+            Value::Exact(number)
+                if let Some(scaled) = number.scaled().filter(|_| number.is_rational()) =>
+            {
                 Bounds::exactly(Fraction::new(scaled.whole, scaled.denominator).into())
             }
             Value::Exact(number) => near(number).unwrap_or_default(),

@@ -165,6 +165,7 @@ pub fn period(answer: &str, right: Periodicity) -> Result<Fault> {
 fn is_literal(expr: &Expr, may_calculate: bool) -> bool {
     let inner = match &expr.kind {
         ExprKind::Number(_)
+        | ExprKind::BigNumber(_)
         | ExprKind::Board
         | ExprKind::Graph(_)
         | ExprKind::Name
@@ -236,7 +237,7 @@ fn has_large_numbers(value: &Value) -> bool {
         Value::Int(number) => number.unsigned_abs() >= LARGE,
         Value::List(items) => items.iter().any(has_large_numbers),
         other => {
-            matches!(other, Value::Exact(_) | Value::Canonical(_))
+            matches!(other, Value::Big(_) | Value::Exact(_) | Value::Canonical(_))
                 || other
                     .listed_members()
                     .is_some_and(|members| members.iter().any(has_large_numbers))

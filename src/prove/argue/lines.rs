@@ -37,7 +37,7 @@ impl Pairs {
     }
 
     fn smaller(&self, index: Term) -> Term {
-        let slope = self.slope.scaled();
+        let slope = self.slope.scaled().expect("a slope has small parts");
         (index.clone() * slope.whole + (index * slope.root).times_root(slope.radicand))
             .div_floor(slope.denominator)
     }
@@ -72,7 +72,7 @@ impl Stage<'_> {
         for gap in 1..=WIDEST_GAP {
             let pairs = Pairs::with_gap(gap)?;
             let same = Cond::iff(good.clone(), pairs.condition());
-            if pairs.slope.scaled().radicand == radicand && self.book.follows(&[], &same)? {
+            if pairs.slope.radicand() == radicand && self.book.follows(&[], &same)? {
                 let stays = self
                     .plays
                     .iter()

@@ -9,14 +9,14 @@ use crate::linear::{Cond, Term, Var};
 use crate::prove::beyond;
 
 /// Where solutions are counted or listed, their numbers are below this.
-const COUNTED_BELOW: i128 = 1 << 66;
+pub const COUNTED_BELOW: i128 = 1 << 66;
 
 pub fn too_large() -> crate::error::Error {
     beyond("the numbers involved are too large to write down")
 }
 
 impl Translator<'_> {
-    fn closed(&mut self, automaton: &Automaton, vars: &[Var]) -> Result<Automaton> {
+    pub fn closed(&mut self, automaton: &Automaton, vars: &[Var]) -> Result<Automaton> {
         automaton.clone().canonical(
             &vars.iter().map(|&var| self.track(var)).collect_vec(),
             self.digits,

@@ -12,6 +12,14 @@ pub fn is_large(number: i64) -> bool {
 fn holds_large(json: &Json) -> bool {
     match json {
         Json::Number(number) => number.as_i64().is_none_or(is_large),
+        // A number beyond 64 bits is text already, and has its twin like any other that is large.
+        Json::String(text) => {
+            text.len() > 18
+                && text
+                    .trim_start_matches('-')
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit())
+        }
         Json::Array(items) => items.iter().any(holds_large),
         Json::Object(object) => object.values().any(holds_large),
         _ => false,
@@ -38,7 +46,8 @@ pub fn line(answer: Json) -> String {
     };
     let mut with_twins = Map::new();
     for (key, value) in object {
-        let twin = holds_large(&value).then(|| (format!("{key}_text"), in_text(&value)));
+        let twin = (holds_large(&value) && !key.ends_with("_text"))
+            .then(|| (format!("{key}_text"), in_text(&value)));
         with_twins.insert(key, value);
         with_twins.extend(twin);
     }

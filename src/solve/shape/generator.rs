@@ -1,6 +1,6 @@
 //! Generating a position's options quickly: by the machine where it can, and else by the evaluator.
 
-use std::cell::RefCell;
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -121,6 +121,18 @@ impl Generator {
             }
         }
         Ok(code)
+    }
+
+    /// The machine that gives all its moves, if they have been compiled into just one.
+    pub fn only_machine(&self) -> Option<RefMut<'_, Machine>> {
+        RefMut::filter_map(self.code.borrow_mut(), |code| match code.as_mut()? {
+            Code {
+                machines,
+                evaluated,
+            } if machines.len() == 1 && evaluated.is_empty() => machines.first_mut(),
+            _ => None,
+        })
+        .ok()
     }
 
     /// Visits every option of a legal position, some perhaps twice.

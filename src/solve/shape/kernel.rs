@@ -1,14 +1,13 @@
 //! Choosing a way to fill a whole table at once, from the shape of all the moves together.
 
-use itertools::Itertools;
-
 use super::caps::Caps;
 use super::generator::Generator;
+use super::independent::Choices;
 use super::moves::{Shapes, follows_from_bounds};
 use super::tail::{Split, Tail};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::ir::{ClauseStep, Expr, ExprKind, Rules, Slot, Target};
+use crate::ir::{ClauseStep, Expr, ExprKind, Pattern, Rules, Slot, Step, Target, Value};
 use crate::linear::{Cond, Move, Term};
 use crate::operators::Arithmetic;
 
@@ -27,6 +26,8 @@ pub enum Kernel {
     Sieve,
     Splits(Box<Splitting>),
     Thresholds(Caps),
+    /// One pile, and moves whose parts are chosen independently.
+    ValueSets(std::rc::Rc<Choices>),
 }
 
 #[derive(Clone, Debug)]
@@ -49,6 +50,9 @@ pub struct Splitting {
 impl Kernel {
     pub fn of(shapes: &Shapes, budget: &Budget) -> Result<Kernel> {
         let (form, opaque) = (&shapes.form, shapes.all.opaque());
+        if let Some(choices) = Choices::of(form, budget)? {
+            return Ok(Kernel::ValueSets(choices.into()));
+        }
         if !shapes.is_unrestricted()
             || !form.game.rules.layout.is_numeric()
             || !shapes.rays.is_empty() && !form.game.rules.has_last()
@@ -135,39 +139,83 @@ pub fn has_fixed_amounts(shapes: &Shapes, budget: &Budget) -> Result<bool> {
     {
         return Ok(false);
     }
-    let fixed = shapes
+    budget.spend(64)?;
+    Ok(shapes
         .all
         .opaque()
         .iter()
-        .map(|&clause| ignores_pile(&shapes.form.game.rules, clause, budget));
-    fixed.process_results(|mut fixed| fixed.all(|is_fixed| is_fixed))
+        .all(|&clause| ignores_pile(&shapes.form.game.rules, clause)))
 }
 
-/// Whether a clause takes an amount from the one pile, and chooses it without naming the pile.
-fn ignores_pile(rules: &Rules, clause: usize, budget: &Budget) -> Result<bool> {
-    let (clause, pile) = (&rules.clauses[clause], rules.fields[0].slot);
-    let (Target::Numbers(target), [earlier @ .., ClauseStep::ForAmount { slot, listed, .. }]) =
-        (&clause.target, &clause.steps[..])
-    else {
-        return Ok(false);
-    };
-    let is_local =
-        |expr: &Expr, wanted: Slot| matches!(expr.kind, ExprKind::Local(own) if own == wanted);
-    let is_rest = |expr: &Expr| matches!(&expr.kind, ExprKind::Arithmetic(Arithmetic::Subtract, from, amount) if is_local(from, pile) && is_local(amount, *slot));
-    if !matches!(&target[..], [only] if is_rest(only)) {
-        return Ok(false);
-    }
-    let mut pending: Vec<&Expr> = earlier
-        .iter()
-        .flat_map(ClauseStep::exprs)
-        .chain(listed)
-        .collect();
-    while let Some(expr) = pending.pop() {
-        budget.spend(4)?;
-        if is_local(expr, pile) {
-            return Ok(false);
+/// Whether an amount is at least the variable in `slot`, so long as that is not negative.
+fn is_at_least(amount: &Expr, slot: Slot) -> bool {
+    let is_positive = |expr: &Expr| matches!(expr.kind, ExprKind::Constant(Value::Int(1..)));
+    match &amount.kind {
+        ExprKind::Arithmetic(Arithmetic::Multiply | Arithmetic::Add, a, b) => {
+            [a, b]
+                .iter()
+                .all(|side| is_at_least(side, slot) || is_positive(side))
+                && !(is_positive(a) && is_positive(b))
         }
-        pending.extend(expr.children());
+        ExprKind::Arithmetic(Arithmetic::Power, base, exponent) => {
+            is_at_least(base, slot) && is_positive(exponent)
+        }
+        _ => amount.is_local(slot),
     }
-    Ok(true)
+}
+
+/// Whether a loop does not name the pile, or only to stop there, when its amounts are too large anyway.
+fn is_free_of_pile(step: &Step, amounts: &[Expr], pile: Slot) -> bool {
+    match step {
+        Step::For(Pattern::Slot(slot, _), source)
+            if let ExprKind::Range {
+                low,
+                high: Some(high),
+                step: None,
+            } = &source.kind
+                && high.is_local(pile) =>
+        {
+            matches!(low.kind, ExprKind::Constant(Value::Int(0..)))
+                && amounts.iter().all(|amount| is_at_least(amount, *slot))
+        }
+        _ => !step.expr().mentions(pile),
+    }
+}
+
+/// Whether a clause takes an amount from the one pile, and would choose the same ones for any pile that holds them.
+fn ignores_pile(rules: &Rules, clause: usize) -> bool {
+    let (clause, pile) = (&rules.clauses[clause], rules.fields[0].slot);
+    let (Target::Numbers(target) | Target::Written(target)) = &clause.target;
+    let [
+        Expr {
+            kind: ExprKind::Arithmetic(Arithmetic::Subtract, from, taken),
+            ..
+        },
+    ] = &target[..]
+    else {
+        return false;
+    };
+    let (steps, amounts) = match &clause.steps[..] {
+        [earlier @ .., ClauseStep::ForAmount { slot, listed, .. }] if taken.is_local(*slot) => {
+            (earlier, &listed[..])
+        }
+        steps => (steps, std::slice::from_ref(&**taken)),
+    };
+    let is_free = |amount: &Expr| match &amount.kind {
+        ExprKind::SetOf(code) | ExprKind::ListOf(code) => {
+            !code.value.mentions(pile)
+                && code
+                    .steps
+                    .iter()
+                    .all(|step| is_free_of_pile(step, std::slice::from_ref(&code.value), pile))
+        }
+        _ => !amount.mentions(pile),
+    };
+    from.is_local(pile)
+        && amounts.iter().all(is_free)
+        && steps.iter().all(|step| match step {
+            ClauseStep::Plain(step) => is_free_of_pile(step, amounts, pile),
+            ClauseStep::ForRising(rising) => is_free_of_pile(rising.step(), amounts, pile),
+            other => !other.exprs().iter().any(|expr| expr.mentions(pile)),
+        })
 }

@@ -2,6 +2,7 @@
 
 pub mod caps;
 pub mod generator;
+pub mod independent;
 pub mod kernel;
 pub mod moves;
 pub mod tail;

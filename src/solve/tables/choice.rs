@@ -3,9 +3,11 @@
 use std::rc::Rc;
 
 use super::dense::Dense;
+use super::lines::Lines;
 use super::outcomes::OutcomeBits;
 use super::table::Table;
 use super::thresholds::Thresholds;
+use super::value_sets::ValueSets;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::solve::shape::kernel::{Kernel, has_fixed_amounts};
@@ -41,6 +43,16 @@ pub fn empty(
             if want == Want::Outcome && has_fixed_amounts(shapes, budget)? =>
         {
             Some(Box::new(OutcomeBits::new(shapes.clone(), misere)))
+        }
+        Kernel::ValueSets(choices) if !misere => {
+            Some(Box::new(ValueSets::new(shapes.clone(), choices.clone())))
+        }
+        Kernel::General
+            if want == Want::Outcome
+                && !misere
+                && let Some(lines) = Lines::new(shapes, sizes) =>
+        {
+            Some(Box::new(lines))
         }
         _ => Dense::new(profile.clone(), sizes, want, misere).map(|table| Box::new(table) as _),
     })

@@ -162,6 +162,14 @@ impl Writer<'_> {
         match value {
             Value::Game(_) | Value::Family(..) | Value::Canonical(_) => None,
             Value::Position(position) if !position.parts.is_empty() => None,
+            Value::Giant(_) => None,
+            // Every release must find it by its items, however they are held.
+            Value::Unlisted(_) => self.value(
+                &crate::eval::Evaluator::for_rules(&crate::budget::Budget::default())
+                    .built(value.clone())
+                    .ok()?,
+            ),
+            Value::Int(i64::MIN) => self.word(format_args!("<({} - 1)>", i64::MIN + 1)),
             Value::List(items) => self.values("items", items),
             Value::Set(set) => self.set(set),
             Value::Function(function) if let Function::Defined(code, captured) = &**function => {
@@ -249,6 +257,8 @@ fn fold_word(fold: Fold) -> &'static str {
         Fold::Min => "Min",
         Fold::Max => "Max",
         Fold::Nimsum => "Nimsum",
+        Fold::Product => "Product",
+        Fold::Histogram => "Histogram",
     }
 }
 

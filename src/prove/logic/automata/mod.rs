@@ -7,6 +7,8 @@ mod arithmetic;
 mod diagram;
 mod digits;
 mod operations;
+mod pinned;
+mod totals;
 mod words;
 
 use std::hash::Hash;

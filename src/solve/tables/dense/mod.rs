@@ -10,6 +10,7 @@ mod runs;
 use std::rc::Rc;
 
 use cells::{Cell, Cells, any_width};
+pub use filler::unless_stuck;
 use filler::{Filled, Filler};
 use layout::Layout;
 
@@ -91,7 +92,11 @@ impl Dense {
                         _ => false,
                     }
             }
-            Kernel::Sieve if is_worth_it(self.cells.len().max(sieve::BLOCK)) => {
+            // Without the sieve, a clause with no linear form is run afresh for every pile.
+            Kernel::Sieve
+                if is_worth_it(self.cells.len().max(sieve::BLOCK))
+                    || end > sieve::BLOCK && !profile.shapes.all.opaque().is_empty() =>
+            {
                 self.fill_by_sieve(end, budget)?
             }
             Kernel::Splits(splitting)

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::cells::Cell;
 use super::runs;
 use crate::budget::Budget;
-use crate::casts::Narrow;
+use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
 use crate::eval::{Flow, GO_ON, STOP};
 use crate::ir::Instance;
@@ -27,6 +27,21 @@ impl<T: Cell> Client for Seen<'_, T> {
         let ([(game, 1)], &[first]) = (run.parts, run.first) else {
             return STOP;
         };
+        // The commonest case is amounts from a list. One test then serves for both the run's ends and the table's.
+        if let (Some((picks, origin)), [-1], true) = (
+            run.picks,
+            run.step,
+            Rc::ptr_eq(game, self.game) && run.count == first as u64 + 1,
+        ) && let Some(cells) = self.cells.get(..=first.to_index())
+        {
+            let top = first.wrapping_add(origin);
+            let left = picks
+                .iter()
+                .filter_map(|&pick| cells.get(top.wrapping_sub(pick).to_index()));
+            self.values = left.fold(self.values, |values, cell| values | 1 << cell.as_());
+            self.options += picks.len() as u64;
+            return GO_ON;
+        }
         let Some((start, stride)) = runs::pile_slice(first, run.step, run.count, self.cells.len())
             .filter(|_| Rc::ptr_eq(game, self.game) && !run.is_window())
         else {
@@ -60,17 +75,43 @@ pub fn fill<T: Cell>(
     budget: &Budget,
 ) -> Result<bool> {
     budget.grow(cells, end - cells.len())?;
+    let game = &shapes.form.game;
+    match shapes.others.only_machine() {
+        // If it gives up, the filler has the evaluator decide.
+        Some(mut machine) => {
+            let machine = &mut *machine;
+            fill_from(cells, end, (game, amounts), budget, |pile, seen| {
+                Ok(machine
+                    .run(&[pile], budget, seen)?
+                    .unwrap_or(Flow::Break(())))
+            })
+        }
+        None => fill_from(cells, end, (game, amounts), budget, |pile, seen| {
+            shapes.others.give_to(&[pile], budget, seen)
+        }),
+    }
+}
+
+/// It is kept apart from the filler, whose many variables would crowd its own out of the registers.
+#[inline(never)]
+fn fill_from<T: Cell>(
+    cells: &mut Vec<T>,
+    end: usize,
+    (game, amounts): (&Rc<Instance>, &[usize]),
+    budget: &Budget,
+    mut give: impl FnMut(i64, &mut Seen<T>) -> Result<Flow>,
+) -> Result<bool> {
     for pile in cells.len()..end {
         let fixed = amounts
             .iter()
             .filter_map(|&amount| pile.checked_sub(amount));
         let mut seen = Seen {
-            game: &shapes.form.game,
+            game,
             cells,
             values: fixed.fold(0, |values, left| values | 1 << cells[left].as_()),
             options: amounts.len() as u64,
         };
-        let flow = shapes.others.give_to(&[pile as i64], budget, &mut seen)?;
+        let flow = give(pile as i64, &mut seen)?;
         budget.spend(1 + seen.options)?;
         match T::of(Some(seen.values.trailing_ones())) {
             Some(cell) if flow.is_continue() && seen.values != u64::MAX => cells.push(cell),
