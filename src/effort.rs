@@ -28,7 +28,7 @@ pub const LOOP_BEFORE_PROOF: u64 = 3_000_000;
 /// The machine's first try at a loop that has others hidden in it, before the prover is asked.
 pub const HIDDEN_LOOPS: u64 = 1 << 25;
 /// The prover's first try at a loop, before the methods that need tables.
-pub const QUICK_LOOP_PROOF: u64 = 1 << 24;
+pub const QUICK_LOOP_PROOF: u64 = 1 << 26;
 /// Its later try at a loop that could also just be run.
 pub const LOOP_PROOF: u64 = 1 << 26;
 /// The search of a board, set or graph, before a mirror strategy is looked for.

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::members::{check_finite, gave_up};
 use super::residues::Modulus;
 use super::{Body, Evaluator, Flow, Frame, GO_ON, STOP, store};
+use crate::casts::ToIndex;
 use crate::error::{At, Error, Result};
 use crate::ir::{Comprehension, Expr, ExprKind, Fold, Question, Set, Slot, Step, Value};
 use crate::{effort, limits};
@@ -88,28 +89,36 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The same, given what the first loop goes through. Its middle member stands for all.
+    /// The same, given what the first loop goes through. A few of its members stand for all.
     fn cases_in(&mut self, collection: &Value, steps: &[Step], frame: &mut Frame) -> Result<u64> {
         let size = self.rough_size(collection)?;
         let [Step::For(pattern, _), rest @ ..] = steps else {
             return Ok(size);
         };
-        let middle = match collection {
-            _ if !matches!(rest.first(), Some(Step::For(..))) => return Ok(size),
-            Value::Set(set) if let Set::Range(range) = **set => Value::Int(
-                range
-                    .high
-                    .map_or(range.low, |high| high.midpoint(range.low)),
-            ),
-            Value::List(items) => items.get(items.len() / 2).cloned().unwrap_or(Value::Unset),
-            _ => collection
-                .listed_members()
-                .and_then(|items| items.get(items.len() / 2))
-                .cloned()
-                .unwrap_or(Value::Unset),
-        };
-        let _ = self.bind(pattern, middle, frame);
-        Ok(size.saturating_mul(self.cases(rest, frame).max(1)))
+        if !matches!(rest.first(), Some(Step::For(..))) {
+            return Ok(size);
+        }
+        let (sixths, mut inner): (&[u64], u64) = (if size > 16 { &[1, 3, 5] } else { &[3] }, 0);
+        for place in sixths.iter().map(|sixths| size / 6 * sixths + size % 6 / 2) {
+            let member = match collection {
+                Value::Set(set) if let Set::Range(range) = **set => {
+                    Some(Value::Int(range.high.map_or(range.low, |_| {
+                        range
+                            .low
+                            .wrapping_add_unsigned(place.wrapping_mul(range.step.unsigned_abs()))
+                    })))
+                }
+                Value::List(items) => items.get(place.to_index()).cloned(),
+                _ => collection
+                    .listed_members()
+                    .and_then(|items| items.get(place.to_index()))
+                    .cloned(),
+            };
+            let _ = self.bind(pattern, member.unwrap_or(Value::Unset), frame);
+            self.budget.spend(8)?;
+            inner = inner.saturating_add(self.cases(rest, frame));
+        }
+        Ok(size.saturating_mul((inner / sixths.len() as u64).max(1)))
     }
 
     /// Runs the steps from the ways that the host finds through the first few. `None` if it finds none.

@@ -364,6 +364,11 @@ impl Instance {
         }
     }
 
+    /// Whether it was made for the solver's own use, so that a user would not know it.
+    pub fn is_unwritten(&self) -> bool {
+        self.rules.text.is_empty()
+    }
+
     /// With the players exchanged. An impartial game is its own.
     pub fn negative(self: &Rc<Instance>) -> Rc<Instance> {
         let known = self

@@ -12,7 +12,7 @@ use super::{Builder, Item, Value, unsupported};
 use crate::casts::ToIndex;
 use crate::error::Result;
 use crate::eval::{Evaluator, never_falls};
-use crate::ir::{Expr, ExprKind, Instance, Rising, Sharing, Slot, Step};
+use crate::ir::{Expr, ExprKind, Instance, Pattern, Rising, Sharing, Slot, Step};
 use crate::operators::Sizes;
 
 /// The numbers `first + turn * step`, for the turns that an `Emission` would have.
@@ -125,6 +125,42 @@ impl<'b> Builder<'b> {
             }
         }
         Ok(())
+    }
+
+    /// A clause's `for`. If each member of a list is itself the pile that is left, they make one run.
+    pub(super) fn for_each(
+        &mut self,
+        (pattern, source): (&Pattern, &Expr),
+        env: &mut Env,
+        go_on: Body<'_, 'b>,
+    ) -> Result<()> {
+        let collection = self.expr(source, env)?;
+        let play = &mut |builder: &mut Self, member: Item| {
+            bind(env, pattern, member).and_then(|()| go_on(builder, env))
+        };
+        if let Item::List(list) | Item::Set(list) = collection {
+            let var = self.variable_at(self.depth() + 1);
+            let (trial, ()) = self.block(true, |builder| play(builder, Item::Whole(var)))?;
+            if matches!(&trial[..], [Op::Emit(option)] if option.first == [var]) {
+                let (first, greatest) = (
+                    self.constant(0),
+                    self.list(ListOperation::Greatest, &[list]),
+                );
+                let count = self.with_constant(Operation::Add, greatest, 1);
+                let numbers = Progression {
+                    first,
+                    step: 1,
+                    count,
+                    picks: Some((list, first)),
+                };
+                if self.as_one_run(numbers, &mut |builder, member| {
+                    play(builder, Item::Whole(member))
+                })? {
+                    return Ok(());
+                }
+            }
+        }
+        self.each(&collection, play)
     }
 
     /// Amounts of which those from 1 to `most` are the same, and of which there are not endlessly many.

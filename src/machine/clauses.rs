@@ -34,6 +34,9 @@ impl Builder<'_> {
         let go_on =
             &mut |builder: &mut Self, env: &mut Env| builder.clause_steps(game, clause, rest, env);
         match step {
+            ClauseStep::Plain(crate::ir::Step::For(pattern, source)) if rest.is_empty() => {
+                self.for_each((pattern, source), env, go_on)
+            }
             ClauseStep::Plain(step) => self.walk(std::slice::from_ref(step), env, go_on),
             ClauseStep::Let(slot, value) => {
                 let value = self.expr(value, env)?;

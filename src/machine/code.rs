@@ -117,6 +117,8 @@ pub enum ListOperation {
     Replace,
     RemoveFirst,
     Except,
+    /// `Except`, for each item of a second list.
+    Without,
     Digits,
     /// In no particular order.
     Divisors,
@@ -124,6 +126,8 @@ pub enum ListOperation {
     Members(Sequence),
     // These give numbers.
     Len,
+    /// It is at least -1.
+    Greatest,
     Item,
     Contains,
     Equal,

@@ -193,6 +193,9 @@ impl<'b> Builder<'b> {
                 let operands = [list, self.whole(&left_out)?];
                 Item::Set(self.list(ListOperation::Except, &operands))
             }
+            Item::Set(list) if let Item::Set(unwanted) = left_out => {
+                Item::Set(self.list(ListOperation::Without, &[list, unwanted]))
+            }
             _ => Item::Except(Rc::new(kept), Rc::new(left_out)),
         })
     }

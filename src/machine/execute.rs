@@ -83,7 +83,7 @@ impl Machine {
     }
 
     /// `None` if it gave up.
-    #[inline]
+    #[inline(always)]
     pub fn run(
         &mut self,
         inputs: &[i64],

@@ -129,7 +129,7 @@ impl Lists {
     }
 
     /// `None` is giving up.
-    #[inline]
+    #[inline(always)]
     pub fn digits(&mut self, to: Register, n: i64, base: i64) -> Option<()> {
         // A table asks for each number in turn, and mostly only the last digit changes.
         if self.last_digits.replace((to, n, base)) == Some((to, n.checked_sub(1)?, base))
@@ -140,6 +140,11 @@ impl Lists {
             *last += 1;
             return Some(());
         }
+        self.digits_afresh(to, n, base)
+    }
+
+    #[inline(never)]
+    fn digits_afresh(&mut self, to: Register, n: i64, base: i64) -> Option<()> {
         // Division by a constant is several times quicker.
         match (u64::try_from(n).ok()?, base, &mut self.lists[to]) {
             (_, ..2, _) => return None,
@@ -166,6 +171,7 @@ impl Lists {
         );
         numbers[to] = match operation {
             ListOperation::Len => list(0).len() as i64,
+            ListOperation::Greatest => list(0).iter().fold(-1, |most, &item| item.max(most)),
             ListOperation::Item => match list(0).get(number(1).wrapping_sub(1).to_index()) {
                 Some(&item) => item,
                 None => return Ok(None),
@@ -241,6 +247,10 @@ impl Lists {
                 if let Some(place) = items.iter().position(|&item| item == number(1)) {
                     items.remove(place);
                 }
+            }
+            ListOperation::Without => {
+                budget.spend((items.len() * list(1).len()) as u64)?;
+                items.retain(|item| !list(1).iter().any(|unwanted| unwanted == item));
             }
             ListOperation::Except => {
                 let unwanted = number(1);

@@ -208,12 +208,28 @@ impl Sweep {
     ) -> Result<Option<u8>> {
         // Spare lanes repeat the last value, so that they cannot fail where it does not.
         columns[0] = each_lane(|lane| low + (lane as i64).min(used as i64 - 1));
+        let mut faults = i64x8::splat(simd, 0);
         for (place, step) in self.steps.iter().enumerate() {
             let (earlier, later) = columns.split_at_mut(place + 1);
             let (known, result) = ((numbers, &*earlier), &mut later[0]);
             let went_on = match *step {
+                Step::Calculate(operation, a, b)
+                    if let Some(lanes) = calculate(
+                        simd,
+                        operation,
+                        [
+                            a.load(simd, numbers, earlier),
+                            b.load(simd, numbers, earlier),
+                        ],
+                        &mut faults,
+                    ) =>
+                {
+                    lanes.store_array(result);
+                    continue;
+                }
+                _ if faults.simd_lt(0).any_true() => false,
                 Step::Calculate(operation, a, b) => {
-                    calculate(operation, [a, b], known, used, result)
+                    calculate_singly(operation, [a, b], known, used, result).is_some()
                 }
                 Step::Ask(ref question, ref fields) => {
                     ask(question, fields, known, client, result)?
@@ -235,7 +251,7 @@ impl Sweep {
         for field in &self.fields {
             signs |= field.load(simd, numbers, columns);
         }
-        Ok(Some(signs.simd_lt(0).to_bitmask().narrow::<u8>()))
+        Ok((!faults.simd_lt(0).any_true()).then_some(signs.simd_lt(0).to_bitmask().narrow::<u8>()))
     }
 
     /// The cost of one `run`.
@@ -247,41 +263,33 @@ impl Sweep {
 /// The machine's numbers, and the columns so far.
 type Known<'k> = (&'k [i64], &'k [Lanes]);
 
-/// False is giving up. The commonest operations have no branches, so that they become vector code.
+/// `None` if there is no vector code for it. An overflow sets the sign bit of its lane in `faults`.
 #[inline(always)]
-fn calculate(
+fn calculate<S: Simd>(
+    simd: S,
     operation: Operation,
-    operands: [Operand; 2],
-    known: Known,
-    used: usize,
-    result: &mut Lanes,
-) -> bool {
-    let (a, b) = (
-        operands[0].read(known.0, known.1),
-        operands[1].read(known.0, known.1),
-    );
-    match operation {
+    [a, b]: [i64x8<S>; 2],
+    faults: &mut i64x8<S>,
+) -> Option<i64x8<S>> {
+    let [zero, one] = [i64x8::splat(simd, 0), i64x8::splat(simd, 1)];
+    Some(match operation {
         Operation::Add => {
-            let sum = each_lane(|lane| a[lane].wrapping_add(b[lane]));
-            *result = sum;
-            return any_bits(each_lane(|lane| {
-                (a[lane] ^ sum[lane]) & (b[lane] ^ sum[lane])
-            })) >= 0;
+            *faults |= (a ^ (a + b)) & (b ^ (a + b));
+            a + b
         }
         Operation::Subtract => {
-            let rest = each_lane(|lane| a[lane].wrapping_sub(b[lane]));
-            *result = rest;
-            return any_bits(each_lane(|lane| {
-                (a[lane] ^ b[lane]) & (a[lane] ^ rest[lane])
-            })) >= 0;
+            *faults |= (a ^ b) & (a ^ (a - b));
+            a - b
         }
-        Operation::Min => *result = each_lane(|lane| a[lane].min(b[lane])),
-        Operation::Max => *result = each_lane(|lane| a[lane].max(b[lane])),
-        Operation::Less => *result = each_lane(|lane| (a[lane] < b[lane]).into()),
-        Operation::Equal => *result = each_lane(|lane| (a[lane] == b[lane]).into()),
-        _ => return calculate_singly(operation, operands, known, used, result).is_some(),
-    }
-    true
+        Operation::Min => a.min(b),
+        Operation::Max => a.max(b),
+        Operation::Less => a.simd_lt(b).select(one, zero),
+        Operation::Equal => a.simd_eq(b).select(one, zero),
+        Operation::Xor => a ^ b,
+        Operation::BitAnd => a & b,
+        Operation::BitOr => a | b,
+        _ => return None,
+    })
 }
 
 #[inline(never)]

@@ -323,6 +323,12 @@ impl Solver {
     pub fn methods(&self) -> impl Iterator<Item = String> {
         self.spaces
             .iter()
+            .filter(|space| {
+                space
+                    .profile
+                    .as_ref()
+                    .is_none_or(|profile| !profile.shapes.form.game.is_unwritten())
+            })
             .flat_map(Space::methods)
             .chain(self.parts.shortcuts.methods())
             .chain(self.partizan.method())

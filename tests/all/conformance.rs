@@ -7,10 +7,14 @@ use crate::support::{answers, files_in, grundy, grundy_in, shared, shared_rows};
 #[test]
 #[ignore = "needs ../shared"]
 fn every_file_passes() {
-    for path in files_in(&shared("conformance"), "game")
-        .into_iter()
-        .chain(["cases/boards.game", "cases/partizan.game"].map(shared))
-    {
+    for path in files_in(&shared("conformance"), "game").into_iter().chain(
+        [
+            "cases/boards.game",
+            "cases/partizan.game",
+            "cases/counting.game",
+        ]
+        .map(shared),
+    ) {
         let output = grundy(&["check", path.to_str().unwrap()]);
         assert!(
             output.status == 0 && output.stdout.ends_with(" 0 failed\n"),

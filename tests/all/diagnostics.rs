@@ -87,7 +87,7 @@ fn values() {
          use nim; 1 ⊕ 2 is P
          misere(nim(1)) + nim(2)
          winning(nim(2, 1)) == [(1, 1)]
-         2^64
+         2^2^64
          sqrt(2) + sqrt(3)
          [1, 2][0]
          [1, 2] except 1

@@ -137,7 +137,7 @@ fn advice_is_given_only_where_it_applies() {
         (XOR, true, "prove g(nim(a, b)) == a ^ b"),
         (XOR, false, "prove n < 10^6"),
         (XOR, false, "prove n^2 < 2^n"),
-        (XOR, false, "10^19"),
+        (XOR, false, "10^10^19"),
         (
             "every `k`",
             true,

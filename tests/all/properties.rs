@@ -218,8 +218,6 @@ fn a_long_comprehension_equals_its_list() {
             "sum(g(holes(n)) for n in 0..90000 if n < 999 or n > 50000)",
             "holes(50999)",
         ),
-        ("sum(n + 2^46 for n in 0..200000)", "overflow"),
-        ("max(n + 9223372036854700000 for n in 0..90000)", "overflow"),
         ("sum(10 // (n - 70000) for n in 0..90000)", "zero"),
         ("sum(g(60000 - n) for n in 0..90000)", "negative"),
     ] {
@@ -229,6 +227,10 @@ fn a_long_comprehension_equals_its_list() {
             "{printed}"
         );
     }
+    // The machine gives these up part of the way.
+    assert_holds(
+        "check sum(n + 2^46 for n in 0..200000) == 200001 * (100000 + 2^46) and max(n + 9223372036854700000 for n in 0..90000) == 9223372036854790000",
+    );
 }
 
 #[test]

@@ -3,8 +3,10 @@
 //! A character gives each value a sign, and a nim-sum the product of its parts' signs. The Walsh-Hadamard
 //! transform goes from counts of values to their signed total under each character, and back.
 
+use std::ops::{AddAssign, SubAssign};
+
 use num_bigint::BigInt;
-use num_traits::{One, Zero};
+use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
 use super::too_many_values;
@@ -29,18 +31,36 @@ fn room<'v>(values: impl Iterator<Item = &'v i64>) -> Result<usize> {
 }
 
 /// Done twice, it multiplies each number by their count.
-fn transform(numbers: &mut [BigInt], budget: &Budget) -> Result<()> {
+fn transform<T: Clone + for<'t> AddAssign<&'t T> + for<'t> SubAssign<&'t T>>(
+    numbers: &mut [T],
+    steps: impl Fn(&T) -> u64,
+    budget: &Budget,
+) -> Result<()> {
     for half in (0..numbers.len().ilog2()).map(|bit| 1 << bit) {
         for block in numbers.chunks_mut(2 * half) {
             let (low, high) = block.split_at_mut(half);
             for (a, b) in low.iter_mut().zip(high) {
-                budget.spend(2 * whole::steps(a))?;
-                let difference = &*a - &*b;
-                *a += std::mem::replace(b, difference);
+                budget.spend(steps(a))?;
+                let other = std::mem::replace(b, a.clone());
+                *a += &other;
+                *b -= &other;
             }
         }
     }
     Ok(())
+}
+
+/// For each character, the sum of the signs of all the values.
+fn leads(values: &Histogram, room: usize, budget: &Budget) -> Result<Vec<BigInt>> {
+    let counts = (0..room as i64).map(|value| values.get(&value));
+    if values.values().sum::<BigInt>().to_i64().is_some() {
+        let mut small =
+            Vec::from_iter(counts.map(|count| count.and_then(BigInt::to_i64).unwrap_or(0)));
+        return transform(&mut small, |_| 1, budget)
+            .map(|()| small.into_iter().map(BigInt::from).collect());
+    }
+    let mut large = Vec::from_iter(counts.map(|count| count.cloned().unwrap_or_default()));
+    transform(&mut large, whole::steps, budget).map(|()| large)
 }
 
 /// The signed count of the picks from `size` values whose signs add up to `lead`.
@@ -89,14 +109,10 @@ pub fn of_picks(
         vec![BigInt::one(); room],
     );
     for (values, picking) in blocks {
-        let (mut leads, mut known) = (
-            vec![BigInt::zero(); room],
+        let (leads, mut known) = (
+            leads(values, room, budget)?,
             FxHashMap::<BigInt, BigInt>::default(),
         );
-        values
-            .iter()
-            .for_each(|(value, count)| leads[value.to_index()] = count.clone());
-        transform(&mut leads, budget)?;
         for (total, lead) in totals.iter_mut().zip(&leads) {
             if !known.contains_key(lead) {
                 known.insert(
@@ -107,7 +123,7 @@ pub fn of_picks(
             *total = whole::reduced(whole::product(total, &known[lead], budget)?, wider.as_ref())?;
         }
     }
-    transform(&mut totals, budget)?;
+    transform(&mut totals, whole::steps, budget)?;
     Ok((0..)
         .zip(totals)
         .filter(|(_, total)| !total.is_zero())

@@ -120,7 +120,10 @@ impl Engine {
     pub(super) fn without_each_case(&mut self, question: &Loop, effort: u64) -> Result<Shortcut> {
         let (fold, modulus) = (question.fold, question.modulus.map(Modulus::used));
         let finish = |histogram: Option<Histogram>| folded(fold?, &histogram?);
-        let lowered = self.lowered(|evaluator| Lowered::scan(evaluator, question))?;
+        let (lowered, mut reason) = (
+            self.lowered(|evaluator| Lowered::scan(evaluator, question))?,
+            String::new(),
+        );
         if let Ok(lowered) = &lowered {
             if let (Some(fold @ (Fold::All | Fold::Any)), [case], Cond::Const(false)) =
                 (fold, &lowered.content[..], lowered.hazard())
@@ -128,10 +131,9 @@ impl Engine {
             {
                 return Ok(Shortcut::Found(Value::Bool(is_met == (fold == Fold::Any))));
             }
-            if let found @ Shortcut::Found(_) =
-                self.by_automaton(fold, lowered, effort::QUICK_LOOP_PROOF)?
-            {
-                return Ok(found);
+            match self.by_automaton(fold, lowered, effort::QUICK_LOOP_PROOF)? {
+                Shortcut::Lacking(why) => reason = why,
+                found => return Ok(found),
             }
         }
         if fold.is_some()
@@ -166,7 +168,11 @@ impl Engine {
         {
             return Ok(self.found(value, "counted by nim-sums, from a histogram of values"));
         }
-        self.by_automaton(fold, &lowered, effort)
+        if effort > effort::QUICK_LOOP_PROOF {
+            self.by_automaton(fold, &lowered, effort)
+        } else {
+            Ok(Shortcut::Lacking(reason))
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use itertools::Itertools;
+use itertools::{Either, Itertools};
 
 use super::moves::Shapes;
 use crate::budget::Budget;
@@ -11,8 +11,8 @@ use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::groups::Groups;
 use crate::ir::{
-    Clause, ClauseStep, Expr, ExprKind, Family, Instance, Pattern, Rules, SELF_SLOT, Set, Sharing,
-    Step, Synthesis, Target, Value,
+    Clause, ClauseStep, Expr, ExprKind, Family, Instance, Pattern, Primitive, Rules, SELF_SLOT,
+    Set, Sharing, Step, Synthesis, Target, Value, Wording,
 };
 use crate::linear::Form;
 use crate::operators::{Arithmetic, Relation, Sizes};
@@ -20,11 +20,17 @@ use crate::operators::{Arithmetic, Relation, Sizes};
 /// Runs of counts, each as its least and its greatest.
 type Counts = Vec<(i64, i64)>;
 
+pub struct Factor {
+    pub moves: Rc<Shapes>,
+    /// Its numbers are this much more than its piles. A negative pile is a fault in a sum, but alone it would only be skipped.
+    pub shift: i64,
+}
+
 pub struct Choices {
     /// Moves to the totals that are shared out, and the counts of piles that they may be shared among.
     pub splits: Vec<(Rc<Shapes>, Counts)>,
-    /// For each clause, the moves of its factors, which it adds. Each number is one more than its pile, so that a negative pile shows as 0.
-    pub sums: Vec<Vec<Rc<Shapes>>>,
+    /// For each clause, the factors whose values it adds.
+    pub sums: Vec<Vec<Factor>>,
     /// The other clauses.
     pub rest: Rc<Shapes>,
 }
@@ -122,41 +128,122 @@ fn piles<'e>(target: &'e Expr, game: &Instance) -> Option<Vec<&'e Expr>> {
     }
 }
 
-/// Whether the last two loops take the two piles from one collection, as the same text shows.
-fn are_twins(steps: &[ClauseStep], piles: &[&Expr]) -> bool {
-    let [
-        ..,
-        ClauseStep::Plain(Step::For(Pattern::Slot(a, _), first)),
-        ClauseStep::Plain(Step::For(Pattern::Slot(b, _), second)),
-    ] = steps
-    else {
-        return false;
-    };
-    first.span.text() == second.span.text()
-        && !second.mentions(*a)
-        && matches!(piles, [x, y] if x.is_local(*a) && y.is_local(*b) || x.is_local(*b) && y.is_local(*a))
+/// Whether its form shows that a collection holds no negative number.
+fn is_natural(source: &Expr) -> bool {
+    match &source.kind {
+        ExprKind::Builtin(builtin, _) => {
+            matches!(builtin.primitive(), Primitive::Divisors | Primitive::Digits)
+        }
+        ExprKind::Except(kept, _) => is_natural(kept),
+        ExprKind::SetOf(code) | ExprKind::ListOf(code) => code
+            .steps
+            .iter()
+            .any(|step| binds_naturally(step, &code.value)),
+        _ => false,
+    }
 }
 
-/// A clause for each independent choice, if there are several; and whether they are two that are alike.
-fn factors(clause: &Clause, game: &Instance) -> Option<(Vec<Clause>, bool)> {
-    let Target::Written(targets) = &clause.target else {
-        return None;
-    };
-    let (piles, make) = (
-        piles(targets.iter().exactly_one().ok()?, game)?,
-        Synthesis(&clause.span),
-    );
-    // Between like choices, `a <= b` only spares the same sums in the other order.
-    let is_order = |step: &ClauseStep| {
-        matches!(step, ClauseStep::Plain(Step::Guard(condition, true)) if matches!(&condition.kind, ExprKind::Compare(a, rest, _)
-        if matches!((&a.kind, &rest[..]), (ExprKind::Local(a), [(Relation::AtMost | Relation::AtLeast, Expr { kind: ExprKind::Local(b), .. })])
-        if a != b && [a, b].iter().all(|&&slot| piles.iter().any(|pile| pile.is_local(slot))))))
-    };
-    let steps = match &clause.steps[..] {
-        [earlier @ .., last] if is_order(last) && are_twins(earlier, &piles) => earlier,
-        steps => steps,
-    };
-    // Steps and piles belong together if one names a variable of the other.
+fn binds_naturally(step: &Step, variable: &Expr) -> bool {
+    matches!(step, Step::For(Pattern::Slot(slot, _), source) if variable.is_local(*slot) && is_natural(source))
+}
+
+/// One independent choice of a clause.
+struct Choice<'c> {
+    /// Places among the clause's steps.
+    steps: Vec<usize>,
+    piles: Vec<&'c Expr>,
+}
+
+impl Choice<'_> {
+    /// Its text, with numbers in place of its variables. Choices that agree in this give the same piles.
+    fn wording(&self, steps: &[ClauseStep]) -> Option<Vec<String>> {
+        let own: Vec<&Step> = self
+            .steps
+            .iter()
+            .map(|&place| {
+                if let ClauseStep::Plain(step) = &steps[place] {
+                    Some(step)
+                } else {
+                    None
+                }
+            })
+            .collect::<Option<_>>()?;
+        let (mut names, mut words) = (Vec::new(), Vec::new());
+        for (expr, step) in own
+            .into_iter()
+            .map(|step| (step.expr(), Some(step)))
+            .chain(self.piles.iter().map(|&pile| (pile, None)))
+        {
+            let runs = expr
+                .span
+                .text()
+                .chars()
+                .chunk_by(|&c| c.is_alphanumeric() || c == '_');
+            let unnamed = |word: String| {
+                names
+                    .iter()
+                    .rposition(|name| *name == word)
+                    .map_or(word, |place| format!("#{place}"))
+            };
+            words.push(
+                runs.into_iter()
+                    .map(|(_, run)| unnamed(run.collect()))
+                    .join(""),
+            );
+            match step {
+                Some(Step::For(Pattern::Slot(_, name), _)) => names.push(name.text().to_string()),
+                Some(Step::Guard(_, true)) | None => {}
+                _ => return None,
+            }
+        }
+        Some(words)
+    }
+
+    fn clause(&self, whole: &Clause, common: &[usize]) -> (Clause, i64) {
+        let (make, steps) = (
+            Synthesis(&whole.span),
+            self.steps
+                .iter()
+                .chain(common)
+                .sorted()
+                .map(|&place| whole.steps[place].clone())
+                .collect_vec(),
+        );
+        let is_safe = self.piles.iter().all(|pile| {
+            steps
+                .iter()
+                .any(|step| matches!(step, ClauseStep::Plain(step) if binds_naturally(step, pile)))
+        });
+        let number = |&pile: &&Expr| {
+            if is_safe {
+                pile.clone()
+            } else {
+                make.arithmetic(
+                    make.call("max", vec![pile.clone(), make.int(-1)]),
+                    Arithmetic::Add,
+                    make.int(1),
+                )
+            }
+        };
+        (
+            bare_clause(whole, steps, self.piles.iter().map(number).collect()),
+            (!is_safe).into(),
+        )
+    }
+}
+
+fn bare_clause(like: &Clause, steps: Vec<ClauseStep>, numbers: Vec<Expr>) -> Clause {
+    Clause {
+        steps,
+        target: Target::Numbers(numbers),
+        called: None,
+        wording: Wording::Split,
+        ..like.clone()
+    }
+}
+
+/// The choices that no variable ties together, and the steps that belong to none.
+fn choices<'c>(steps: &[ClauseStep], piles: &[&'c Expr]) -> (Vec<Choice<'c>>, Vec<usize>) {
     let (mut groups, exprs) = (
         Groups::new(steps.len() + piles.len()),
         steps
@@ -178,43 +265,78 @@ fn factors(clause: &Clause, game: &Instance) -> Option<(Vec<Clause>, bool)> {
             groups.join([place, user]);
         }
     }
-    let (choosing, common): (Vec<Vec<usize>>, Vec<_>) = groups
+    let choice = |members: Vec<usize>| {
+        let (steps, piles) = members.into_iter().partition_map(|member| {
+            member
+                .checked_sub(steps.len())
+                .map_or(Either::Left(member), |pile| Either::Right(piles[pile]))
+        });
+        Choice { steps, piles }
+    };
+    let (common, choices): (Vec<_>, _) = groups
         .members()
         .into_iter()
-        .partition(|members| members.iter().any(|&member| member >= steps.len()));
-    let factor = |members: &Vec<usize>| {
-        let own = members
-            .iter()
-            .chain(common.iter().flatten())
-            .sorted()
-            .filter_map(|&member| steps.get(member));
-        let shifted = |pile: &Expr| {
-            make.arithmetic(
-                make.call("max", vec![pile.clone(), make.int(-1)]),
-                Arithmetic::Add,
-                make.int(1),
-            )
-        };
-        let numbers = members
-            .iter()
-            .filter_map(|member| Some(shifted(piles[member.checked_sub(steps.len())?])));
-        Clause {
-            steps: own.cloned().collect(),
-            target: Target::Numbers(numbers.collect()),
-            called: None,
-            wording: crate::ir::Wording::Split,
-            ..clause.clone()
-        }
+        .map(choice)
+        .partition(|choice| choice.piles.is_empty());
+    (
+        choices,
+        common.into_iter().flat_map(|choice| choice.steps).collect(),
+    )
+}
+
+/// Whether a step is `if a <= b`, for the two piles that are left.
+fn only_orders(step: &ClauseStep, piles: &[&Expr]) -> bool {
+    let (ClauseStep::Plain(Step::Guard(condition, true)), [first, second]) = (step, piles) else {
+        return false;
     };
-    let with_loops = choosing
+    let is_same = |side: &Expr, pile: &Expr| matches!(side.kind, ExprKind::Local(slot) if pile.is_local(slot));
+    matches!(&condition.kind, ExprKind::Compare(a, rest, _) if matches!(&rest[..], [(Relation::AtMost | Relation::AtLeast, b)]
+        if is_same(a, first) && is_same(b, second) || is_same(a, second) && is_same(b, first)))
+}
+
+/// A factor for each independent choice of a clause, if there are several.
+fn factors(clause: &Clause, game: &Instance, budget: &Budget) -> Result<Option<Vec<Factor>>> {
+    let Some(piles) = (if let Target::Written(targets) = &clause.target
+        && let [only] = &targets[..]
+    {
+        piles(only, game)
+    } else {
+        None
+    }) else {
+        return Ok(None);
+    };
+    let is_ordered = clause
+        .steps
+        .last()
+        .is_some_and(|last| only_orders(last, &piles));
+    let steps = &clause.steps[..clause.steps.len() - usize::from(is_ordered)];
+    let (choices, common) = choices(steps, &piles);
+    // A name that the first loop hides could mean something else in the second, but the two would then be tied.
+    let are_alike = choices
         .iter()
-        .filter(|members| members.iter().any(|&member| member < steps.len()));
-    (with_loops.count() > 1).then(|| {
-        (
-            choosing.iter().map(factor).collect(),
-            are_twins(steps, &piles),
-        )
-    })
+        .map(|choice| choice.wording(steps))
+        .all_equal_value()
+        .is_ok_and(|wording| wording.is_some());
+    // Between like choices, an order only spares the same sums the other way round.
+    if choices
+        .iter()
+        .filter(|choice| !choice.steps.is_empty())
+        .count()
+        < 2
+        || is_ordered && !are_alike
+    {
+        return Ok(None);
+    }
+    let mut factors: Vec<Factor> = Vec::new();
+    for choice in &choices {
+        let (own, shift) = choice.clause(clause, &common);
+        let moves = factors.first().filter(|_| are_alike).map_or_else(
+            || variant(game, vec![own], &[], budget),
+            |first| Ok(first.moves.clone()),
+        )?;
+        factors.push(Factor { moves, shift });
+    }
+    Ok(Some(factors))
 }
 
 impl Choices {
@@ -238,21 +360,10 @@ impl Choices {
                 && let Some(counts) = counts(sharing, game, budget)
                     .filter(|counts| counts.iter().any(|&(_, most)| most > 2))
             {
-                let totals = Clause {
-                    steps: earlier.to_vec(),
-                    target: Target::Numbers(vec![sharing.total.clone()]),
-                    called: None,
-                    wording: crate::ir::Wording::Split,
-                    ..clause.clone()
-                };
+                let totals = bare_clause(clause, earlier.to_vec(), vec![sharing.total.clone()]);
                 splits.push((variant(game, vec![totals], &[], budget)?, counts));
-            } else if let Some((factors, are_twins)) = factors(clause, game) {
-                let mut shapes: Vec<Rc<Shapes>> = Vec::new();
-                for factor in factors {
-                    let twin = shapes.first().cloned().filter(|_| are_twins);
-                    shapes.push(twin.map_or_else(|| variant(game, vec![factor], &[], budget), Ok)?);
-                }
-                sums.push(shapes);
+            } else if let Some(factors) = factors(clause, game, budget)? {
+                sums.push(factors);
             } else {
                 rest.push(clause.clone());
             }

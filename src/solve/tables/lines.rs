@@ -181,7 +181,7 @@ impl Lines {
         while place < corner[2] {
             budget.spend(4 + 4 * (origins.len() + self.offsets.len()) as u64)?;
             place = lines.clone().fold(place, |place, (marks, origin)| {
-                marks.next_clear(origin + place) - origin
+                (marks.next_clear(origin + place) - origin).min(corner[2])
             });
             let points = self.offsets.iter().filter_map(|&offset| {
                 Lines::blocked(found, row, offset, corner)?.checked_sub(place)

@@ -194,6 +194,23 @@ impl ValueSets {
                     return STOP;
                 }
                 budget.spend(2 * run.size().min(1 << 32))?;
+                if let ([first], [step]) = (run.first, run.step) {
+                    let value = |turn: u64| {
+                        self.values
+                            .get((first - shift + step * turn.cast_signed()).to_index())
+                    };
+                    let (small, is_inside) =
+                        run.fold_turns((0, true), |(small, is_inside), turn| match value(turn) {
+                            Some(&Some(value @ ..64)) => (small | 1 << value, is_inside),
+                            Some(large) => {
+                                large.iter().for_each(|&value| set.insert(value));
+                                (small, is_inside)
+                            }
+                            None => (small, false),
+                        });
+                    set.add_shifted(&ValueSet([small].into_iter().collect()), 0);
+                    return if is_inside { GO_ON } else { STOP };
+                }
                 run.each(|piles| {
                     let sum = piles.iter().try_fold(Some(0), |sum: Option<u32>, pile| {
                         Some(
@@ -219,8 +236,8 @@ impl ValueSets {
         for factors in &choices.sums {
             let (mut sums, mut own) = (ValueSet([1].into_iter().collect()), None);
             for (place, factor) in factors.iter().enumerate() {
-                if place == 0 || !Rc::ptr_eq(factor, &factors[place - 1]) {
-                    own = self.targets(factor, 1, budget)?;
+                if place == 0 || !Rc::ptr_eq(&factor.moves, &factors[place - 1].moves) {
+                    own = self.targets(&factor.moves, factor.shift, budget)?;
                 }
                 let (Some(own), earlier) = (&own, std::mem::take(&mut sums)) else {
                     return Ok(None);
@@ -287,6 +304,7 @@ impl Table for ValueSets {
             .sums
             .iter()
             .flatten()
+            .map(|factor| &factor.moves)
             .chain([&self.choices.rest]);
         let splits = (corner[0] as u64).saturating_mul(4 * self.sharings.len() as u64);
         games.try_fold(splits, |steps, moves| {

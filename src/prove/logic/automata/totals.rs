@@ -39,7 +39,7 @@ impl Automaton {
             .collect_vec();
         for left in 0..length {
             budget.spend(
-                (self.diagrams.len() * digits.radix() + self.state_count()) as u64 * NODE_STEPS,
+                (self.diagrams.len() * digits.radix() + self.state_count()) as u64 * NODE_STEPS / 4,
             )?;
             let place = if digits.low_first {
                 length - 1 - left

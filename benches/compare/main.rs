@@ -4,6 +4,8 @@
 //! `cargo bench --bench compare -- [NAME…]` runs the cases whose names contain one of the words.
 //! It needs `cc`, and builds the peers for this processor in the temporary folder.
 
+mod full_size;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -299,6 +301,47 @@ fn against_partizan_trial(folder: &Path) {
     row("Domineering on 5 by 5", "C", &peer, &own);
 }
 
+fn chomp_against_igsolve(program: &Path) {
+    let peer = best_of(
+        Command::new(program).args("--tt hash-map chomp -r 10 -c 10".split(' ')),
+        MOST_RUNS,
+        None,
+    )
+    .expect("it has no limit");
+    let own = grundy("g(chomp([10 for row in 1..10]))", MOST_RUNS);
+    assert!(
+        peer.output.contains(&format!(
+            "Nimber of initial position: {}",
+            own.output.trim()
+        )),
+        "the values of Chomp differ"
+    );
+    row("Chomp on 10 by 10", "igsolve", &peer, &own);
+}
+
+fn alone(name: &str, own: &Measured) {
+    println!(
+        "| {name} | | | {:.3} | | | {:.0} |",
+        own.time.as_secs_f64(),
+        own.megabytes
+    );
+}
+
+fn at_full_size(sieves: &Path, (name, arguments, question): (&str, Option<&str>, &str)) {
+    let own = grundy(question, MOST_RUNS);
+    let Some(arguments) = arguments else {
+        return alone(name, &own);
+    };
+    let peer = best_of(
+        Command::new(sieves).args(arguments.split(' ')),
+        MOST_RUNS,
+        None,
+    )
+    .expect("it has no limit");
+    assert_eq!(peer.output, own.output, "the answers for {name} differ");
+    row(name, "C", &peer, &own);
+}
+
 fn main() {
     let words: Vec<String> = std::env::args()
         .skip(1)
@@ -341,6 +384,14 @@ fn main() {
     if is_wanted("Domineering on 5 by 5") && Path::new(PARTIZAN_TRIAL).exists() {
         against_partizan_trial(&folder);
     }
+    if is_wanted("Chomp on 10 by 10") {
+        chomp_against_igsolve(&installed("igsolve", "0.1.2", &folder));
+    }
+    let sieves = compiled("benches/sieves.c", &folder);
+    full_size::QUESTIONS
+        .into_iter()
+        .filter(|case| is_wanted(case.0))
+        .for_each(|case| at_full_size(&sieves, case));
     let worksheet = std::fs::read_to_string(concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/examples/exercise.game"
@@ -359,12 +410,7 @@ fn main() {
     .chain(OTHER_BOARDS.map(|(name, statements)| (name, statements, MOST_RUNS)))
     {
         if is_wanted(name) {
-            let own = grundy(statements, runs);
-            println!(
-                "| {name} | | | {:.3} | | | {:.0} |",
-                own.time.as_secs_f64(),
-                own.megabytes
-            );
+            alone(name, &grundy(statements, runs));
         }
     }
 }
