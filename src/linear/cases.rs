@@ -151,7 +151,7 @@ impl Case {
     }
 
     /// Turns `n mod 1009 == 7` into a count of steps, which spares an automaton the remainders.
-    fn stepped(self) -> Case {
+    pub fn stepped(self) -> Case {
         let conjuncts = self.cond.clone().conjuncts();
         let equations = conjuncts.iter().filter_map(|cond| match cond {
             Cond::Zero(term) => Some(term),
@@ -230,15 +230,12 @@ impl Lowering<'_> {
             number.as_ref().is_some_and(|number| number.mentions(var))
         });
         let (loops, vars) = (self.vars.len(), [self.vars.clone(), shown].concat());
-        cases.push(
-            Case {
-                vars,
-                loops,
-                cond: Cond::exists(hidden, cond),
-                value: number,
-            }
-            .stepped(),
-        );
+        cases.push(Case {
+            vars,
+            loops,
+            cond: Cond::exists(hidden, cond),
+            value: number,
+        });
         Ok(())
     }
 }

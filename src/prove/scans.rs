@@ -6,12 +6,13 @@ use itertools::Itertools;
 use num_bigint::BigInt;
 
 use super::fact::{Facts, with_digits};
+use super::logic::automata::Automaton;
 use super::logic::solutions::{COUNTED_BELOW, too_large};
 use super::logic::translate::Translator;
 use super::{Inquiry, beyond};
 use crate::error::Result;
 use crate::ir::{Fold, Value};
-use crate::linear::{Atom, Case, Cond, Lowered, Term};
+use crate::linear::{Atom, Case, Cond, Lowered, Term, Var};
 
 /// Each value of a histogram costs a count of its own.
 const MOST_VALUES: usize = 1 << 10;
@@ -32,6 +33,11 @@ fn some(cases: &[Case], extra: impl Fn(Term) -> Cond) -> Cond {
             ]),
         )
     }))
+}
+
+/// A term in the variables that `over_naturals` has put for some others.
+fn in_naturals(term: &Term, vars: &[Var], naturals: &[(Var, Term)]) -> Term {
+    term.substitute(&|var| Some(naturals[vars.iter().position(|&own| own == var)?].1.clone()))
 }
 
 impl Translator<'_> {
@@ -57,28 +63,20 @@ impl Translator<'_> {
             linear = linear + (Term::var(var) - term) * times;
             vars.push(var);
         }
-        let (mut total, bound) = (
+        let (mut total, case) = (
             BigInt::ZERO,
-            if vars.len() > loops {
-                VALUES_BELOW
-            } else {
-                COUNTED_BELOW
+            Case {
+                vars,
+                cond,
+                loops,
+                value: None,
             },
         );
-        for (naturals, cond) in self.over_naturals(&vars, &cond) {
-            let value = linear.substitute(&|var| {
-                Some(naturals[vars.iter().position(|&own| own == var)?].1.clone())
-            });
-            let own = naturals.iter().map(|(var, _)| *var).collect_vec();
-            let automaton = self.automaton(&cond)?;
-            if automaton.is_empty() {
-                continue;
-            }
-            for &var in &own[loops..] {
-                if self.is_possible([cond.clone(), Cond::at_least_zero(Term::var(var) - bound)])? {
-                    return Err(too_large());
-                }
-            }
+        for (naturals, cond) in self.over_naturals(&case.vars, &case.cond) {
+            let (value, (own, automaton)) = (
+                in_naturals(&linear, &case.vars, &naturals),
+                self.solutions_of(&case, &naturals, &cond)?,
+            );
             let weights: Option<Vec<_>> = own
                 .iter()
                 .map(|&var| Some((self.track(var), value.split(var)?.0)))
@@ -91,19 +89,67 @@ impl Translator<'_> {
                         .all(|(atom, _)| matches!(atom, Atom::Var(_)))
                 })
                 .ok_or_else(too_large)?;
-            let totals = self.closed(&automaton, &own)?.totals(
-                &weights,
-                self.digits.length_of(bound),
-                self.digits,
-                self.budget,
-            )?;
+            let totals =
+                automaton.totals(&weights, self.length_for(&case), self.digits, self.budget)?;
             total += totals.sum + totals.count * value.constant;
         }
         Ok(total)
     }
 
+    fn length_for(&self, case: &Case) -> usize {
+        self.digits.length_of(if case.vars.len() > case.loops {
+            VALUES_BELOW
+        } else {
+            COUNTED_BELOW
+        })
+    }
+
+    /// The variables of one choice of signs for a case, and its automaton. No solution is longer than `length_for` says.
+    fn solutions_of(
+        &mut self,
+        case: &Case,
+        naturals: &[(Var, Term)],
+        cond: &Cond,
+    ) -> Result<(Vec<Var>, Automaton)> {
+        let (own, automaton) = (
+            naturals.iter().map(|(var, _)| *var).collect_vec(),
+            self.automaton(cond)?,
+        );
+        for &var in own[case.loops..].iter().filter(|_| !automaton.is_empty()) {
+            let is_large = self.automaton(&Cond::at_least_zero(Term::var(var) - VALUES_BELOW))?;
+            if !automaton.and(&is_large, self.budget)?.is_empty() {
+                return Err(too_large());
+            }
+        }
+        self.closed(&automaton, &own).map(|closed| (own, closed))
+    }
+
     /// The greatest of the values times `sign`, if there is any.
     fn greatest(&mut self, cases: &[Case], sign: i128) -> Result<Option<i128>> {
+        // A multiple of one variable goes with that variable, whose automaton is far smaller.
+        if let [
+            case @ Case {
+                value: Some(value), ..
+            },
+        ] = cases
+            && let [(Atom::Var(var), slope)] = value.parts[..]
+            && value.as_var().is_none()
+        {
+            let greatest = self.greatest(
+                &[Case {
+                    value: Some(Term::var(var)),
+                    ..case.clone()
+                }],
+                sign * slope.signum(),
+            )?;
+            return greatest
+                .map(|own| {
+                    own.checked_mul(slope.abs())
+                        .and_then(|part| part.checked_add(sign * value.constant))
+                        .ok_or_else(too_large)
+                })
+                .transpose();
+        }
         let var = self.fresh(
             cases
                 .first()
@@ -149,24 +195,34 @@ impl Translator<'_> {
                 "it has more than {MOST_VALUES} different values"
             )));
         }
-        for (offset, case) in self
-            .solutions(&is_value, &[var], MOST_VALUES)?
-            .1
-            .into_iter()
-            .cartesian_product(cases)
-        {
-            let value = offset[0] + least;
-            let cond = Cond::all([
-                case.cond.clone(),
-                Cond::zero(case.value.clone().unwrap_or_default() - value),
-            ]);
-            *histogram
-                .entry(value.try_into().map_err(|_| too_large())?)
-                .or_default() += self.sum(&Case {
-                cond,
-                value: Some(Term::constant(1)),
-                ..case.clone()
-            })?;
+        let values = self.solutions(&is_value, &[var], MOST_VALUES)?.1;
+        for case in cases {
+            for (naturals, cond) in self.over_naturals(&case.vars, &case.cond) {
+                let (own, automaton) = self.solutions_of(case, &naturals, &cond)?;
+                let (term, weights) = (
+                    in_naturals(
+                        &case.value.clone().unwrap_or_default(),
+                        &case.vars,
+                        &naturals,
+                    ),
+                    own.iter().map(|&var| (self.track(var), 0)).collect_vec(),
+                );
+                for value in values.iter().map(|offset| offset[0] + least) {
+                    let with_value = automaton.and(
+                        &*self.automaton(&Cond::zero(term.clone() - value))?,
+                        self.budget,
+                    )?;
+                    let totals = with_value.totals(
+                        &weights,
+                        self.length_for(case),
+                        self.digits,
+                        self.budget,
+                    )?;
+                    *histogram
+                        .entry(value.try_into().map_err(|_| too_large())?)
+                        .or_default() += totals.count;
+                }
+            }
         }
         Ok(histogram)
     }
@@ -195,17 +251,24 @@ impl Inquiry<'_> {
     fn with_cases<T>(
         &mut self,
         lowered: &Lowered<Vec<Case>>,
-        mut work: impl FnMut(&mut Translator) -> Result<T>,
+        mut work: impl FnMut(&mut Translator, &[Case]) -> Result<T>,
     ) -> Result<T> {
-        let hazard = lowered.hazard();
+        let (hazard, cases) = (
+            lowered.hazard(),
+            lowered
+                .content
+                .iter()
+                .cloned()
+                .map(Case::stepped)
+                .collect_vec(),
+        );
         let of_case = |case: &Case| {
             [
                 case.cond.clone(),
                 case.value.clone().unwrap_or_default().wrapped(),
             ]
         };
-        let conds = lowered
-            .content
+        let conds = cases
             .iter()
             .flat_map(of_case)
             .chain([hazard.clone()])
@@ -214,7 +277,7 @@ impl Inquiry<'_> {
         with_digits(&conds, &facts, self.budget, |translator| {
             match translator.is_possible([hazard.clone()])? {
                 true => Err(beyond("some of its cases are illegal, or fail")),
-                false => work(translator),
+                false => work(translator, &cases),
             }
         })
     }
@@ -230,15 +293,14 @@ impl Inquiry<'_> {
     }
 
     pub fn histogram(&mut self, lowered: &Lowered<Vec<Case>>) -> Result<Histogram> {
-        self.with_cases(lowered, |translator| translator.histogram(&lowered.content))
+        self.with_cases(lowered, |translator, cases| translator.histogram(cases))
     }
 
     /// A fold, or with none a `find`. It gives `Unset` if there is no value to give.
     pub fn scan(&mut self, fold: Option<Fold>, lowered: &Lowered<Vec<Case>>) -> Result<Value> {
-        let (cases, number) = (&lowered.content, |found: Option<i128>| {
-            found.map_or(Value::Unset, |found| BigInt::from(found).into())
-        });
-        self.with_cases(lowered, |translator| {
+        let number =
+            |found: Option<i128>| found.map_or(Value::Unset, |found| BigInt::from(found).into());
+        self.with_cases(lowered, |translator, cases| {
             Ok(match fold {
                 Some(Fold::Count | Fold::Sum) => cases
                     .iter()

@@ -127,7 +127,7 @@ impl Engine {
         if let Ok(lowered) = &lowered {
             if let (Some(fold @ (Fold::All | Fold::Any)), [case], Cond::Const(false)) =
                 (fold, &lowered.content[..], lowered.hazard())
-                && let Some(is_met) = case.is_met_early()
+                && let Some(is_met) = case.clone().stepped().is_met_early()
             {
                 return Ok(Shortcut::Found(Value::Bool(is_met == (fold == Fold::Any))));
             }

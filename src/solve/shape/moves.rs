@@ -176,10 +176,17 @@ fn shape(form: &Form, linear_move: &Move) -> Option<Shape> {
         slopes.push(slope);
     }
     let (mut low, mut high, mut guards) = (None, None, Vec::new());
+    // A variable that starts from 0 up is as natural as the fields, so `k <= x` follows from `2*k <= x`.
+    let is_floor = |guard: &Cond| matches!(guard, Cond::AtLeastZero(Term { parts, constant: ..=0 }) if parts[..] == [(Atom::Var(var), 1)]);
+    let naturals = if linear_move.guards.iter().any(is_floor) {
+        usize::MAX
+    } else {
+        form.arity
+    };
     for guard in linear_move
         .guards
         .iter()
-        .filter(|guard| !follows_from_bounds(guard, &target.fields, form.arity))
+        .filter(|guard| !follows_from_bounds(guard, &target.fields, naturals))
     {
         match guard {
             _ if !guard.mentions(var) => guards.push(guard.clone()),
