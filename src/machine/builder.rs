@@ -1,6 +1,8 @@
 //! Writing code for the machine. Constants are folded, nothing is worked out twice, and each
 //! operation goes in the outermost loop that knows its operands.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::code::{ListOperation, Op, Operation, Register};
@@ -9,6 +11,7 @@ use super::lists::Lists;
 use super::sweep::Sweep;
 use crate::budget::Budget;
 use crate::error::Result;
+use crate::ir::Instance;
 
 pub struct Builder<'b> {
     pub budget: &'b Budget,
@@ -25,6 +28,8 @@ pub struct Builder<'b> {
     /// The bodies that are still open, outermost first.
     blocks: Vec<Block>,
     labels: u32,
+    inputs: usize,
+    has_sweep: bool,
 }
 
 #[derive(Default)]
@@ -61,16 +66,39 @@ impl<'b> Builder<'b> {
             constants: FxHashMap::default(),
             blocks: vec![Block::default()],
             labels: 0,
+            inputs,
+            has_sweep: false,
         }
     }
 
+    /// The game and the list, if the code ends as `take LIST` does.
+    fn last_amounts(&self) -> Option<(Rc<Instance>, Register)> {
+        const PILE: Register = 0;
+        let [.., Op::Subtract(rest, PILE, taken), Op::Emit(run)] = &self.blocks[0].ops[..] else {
+            return None;
+        };
+        let ([(game, 1)], (list, origin)) = (&run.parts[..], run.picks?) else {
+            return None;
+        };
+        let starts_at_one =
+            self.known(origin) == Some(1) && *taken == origin && run.first == [*rest];
+        (starts_at_one && run.step == [-1] && run.count == PILE).then(|| (game.clone(), list))
+    }
+
     pub fn finish(mut self) -> Machine {
+        let last_amounts = self.last_amounts();
         let (numbers, lists) = self
             .registers
             .into_iter()
             .map(|contents| (contents.constant.unwrap_or(0), contents.items))
             .unzip();
-        Machine::new(self.blocks.remove(0).ops, numbers, Lists::new(lists))
+        Machine::new(
+            self.blocks.remove(0).ops,
+            numbers,
+            Lists::new(lists),
+            last_amounts,
+            self.has_sweep,
+        )
     }
 
     pub fn depth(&self) -> usize {
@@ -204,6 +232,11 @@ impl<'b> Builder<'b> {
         let to = self.variable_at(depth);
         let op = match &recipe {
             Recipe::Number(operation, a, b) => operation.op(to, *a, *b),
+            Recipe::List(ListOperation::Digits, operands)
+                if let Some(base @ 2..) = self.known(operands[1]) =>
+            {
+                Op::Digits(to, operands[0], base)
+            }
             Recipe::List(operation, operands) => Op::List(*operation, to, operands.clone()),
         };
         self.push_at(depth, op);
@@ -269,7 +302,7 @@ impl<'b> Builder<'b> {
         }
         let (mut then, second) = self.block(true, second)?;
         if then.is_empty() {
-            return Ok(self.apply(Operation::BitAnd, first, second));
+            return Ok(self.apply(Operation::And, first, second));
         }
         let both = self.variable(first);
         then.push(Op::Copy(both, second));
@@ -306,7 +339,11 @@ impl<'b> Builder<'b> {
             }
             work(builder, var)
         })?;
-        self.push(match Sweep::of(var, &body).filter(|_| step == 1) {
+        let zero = self.constant(0);
+        let is_filled = |register| register < self.inputs || self.known(register).is_some();
+        let sweep = Sweep::of(var, &body, zero, is_filled).filter(|_| step == 1);
+        self.has_sweep |= sweep.is_some();
+        self.push(match sweep {
             Some(sweep) => Op::Sweep(low, high, Box::new(sweep)),
             None => Op::Count {
                 var,

@@ -23,6 +23,8 @@ pub enum Op {
     Apply(Operation, Register, Register, Register),
     Copy(Register, Register),
     List(ListOperation, Register, Box<[Register]>),
+    /// In a constant base. The list's register also keeps the number whose digits it has.
+    Digits(Register, Register, i64),
     Push(Register, Register),
     Call(Register, Box<Call>),
     Count {
@@ -88,6 +90,8 @@ pub enum Operation {
     Modulo,
     Power,
     Xor,
+    /// Of two truths.
+    And,
     BitAnd,
     BitOr,
     Min,
@@ -146,7 +150,7 @@ impl Operation {
             Operation::Modulo => whole_arithmetic(Arithmetic::Modulo, a, b)?,
             Operation::Power => whole_arithmetic(Arithmetic::Power, a, b)?,
             Operation::Xor => a ^ b,
-            Operation::BitAnd => a & b,
+            Operation::And | Operation::BitAnd => a & b,
             Operation::BitOr => a | b,
             Operation::Min => a.min(b),
             Operation::Max => a.max(b),
@@ -169,7 +173,7 @@ impl Operation {
         use Operation::*;
         matches!(
             self,
-            Add | Subtract | Multiply | Xor | BitAnd | BitOr | Min | Max | Less | Equal
+            Add | Subtract | Multiply | Xor | And | BitAnd | BitOr | Min | Max | Less | Equal
         )
     }
 

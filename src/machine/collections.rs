@@ -231,7 +231,7 @@ impl<'b> Builder<'b> {
                     self.constant(step),
                 );
                 let is_on_step = self.apply(Operation::Divides, step, past);
-                self.apply(Operation::BitAnd, is_within, is_on_step)
+                self.apply(Operation::And, is_within, is_on_step)
             }
             Item::Sequence(sequence) => self.apply(Operation::IsIn(sequence), number, number),
             Item::Except(kept, left_out) => {

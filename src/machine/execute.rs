@@ -1,17 +1,26 @@
 //! Running the machine's instructions.
 
-use super::code::{Emission, ListOperation, Op, Query, Register};
+use std::rc::Rc;
+
+use super::code::{Emission, Op, Query, Register};
 use super::lists::Lists;
 use super::run::Run;
-use super::sweep::{LANES, Lanes, Sweep, Swept};
+use super::sweep::{Column, Lanes, Sweep, Swept};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::eval::{Flow, GO_ON};
+use crate::ir::Instance;
 
 /// Whoever runs a machine. Rules only give options, and comprehensions only ask.
 pub trait Client {
     fn visit(&mut self, _: &Run) -> Result<Flow> {
         GO_ON
+    }
+
+    /// For a client that wants such options as keys: the bits that each number gets.
+    #[inline]
+    fn key_bits(&self, _parts: &[(Rc<Instance>, usize)]) -> Option<u32> {
+        None
     }
 
     /// For a client that can take several options at once.
@@ -45,11 +54,14 @@ pub struct Machine {
     /// The inputs come first. Constants are set once.
     numbers: Vec<i64>,
     state: State,
+    /// If the last instructions only take each member of a list from a game's one pile: that game and list.
+    last_amounts: Option<(Rc<Instance>, Register)>,
 }
 
 /// All but the numbers, which are passed apart so that they stay within quick reach.
 struct State {
-    columns: Vec<Lanes>,
+    /// One for each register, or none if no sweep needs them.
+    columns: Vec<Column>,
     lists: Lists,
     /// The numbers of the option or question in hand.
     gathered: Vec<i64>,
@@ -69,16 +81,38 @@ enum Exit {
 type Ran = std::result::Result<(), Exit>;
 
 impl Machine {
-    pub(super) fn new(ops: Vec<Op>, numbers: Vec<i64>, lists: Lists) -> Machine {
+    pub(super) fn new(
+        ops: Vec<Op>,
+        numbers: Vec<i64>,
+        lists: Lists,
+        last_amounts: Option<(Rc<Instance>, Register)>,
+        has_sweep: bool,
+    ) -> Machine {
+        let columns = numbers
+            .iter()
+            .filter(|_| has_sweep)
+            .map(|&number| Column::of(number))
+            .collect();
         Machine {
+            last_amounts,
             ops: ops.into(),
             numbers,
             state: State {
-                columns: Vec::new(),
+                columns,
                 lists,
                 gathered: Vec::new(),
                 error: None,
             },
+        }
+    }
+
+    #[inline(always)]
+    fn set_inputs(&mut self, inputs: &[i64]) {
+        for (number, &input) in self.numbers.iter_mut().zip(inputs) {
+            *number = input;
+        }
+        for (column, &input) in self.state.columns.iter_mut().zip(inputs) {
+            *column = Column::of(input);
         }
     }
 
@@ -90,17 +124,40 @@ impl Machine {
         budget: &Budget,
         client: &mut impl Client,
     ) -> Result<Option<Flow>> {
-        for (number, input) in self.numbers.iter_mut().zip(inputs) {
-            *number = *input;
-        }
+        self.set_inputs(inputs);
         budget.spend(self.ops.len() as u64)?;
+        let ran = self
+            .state
+            .run_inline(&self.ops, &mut self.numbers, budget, client);
+        self.state.flow_after(ran)
+    }
+
+    /// Whether `amounts` can stand in for `run`, for a table of this game.
+    pub fn ends_in_amounts(&self, game: &Rc<Instance>) -> bool {
+        self.last_amounts
+            .as_ref()
+            .is_some_and(|(own, _)| Rc::ptr_eq(own, game))
+    }
+
+    /// `run`, but the last options come back as amounts, of which those from 1 to the pile count.
+    /// `None` if it gave up or was stopped.
+    #[inline(always)]
+    pub fn amounts(
+        &mut self,
+        pile: i64,
+        budget: &Budget,
+        client: &mut impl Client,
+    ) -> Result<Option<&[i64]>> {
+        self.set_inputs(&[pile]);
+        let (Some((_, list)), [first @ .., _, _]) = (&self.last_amounts, &self.ops[..]) else {
+            return Ok(None);
+        };
         match self
             .state
-            .run_inline(&self.ops, &mut self.numbers, budget, client)
+            .run_inline(first, &mut self.numbers, budget, client)
         {
-            Ok(()) => Ok(Some(Flow::Continue(()))),
-            Err(Exit::Stopped) => Ok(Some(Flow::Break(()))),
-            Err(_) => self.state.error.take().map_or(Ok(None), Err),
+            Ok(()) => Ok(Some(self.state.lists.get(*list))),
+            ran => self.state.flow_after(ran).map(|_| None),
         }
     }
 
@@ -110,6 +167,15 @@ impl Machine {
 }
 
 impl State {
+    #[inline(always)]
+    fn flow_after(&mut self, ran: Ran) -> Result<Option<Flow>> {
+        match ran {
+            Ok(()) => Ok(Some(Flow::Continue(()))),
+            Err(Exit::Stopped) => Ok(Some(Flow::Break(()))),
+            Err(_) => self.error.take().map_or(Ok(None), Err),
+        }
+    }
+
     #[inline(always)]
     fn unless_failed<T>(&mut self, result: Result<T>) -> std::result::Result<T, Exit> {
         result.map_err(|error| {
@@ -152,10 +218,13 @@ impl State {
                         .ok_or(Exit::GaveUp)?
                 }
                 Op::Copy(to, from) => numbers[to] = numbers[from],
-                Op::List(ListOperation::Digits, to, ref operands) => self
-                    .lists
-                    .digits(to, numbers[operands[0]], numbers[operands[1]])
-                    .ok_or(Exit::GaveUp)?,
+                Op::Digits(to, n, base) => {
+                    let n = numbers[n];
+                    let before = std::mem::replace(&mut numbers[to], n);
+                    self.lists
+                        .digits_after(before, to, n, base)
+                        .ok_or(Exit::GaveUp)?
+                }
                 Op::List(operation, to, ref operands) => {
                     let done = self.lists.apply(operation, to, operands, numbers, budget);
                     self.unless_failed(done)?.ok_or(Exit::GaveUp)?
@@ -252,19 +321,13 @@ impl State {
     fn sweep(
         &mut self,
         sweep: &Sweep,
-        (low, high): (i64, i64),
+        range: (i64, i64),
         numbers: &mut [i64],
         budget: &Budget,
         client: &mut impl Client,
     ) -> Ran {
-        let mut next = Some(low);
-        while let Some(start) = next.filter(|&start| start <= high) {
-            self.unless_failed(budget.spend(sweep.steps()))?;
-            let flow = sweep.run((start, high), numbers, &mut self.columns, client);
-            self.follow(flow.transpose().ok_or(Exit::GaveUp)?)?;
-            next = start.checked_add(LANES as i64);
-        }
-        Ok(())
+        let flow = sweep.run(range, numbers, &mut self.columns, budget, client);
+        self.follow(flow.transpose().ok_or(Exit::GaveUp)?)
     }
 
     #[inline(always)]

@@ -275,7 +275,7 @@ impl Builder<'_> {
             let same_length = self.constant((a.len() == b.len()).into());
             return a.iter().zip(&b).try_fold(same_length, |all, (a, b)| {
                 self.equal(a, b)
-                    .map(|same| self.apply(Operation::BitAnd, all, same))
+                    .map(|same| self.apply(Operation::And, all, same))
             });
         }
         let [a, b, ..] = match (left.is_list() && right.is_list(), left.is_truth()) {

@@ -253,7 +253,7 @@ impl Builder<'_> {
         }
         let joined = self.across(
             if needs_all {
-                Operation::BitAnd
+                Operation::And
             } else {
                 Operation::BitOr
             },

@@ -17,8 +17,6 @@ pub struct Lists {
     /// One for each register.
     lists: Vec<Vec<i64>>,
     factors: Factors,
-    /// The register, number and base for which digits were last listed.
-    last_digits: Option<(Register, i64, i64)>,
 }
 
 /// A sieve that grows once trial division has cost as much as growing would.
@@ -128,17 +126,18 @@ impl Lists {
         budget.push(&mut self.lists[list], item)
     }
 
-    /// `None` is giving up.
+    /// The list is empty, or has the digits of `before`. `None` is giving up.
     #[inline(always)]
-    pub fn digits(&mut self, to: Register, n: i64, base: i64) -> Option<()> {
+    pub fn digits_after(&mut self, before: i64, to: Register, n: i64, base: i64) -> Option<()> {
         // A table asks for each number in turn, and mostly only the last digit changes.
-        if self.last_digits.replace((to, n, base)) == Some((to, n.checked_sub(1)?, base))
-            && let Some(last) = self.lists[to]
-                .last_mut()
-                .filter(|last| n > 0 && **last + 1 < base)
-        {
-            *last += 1;
-            return Some(());
+        if before >= 0 && n.checked_sub(before) == Some(1) {
+            for digit in self.lists[to].iter_mut().rev() {
+                if *digit + 1 < base {
+                    *digit += 1;
+                    return Some(());
+                }
+                *digit = 0;
+            }
         }
         self.digits_afresh(to, n, base)
     }
@@ -170,6 +169,7 @@ impl Lists {
             |place: usize| numbers[operands[place]],
         );
         numbers[to] = match operation {
+            ListOperation::Digits => return Ok(self.digits_afresh(to, number(0), number(1))),
             ListOperation::Len => list(0).len() as i64,
             ListOperation::Greatest => list(0).iter().fold(-1, |most, &item| item.max(most)),
             ListOperation::Item => match list(0).get(number(1).wrapping_sub(1).to_index()) {

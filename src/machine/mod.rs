@@ -27,7 +27,7 @@ pub use code::Query;
 pub use execute::{Client, Machine};
 use item::{Env, Item};
 pub use run::{Numbers, Run};
-pub use sweep::{LANES, Lanes, Swept, any_bits, each_lane};
+pub use sweep::{Lanes, Swept, any_bits, each_lane};
 
 use crate::budget::Budget;
 use crate::effort;

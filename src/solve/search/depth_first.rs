@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use super::memo::Entry;
+use super::memo::{Code, Entry};
 use super::sums;
 use crate::budget::Budget;
 use crate::casts::Narrow;
@@ -38,6 +38,11 @@ impl SmallSet {
         word.map(|word| *word |= 1 << (value % 64)).is_some()
     }
 
+    fn add_least(&mut self, bits: u128) {
+        self.0[0] |= (bits & u128::from(u64::MAX)).narrow::<u64>();
+        self.0[1] |= (bits >> 64).narrow::<u64>();
+    }
+
     fn mex(self) -> u32 {
         let full = self.0.iter().take_while(|&&word| word == u64::MAX).count();
         64 * full.narrow::<u32>() + self.0.get(full).map_or(0, |word| word.trailing_ones())
@@ -63,7 +68,7 @@ struct Stack {
     numbers: Vec<i64>,
     /// Options of the top task, in its own space, that wait to be looked up together.
     keys: Vec<u64>,
-    values: Vec<Option<u32>>,
+    codes: Vec<Code>,
     /// Whether a move has been seen to raise a key.
     keys_rise: bool,
 }
@@ -122,16 +127,17 @@ impl Client for Looker<'_, '_> {
         }
     }
 
+    fn key_bits(&self, parts: &[(Rc<Instance>, usize)]) -> Option<u32> {
+        (self.look.want == Want::Value && self.is_own(parts))
+            .then(|| self.solver.spaces[self.index].memo.field_bits())
+    }
+
+    #[inline]
     fn visit_lanes(&mut self, options: &Swept) -> Result<Flow> {
-        let memo = &self.solver.spaces[self.index].memo;
-        if self.look.want == Want::Value
-            && self.is_own(options.parts())
-            && let Some(keys) = memo.pack_lanes(options)
-        {
-            options.keep_live(keys, &mut self.look.stack.keys);
-            return self.solver.look_at_keys_if_many(self.index, self.look);
+        match options.add_keys(&mut self.look.stack.keys) {
+            true => self.solver.look_at_keys_if_many(self.index, self.look),
+            false => options.give_each_to(self),
         }
-        options.give_each_to(self)
     }
 }
 
@@ -334,19 +340,27 @@ impl Solver {
 
     #[inline(never)]
     fn look_at_keys(&self, index: usize, look: &mut Look) -> Result<()> {
-        let (mut keys, mut values, space) = (
-            std::mem::take(&mut look.stack.keys),
-            std::mem::take(&mut look.stack.values),
-            &self.spaces[index],
-        );
+        let (mut keys, space) = (std::mem::take(&mut look.stack.keys), &self.spaces[index]);
         look.budget.spend(LOOKUP_STEPS * keys.len() as u64)?;
-        space.memo.values_of(&keys, &mut values);
-        let mut unknown = 0;
-        for (place, &value) in values.iter().enumerate() {
-            let _ = look.mark(value)?;
-            keys[unknown] = keys[place];
-            unknown += usize::from(value.is_none());
+        if look.stack.codes.len() < keys.len() {
+            look.stack.codes.resize(keys.len(), Code::default());
         }
+        space.memo.read_codes(&keys, &mut look.stack.codes);
+        // The commonest values go in a number, which can stay in a register.
+        let (mut unknown, mut least) = (0, 0u128);
+        for place in 0..keys.len() {
+            let code = look.stack.codes[place];
+            if let Some(value) = code.value_below(u128::BITS) {
+                least |= 1 << value;
+            } else if let value @ Some(_) = code.entry().and_then(|entry| entry.answer(Want::Value))
+            {
+                let _ = look.mark(value)?;
+            } else {
+                keys[unknown] = keys[place];
+                unknown += 1;
+            }
+        }
+        look.small.add_least(least);
         keys.truncate(unknown);
         if keys.len() > 1 {
             look.order(&mut keys, space);
@@ -356,7 +370,7 @@ impl Solver {
             space.memo.unpack(key, &mut fields);
             let _ = self.look_at_one(index, &fields, look)?;
         }
-        (look.stack.keys, look.stack.values) = (keys, values);
+        look.stack.keys = keys;
         Ok(())
     }
 

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use crate::budget::Budget;
 use crate::casts::{Narrow, ToIndex};
 use crate::error::Result;
-use crate::machine::{LANES, Swept};
 use crate::solve::Want;
 
 /// The last field's low bits pick a place within a page. Searched positions are often sparse, so it is small.
@@ -42,6 +41,22 @@ impl Entry {
             Entry::P | Entry::N if want == Want::Outcome => Some((self == Entry::N).into()),
             _ => self.0.checked_sub(Entry::FIRST_VALUE),
         }
+    }
+}
+
+/// An entry as a page holds it.
+#[derive(Clone, Copy, Default)]
+pub struct Code(u16);
+
+impl Code {
+    /// `None` unless it is a Grundy value below `end`, which is itself far below `ESCAPE`.
+    #[inline]
+    pub fn value_below(self, end: u32) -> Option<u32> {
+        Some(u32::from(self.0).wrapping_sub(Entry::FIRST_VALUE)).filter(|&value| value < end)
+    }
+
+    pub fn entry(self) -> Option<Entry> {
+        (self.0 != ESCAPE).then_some(Entry(self.0.into()))
     }
 }
 
@@ -95,10 +110,9 @@ impl Memo {
             .map(|(page, place)| page << PAGE_BITS | place as u64)
     }
 
-    /// `pack` in every lane at once.
-    #[inline]
-    pub fn pack_lanes(&self, options: &Swept) -> Option<[u64; LANES]> {
-        options.packed(self.field_bits)
+    /// The bits of a key that each number gets.
+    pub fn field_bits(&self) -> u32 {
+        self.field_bits
     }
 
     pub fn unpack(&self, key: u64, fields: &mut [i64]) {
@@ -111,20 +125,14 @@ impl Memo {
         }
     }
 
-    /// The value of each key, where its page has one. Most of the time goes on waiting for memory, and
+    /// What its page says of each key. Most of the time goes on waiting for memory, and
     /// in a loop this short the waits overlap.
-    pub fn values_of(&self, keys: &[u64], values: &mut Vec<Option<u32>>) {
-        let entry = |key: &u64| {
-            self.pages
-                .get(&(key >> PAGE_BITS))
-                .map_or(0, |page| page[(key % (1 << PAGE_BITS)).to_index()])
-        };
-        values.clear();
-        values.extend(keys.iter().map(entry).map(|entry| {
-            Entry(entry.into())
-                .answer(Want::Value)
-                .filter(|_| entry != ESCAPE)
-        }));
+    #[inline(never)]
+    pub fn read_codes(&self, keys: &[u64], codes: &mut [Code]) {
+        for (code, key) in codes.iter_mut().zip(keys) {
+            let page = self.pages.get(&(key >> PAGE_BITS));
+            *code = Code(page.map_or(0, |page| page[(key % (1 << PAGE_BITS)).to_index()]));
+        }
     }
 
     /// Makes sure that the next `set` stays within the memory limit.

@@ -21,27 +21,25 @@ struct Seen<'s, T> {
     options: u64,
 }
 
+impl<T: Cell> Seen<'_, T> {
+    /// One test serves for both ends, as the table holds just the piles below this one.
+    #[inline(always)]
+    fn take_each(&mut self, amounts: &[i64]) {
+        let (cells, pile) = (self.cells, self.cells.len() as u64);
+        let left = amounts
+            .iter()
+            .filter_map(|&amount| cells.get(pile.wrapping_sub(amount as u64).to_index()));
+        self.values = left.fold(self.values, |values, cell| values | 1 << cell.as_());
+        self.options += amounts.len() as u64;
+    }
+}
+
 impl<T: Cell> Client for Seen<'_, T> {
     #[inline(always)]
     fn visit(&mut self, run: &Run) -> Result<Flow> {
         let ([(game, 1)], &[first]) = (run.parts, run.first) else {
             return STOP;
         };
-        // The commonest case is amounts from a list. One test then serves for both the run's ends and the table's.
-        if let (Some((picks, origin)), [-1], true) = (
-            run.picks,
-            run.step,
-            Rc::ptr_eq(game, self.game) && run.count == first as u64 + 1,
-        ) && let Some(cells) = self.cells.get(..=first.to_index())
-        {
-            let top = first.wrapping_add(origin);
-            let left = picks
-                .iter()
-                .filter_map(|&pick| cells.get(top.wrapping_sub(pick).to_index()));
-            self.values = left.fold(self.values, |values, cell| values | 1 << cell.as_());
-            self.options += picks.len() as u64;
-            return GO_ON;
-        }
         let Some((start, stride)) = runs::pile_slice(first, run.step, run.count, self.cells.len())
             .filter(|_| Rc::ptr_eq(game, self.game) && !run.is_window())
         else {
@@ -78,6 +76,16 @@ pub fn fill<T: Cell>(
     let game = &shapes.form.game;
     match shapes.others.only_machine() {
         // If it gives up, the filler has the evaluator decide.
+        Some(mut machine) if machine.ends_in_amounts(game) => {
+            let machine = &mut *machine;
+            fill_from(cells, end, (game, amounts), budget, |pile, seen| {
+                let listed = machine.amounts(pile, budget, seen)?;
+                listed.map_or(STOP, |listed| {
+                    seen.take_each(listed);
+                    GO_ON
+                })
+            })
+        }
         Some(mut machine) => {
             let machine = &mut *machine;
             fill_from(cells, end, (game, amounts), budget, |pile, seen| {
