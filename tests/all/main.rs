@@ -13,6 +13,7 @@ mod endless;
 mod files;
 mod formats;
 mod formulas;
+mod general_path;
 mod input;
 mod language;
 mod latex;
