@@ -61,6 +61,16 @@ pub struct ValueWorking {
     pub(crate) sections: Vec<Section>,
 }
 
+impl ValueWorking {
+    /// The picture of `explain temperature(x)`.
+    pub fn thermograph(&self) -> Option<&Figure> {
+        self.sections.iter().find_map(|section| match section {
+            Section::Thermograph { figure, .. } => Some(figure),
+            _ => None,
+        })
+    }
+}
+
 /// Left's values and Right's.
 pub(crate) type WrittenSides = [Vec<String>; 2];
 

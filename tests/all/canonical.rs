@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use crate::support::{assert_holds, run, transcript};
+use crate::support::{assert_holds, grundy_in, run, transcript};
 
 /// A game as its Left and Right options.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -192,4 +192,20 @@ fn working() {
         max(up, star)
         nim(3) + 1/2"
     ));
+}
+
+#[test]
+fn a_thermograph_can_be_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let arguments = ["explain", "temperature({2 | -1/2})", "--output", "t.svg"];
+    assert_eq!(grundy_in(folder.path(), &arguments, "").status, 0);
+    let svg = std::fs::read_to_string(folder.path().join("t.svg")).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let labels = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    assert_eq!(
+        labels.filter_map(|node| node.text()).collect_vec(),
+        ["2", "3/4", "-1/2", "t = 5/4", "t = 0"]
+    );
 }

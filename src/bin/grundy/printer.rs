@@ -147,6 +147,11 @@ impl Printer {
                 self.print_picture(Vec::new(), report.position.clone(), || Ok(svg))?;
             }
         }
+        if let (Body::ValueWorking(working), Some(_)) = (&answer.body, &self.picture)
+            && let Some(svg) = working.thermograph().and_then(Figure::svg)
+        {
+            self.print_picture(Vec::new(), working.text.clone(), || Ok(svg))?;
+        }
         if let (Body::Formula(formula), Some(_)) = (&answer.body, &self.picture) {
             for automaton in &formula.automata {
                 self.print_picture(Vec::new(), automaton.caption(), || automaton.svg())?;
