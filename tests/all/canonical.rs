@@ -73,7 +73,7 @@ fn trees<const COUNT: usize>(seed: u64) -> [Tree; COUNT] {
     [(); COUNT].map(|()| {
         Tree::random(
             rng,
-            2 + usize::from(seed % 2 == 0) + usize::from(seed % 8 == 0),
+            2 + usize::from(seed.is_multiple_of(2)) + usize::from(seed.is_multiple_of(8)),
         )
     })
 }

@@ -4,11 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use fastrand::Rng;
 
-use crate::support::assert_holds;
-
-fn mex(values: BTreeSet<usize>) -> usize {
-    (0..).find(|value| !values.contains(value)).unwrap()
-}
+use crate::support::{assert_holds, mex};
 
 fn digits(n: i64, base: i64) -> Vec<i64> {
     let rests = std::iter::successors(Some(n), |rest| Some(rest / base).filter(|&rest| rest > 0));
@@ -38,9 +34,7 @@ fn amounts_from_a_list_fill_a_table_as_plain_search_does() {
             let fitting = amounts(n)
                 .into_iter()
                 .filter(|amount| (1..=n).contains(amount));
-            values.push(mex(fitting
-                .map(|amount| values[(n - amount) as usize])
-                .collect()));
+            values.push(mex(fitting.map(|amount| values[(n - amount) as usize])));
         }
         assert_holds(&format!(
             "game t {{ take {written} }}\ncheck [g(t(n)) for n in 0..3000] == {values:?}"

@@ -37,4 +37,5 @@ mod shorthand;
 mod support;
 mod surveys;
 mod taught;
+mod unlisted_moves;
 mod worksheets;

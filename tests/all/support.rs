@@ -138,3 +138,31 @@ pub fn shared_rows(path: &str) -> Vec<Vec<String>> {
     assert!(!rows.is_empty());
     rows
 }
+
+/// The question has this answer, and a method whose name holds `method` found it.
+#[track_caller]
+pub fn assert_gives(session: &mut Session, question: &str, expected: impl ToString, method: &str) {
+    let answer = ask(
+        session,
+        &format!("({question}) == {}", expected.to_string()),
+    );
+    assert_eq!(
+        answer["value"],
+        true,
+        "{question} is not {}, but {}",
+        expected.to_string(),
+        ask(session, question)
+    );
+    assert!(
+        session.methods().iter().any(|line| line.contains(method)),
+        "{question}: {:?}",
+        session.methods()
+    );
+}
+
+pub fn mex(values: impl IntoIterator<Item = usize>) -> usize {
+    let values = values
+        .into_iter()
+        .collect::<std::collections::BTreeSet<_>>();
+    (0..).find(|value| !values.contains(value)).unwrap()
+}
