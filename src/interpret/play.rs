@@ -74,18 +74,16 @@ impl Session {
         if pass.leaves_matches {
             return Ok(());
         }
+        let abandoned = || Event::End {
+            winner: None,
+            ending: None,
+            misere,
+            review: None,
+        };
         if nature.is_partizan {
             let Some(side) = side.map_or_else(|| self.ask_side(pass), |side| Ok(Some(side)))?
             else {
-                tell(
-                    pass,
-                    Event::End {
-                        winner: None,
-                        ending: None,
-                        misere,
-                        review: None,
-                    },
-                );
+                tell(pass, abandoned());
                 return Ok(());
             };
             start = start.with_mover(if solver_starts { side.opponent() } else { side });
@@ -165,15 +163,7 @@ impl Session {
                     )
                 }
                 Choice::Quit => {
-                    tell(
-                        pass,
-                        Event::End {
-                            winner: None,
-                            ending: None,
-                            misere,
-                            review: None,
-                        },
-                    );
+                    tell(pass, abandoned());
                     break;
                 }
             }

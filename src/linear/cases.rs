@@ -58,22 +58,25 @@ fn envelope(term: &Term) -> Option<(f64, f64, f64)> {
         })
 }
 
+/// The terms that the condition needs to be at least 0.
+fn comparisons(cond: &Cond) -> Vec<Term> {
+    let conjuncts = cond.clone().conjuncts().into_iter();
+    conjuncts
+        .flat_map(|cond| match cond {
+            Cond::AtLeastZero(term) => vec![term],
+            Cond::Zero(term) => vec![-term.clone(), term],
+            _ => Vec::new(),
+        })
+        .collect()
+}
+
 impl Case {
     /// Whether some value meets the condition, if only a few need trying. Past those, the slope of some comparison makes it false.
     pub fn is_met_early(&self) -> Option<bool> {
         let [var] = self.vars[..] else { return None };
         let cond = self.cond.with(var, &Term::var(0));
-        let comparisons = cond
-            .clone()
-            .conjuncts()
-            .into_iter()
-            .flat_map(|cond| match cond {
-                Cond::AtLeastZero(term) => vec![term],
-                Cond::Zero(term) => vec![-term.clone(), term],
-                _ => Vec::new(),
-            });
         let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (slope, _, most) in comparisons.filter_map(|term| envelope(&term)) {
+        for (slope, _, most) in comparisons(&cond).iter().filter_map(envelope) {
             if slope > LEAST_SLOPE {
                 low = low.max(-most / slope - 1.0);
             } else if slope < -LEAST_SLOPE {
@@ -93,17 +96,7 @@ impl Case {
 
     /// For each variable, a least and a greatest value, as far as the linear comparisons show them.
     pub fn bounds(&self) -> Option<Vec<(i64, i64)>> {
-        let comparisons = self
-            .cond
-            .clone()
-            .conjuncts()
-            .into_iter()
-            .flat_map(|cond| match cond {
-                Cond::AtLeastZero(term) => vec![term],
-                Cond::Zero(term) => vec![-term.clone(), term],
-                _ => Vec::new(),
-            });
-        let comparisons = comparisons.collect_vec();
+        let comparisons = comparisons(&self.cond);
         let mut ends: Vec<[Option<i128>; 2]> = vec![[None; 2]; self.vars.len()];
         for (_, term) in itertools::iproduct!(0..=self.vars.len(), &comparisons) {
             for (place, &var) in self.vars.iter().enumerate() {

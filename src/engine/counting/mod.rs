@@ -168,11 +168,17 @@ impl Engine {
         {
             return Ok(self.found(value, "counted by nim-sums, from a histogram of values"));
         }
-        if effort > effort::QUICK_LOOP_PROOF {
-            self.by_automaton(fold, &lowered, effort)
+        let last = if effort > effort::QUICK_LOOP_PROOF {
+            self.by_automaton(fold, &lowered, effort)?
         } else {
-            Ok(Shortcut::Lacking(reason))
-        }
+            Shortcut::Lacking(reason)
+        };
+        Ok(match (last, &lowered.content[..]) {
+            (Shortcut::Lacking(why), [case]) if self.has_rays(case)? => Shortcut::Lacking(format!(
+                "marking the lines of such piles needs too much memory, and {why}"
+            )),
+            (last, _) => last,
+        })
     }
 }
 

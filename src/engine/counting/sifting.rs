@@ -18,44 +18,56 @@ pub struct RayBox {
     filters: Vec<Cond>,
 }
 
+impl RayBox {
+    fn of(case: &Case) -> Option<RayBox> {
+        case.cond.bound_vars().is_empty().then_some(())?;
+        let case = case.renumbered();
+        let (filters, others): (Vec<Cond>, Vec<Cond>) = case
+            .cond
+            .clone()
+            .conjuncts()
+            .into_iter()
+            .partition(Cond::is_computable);
+        let ([Cond::IsP(pieces, false)], bounds) = (&others[..], case.bounds()?) else {
+            return None;
+        };
+        let fields = &pieces[0].fields;
+        let piles: Vec<usize> = case
+            .vars
+            .iter()
+            .map(|&var| fields.iter().position(|field| *field == Term::var(var)))
+            .collect::<Option<_>>()?;
+        let corner = fields
+            .iter()
+            .map(|field| Some(bounds.get(field.as_var()? as usize)?.1.max(0)))
+            .collect::<Option<_>>()?;
+        (piles.len() == fields.len()).then(|| RayBox {
+            corner: Part::of(&pieces[0].game, corner),
+            piles,
+            filters,
+        })
+    }
+}
+
 impl Engine {
     /// `None` unless the case has that form, and its lines can be marked.
     pub(super) fn ray_box(&mut self, case: &Case) -> Result<Option<RayBox>> {
-        let shape = || {
-            case.cond.bound_vars().is_empty().then_some(())?;
-            let case = case.renumbered();
-            let (filters, others): (Vec<Cond>, Vec<Cond>) = case
-                .cond
-                .clone()
-                .conjuncts()
-                .into_iter()
-                .partition(Cond::is_computable);
-            let ([Cond::IsP(pieces, false)], bounds) = (&others[..], case.bounds()?) else {
-                return None;
-            };
-            let fields = &pieces[0].fields;
-            let piles: Vec<usize> = case
-                .vars
-                .iter()
-                .map(|&var| fields.iter().position(|field| *field == Term::var(var)))
-                .collect::<Option<_>>()?;
-            let corner = fields
-                .iter()
-                .map(|field| Some(bounds.get(field.as_var()? as usize)?.1.max(0)))
-                .collect::<Option<_>>()?;
-            (piles.len() == fields.len()).then(|| RayBox {
-                corner: Part::of(&pieces[0].game, corner),
-                piles,
-                filters,
-            })
-        };
-        let Some(found) = shape() else {
+        let Some(found) = RayBox::of(case) else {
             return Ok(None);
         };
         Ok(self
             .solver
             .lines(&found.corner, &self.budget)?
             .map(|_| found))
+    }
+
+    /// Whether lines could be marked for this case, if its piles were small enough.
+    pub(super) fn has_rays(&mut self, case: &Case) -> Result<bool> {
+        let Some(RayBox { mut corner, .. }) = RayBox::of(case) else {
+            return Ok(false);
+        };
+        corner.fields.fill(0);
+        Ok(self.solver.lines(&corner, &self.budget)?.is_some())
     }
 
     pub(in crate::engine) fn sifted(

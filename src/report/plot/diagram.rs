@@ -58,6 +58,7 @@ impl<'d> Diagram<'d> {
         }
     }
 
+    #[cfg(feature = "pictures")]
     pub fn has_owners(&self) -> bool {
         self.boxes
             .iter()
