@@ -328,8 +328,7 @@ fn what_no_method_covers_is_refused() {
         count(s for s in tuples(1..100, 20) if nim(s) + kayles(s) is P)
         count(s for s in tuples(1..10, 10^12) if nim(s) is P)
         game t { require n != 7; take 1 }; count(s for s in multisets(1..99, 20) if t(s) is P)
-        game rays(x, y) { take any from x or y; take k from x and 2*k from y for k in 1..; take k from x and k from y for k in 1.. }
-        count(x for x in 0..10^12 for y in 0..10^12 if rays(x, y) is P)
+        game rays(x, y) { take any from x or y; take k from x and 2*k from y for k in 1..; take k from x and k from y for k in 1.. }; count(x for x in 0..10^12 for y in 0..10^12 if rays(x, y) is P)
         subsets(1..100, 50)
         product(1..10^18)"
     ));
