@@ -9,7 +9,17 @@ const SOURCES = import.meta.glob<string>(["../../docs/*.md", "!**/{architecture,
   import: "default",
   eager: true,
 });
-const FIRST = ["tutorial", "playground", "language", "boards", "partizan", "games", "proofs", "scale", "sheets"];
+const FIRST = [
+  "tutorial",
+  "playground",
+  "language",
+  "boards",
+  "partizan",
+  "games",
+  "proofs",
+  "scale",
+  "sheets",
+];
 const rank = (name: string) => (FIRST.includes(name) ? FIRST.indexOf(name) : FIRST.length);
 const PAGES = Object.entries(SOURCES)
   .map(([path, text]) => ({

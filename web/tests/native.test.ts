@@ -13,7 +13,9 @@ const gamesIn = (folder: string) =>
     : [];
 const FILES = [`${ROOT}/web/tests`, `${ROOT}/examples`, `${ROOT}/../shared/conformance`]
   .flatMap(gamesIn)
-  .concat(gamesIn(`${ROOT}/../shared/cases`).filter((path) => /(arguments|boards|partizan)\.game$/.test(path)));
+  .concat(
+    gamesIn(`${ROOT}/../shared/cases`).filter((path) => /(arguments|boards|partizan)\.game$/.test(path)),
+  );
 
 /** Natively, warnings go to standard error. Which method got there first may depend on the size of a machine word. */
 const essence = (lines: string) =>

@@ -61,9 +61,11 @@ enum Call {
     },
     Start {
         sheet: Sheet,
-        entry: usize, position: String,
-#[serde(rename = "rightStarts")]
-right_starts: bool, },
+        entry: usize,
+        position: String,
+        #[serde(rename = "rightStarts")]
+        right_starts: bool,
+    },
     Play {
         step: Step,
     },
@@ -177,7 +179,10 @@ impl Engine {
             } => self.export(sheet, entry, &format)?.into(),
             Call::Start {
                 sheet,
-                entry, position, right_starts, } => {
+                entry,
+                position,
+                right_starts,
+            } => {
                 let (session, worksheet) = self.open(sheet);
                 worksheet
                     .go_to(session, entry)

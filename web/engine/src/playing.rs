@@ -73,10 +73,18 @@ fn numbers<'n>(parts: impl Iterator<Item = &'n [i64]>) -> Json {
 
 impl Play {
     /// `right_starts` matters only in a partizan game.
-    pub fn new(session: &mut Session, position: &str, right_starts: bool) -> Result<Play, Diagnostic> {
+    pub fn new(
+        session: &mut Session,
+        position: &str,
+        right_starts: bool,
+    ) -> Result<Play, Diagnostic> {
         let mut start = session.position(position)?;
         if start.is_partizan() {
-            start = start.with_mover(if right_starts { Player::Right } else { Player::Left });
+            start = start.with_mover(if right_starts {
+                Player::Right
+            } else {
+                Player::Left
+            });
         }
         // A position that is out of reach is refused before anyone has moved.
         session.outcome(&start)?;

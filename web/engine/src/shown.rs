@@ -54,8 +54,17 @@ fn offers(body: &Body) -> Json {
         Body::Explanation(explanation) => {
             json!({ "kind": "working", "position": explanation.report.position })
         }
-        Body::ValueWorking(working) if let Some(report) = &working.report => json!({ "kind": "working", "position": report.position }),
-        Body::Match(Event::Start { position, solver_starts, side, .. }) => json!({ "kind": "match", "position": position, "seating": { "solverStarts": solver_starts, "side": side } }),
+        Body::ValueWorking(working) if let Some(report) = &working.report => {
+            json!({ "kind": "working", "position": report.position })
+        }
+        Body::Match(Event::Start {
+            position,
+            solver_starts,
+            side,
+            ..
+        }) => {
+            json!({ "kind": "match", "position": position, "seating": { "solverStarts": solver_starts, "side": side } })
+        }
         Body::Table(_) => json!({ "kind": "table" }),
         Body::Formula(_) => json!({ "kind": "formula" }),
         _ => json!({ "kind": "other" }),

@@ -43,7 +43,12 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
 
   async function start(event?: Event) {
     event?.preventDefault();
-    const first = await job.run("start", { sheet: opening.sheet, entry: opening.entry, position, rightStarts: starter === "R" });
+    const first = await job.run("start", {
+      sheet: opening.sheet,
+      entry: opening.entry,
+      position,
+      rightStarts: starter === "R",
+    });
     if (!first) return;
     setView(first);
     setMatches((count) => count + 1);
@@ -87,7 +92,8 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   function status({ isOver, winner, ending, turn, player, history }: MatchView) {
     if (isSettingUp) return "Tap a cell to change its piece.";
     if (isOver) {
-      const verdict = winner === null ? "It is a draw." : nameOf(winner) === "You" ? "You win!" : `${nameOf(winner)} wins.`;
+      const verdict =
+        winner === null ? "It is a draw." : nameOf(winner) === "You" ? "You win!" : `${nameOf(winner)} wins.`;
       return ending ? `${verdict} The rule: ${ending}.` : verdict;
     }
     const asSide = player ? `, as ${SIDES[player]}` : "";
@@ -98,7 +104,8 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
       (isSolversTurn
         ? "The solver is thinking…"
         : nameOf(turn) === "You"
-          ? `Your move${asSide}.` : `${nameOf(turn)} to move${asSide}.`)
+          ? `Your move${asSide}.`
+          : `${nameOf(turn)} to move${asSide}.`)
     );
   }
 
@@ -152,7 +159,8 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
           <>
             <h3>Rules</h3>
             <p>
-              Players take turns. {view.hasEndings ? "Unless an ending below decides, whoever" : "Whoever"} cannot move <strong>{view.misere ? "wins" : "loses"}</strong>.
+              Players take turns. {view.hasEndings ? "Unless an ending below decides, whoever" : "Whoever"}{" "}
+              cannot move <strong>{view.misere ? "wins" : "loses"}</strong>.
             </p>
             <Rules rules={view.rules} />
           </>
@@ -169,7 +177,11 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
         {view?.player && (
           <label>
             {opponent === "person" ? "Player 1 is" : "You are"}{" "}
-            <select value={side} disabled={view.history.length > 0} onChange={({ currentTarget }) => setSide(currentTarget.value as Player)}>
+            <select
+              value={side}
+              disabled={view.history.length > 0}
+              onChange={({ currentTarget }) => setSide(currentTarget.value as Player)}
+            >
               <option value="L">Left</option>
               <option value="R">Right</option>
             </select>
