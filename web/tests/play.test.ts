@@ -89,8 +89,9 @@ test("a board is set up by tapping, and an edge is cut by keyboard", async () =>
 test("a person takes either side, and a match can end in a draw", async () => {
   const page = await start("domineering(board(2, 2))", "solver");
   await page.getByLabel("You are").selectOption("R");
+  await page.getByText("Your move, as Right.").waitFor();
+  // Only one of Right's moves covers this cell, so one tap makes it.
   await press(page, "cell (1, 1)");
-  await press(page, "cell (1, 2)");
   await reaches(page, 'domineering("##|..")');
   await page.getByText("You win").waitFor();
   const drawn = await start('tic_tac_toe("xox|xoo|ox.")');

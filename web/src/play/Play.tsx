@@ -87,7 +87,7 @@ export function Play({ opening, onClose }: { opening: Opening; onClose(): void }
   const undone = view
     ? view.history.length - view.history.findLastIndex((_, place) => !isSolver(seatOf(place)))
     : 0;
-  const isOpen = view?.isOver === false && !isSolversTurn && !isSettingUp;
+  const isOpen = view?.isOver === false && !isSolversTurn && !isSettingUp && !needsOtherStarter;
 
   function status({ isOver, winner, ending, turn, player, history }: MatchView) {
     if (isSettingUp) return "Tap a cell to change its piece.";
