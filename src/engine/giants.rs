@@ -346,10 +346,13 @@ impl<'a> Asking<'a> {
                 &before[0] - after.iter().sum::<BigInt>(),
                 after.iter().format(" + ")
             ),
-            Wording::Take(..) if game.rules.is_one_pile() => format!(
-                "take {}",
-                &before[0] - after.first().unwrap_or(&BigInt::ZERO)
-            ),
+            Wording::Take(..) if game.rules.is_one_pile() => {
+                let taken = &before[0] - after.first().unwrap_or(&BigInt::ZERO);
+                return match self.giant.parts.len() {
+                    1 => format!("take {taken}"),
+                    _ => format!("take {taken} from pile {}", index + 1),
+                };
+            }
             Wording::Take(legs, _) if legs.iter().all(|leg| leg.onto.is_none()) => format!(
                 "take {}",
                 changed
