@@ -74,9 +74,8 @@ export async function downloaded(page: Page, act: () => Promise<void>): Promise<
 
 /** What the native program prints on standard output. */
 export function native(args: string[], cwd = ROOT): string {
-  return spawnSync(process.env.GRUNDY ?? `${ROOT}/target/debug/grundy`, args, {
-    cwd,
-    encoding: "utf8",
-    maxBuffer: 1 << 28,
-  }).stdout;
+  const program = resolve(process.env.GRUNDY ?? `${ROOT}/target/debug/grundy`);
+  const { error, stdout } = spawnSync(program, args, { cwd, encoding: "utf8", maxBuffer: 1 << 28 });
+  if (error) throw error;
+  return stdout;
 }
