@@ -19,6 +19,7 @@ use crate::theory::Outcome;
 impl Compiler<'_> {
     pub fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let kind = crate::limits::with_stack(|| self.kind(expr)).at(&expr.span)?;
+        self.check_not_misere_value(&kind, &expr.span)?;
         Ok(self.played(kind, &expr.ungrouped().span))
     }
 

@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::canonical::Simple;
 use crate::error::{Error, Result};
 use crate::ir::Synthesis;
-use crate::ir::{Expr, ExprKind, Nature, Value};
+use crate::ir::{Builtin, Expr, ExprKind, Nature, Position, Primitive, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, ExprKind as Syntax};
 
@@ -59,7 +59,20 @@ impl Compiler<'_> {
             .kind)
     }
 
-    /// Whether a `prove` names a partizan game or `value`, or asks about a current game that is partizan.
+    /// Where every question is about misère play, no value may stand for a game.
+    pub(super) fn check_not_misere_value(&self, kind: &ExprKind, span: &Span) -> Result<()> {
+        let is_value = match kind {
+            ExprKind::Constant(value) => matches!(value, Value::Canonical(_)),
+            ExprKind::Builtin(builtin, _) => matches!(builtin.primitive(), Primitive::OfValues(_)),
+            _ => false,
+        };
+        match is_value && self.scope.misere && self.game.is_none() {
+            true => Err(Position::value_in_misere(span.one_line()).at(span)),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether a `prove` names a partizan game or a function of values, or asks about a current game that is partizan.
     pub(super) fn is_about_players(&self, condition: &ast::Expr) -> bool {
         let is_partizan =
             |value: Option<&Value>| value.is_some_and(|value| Nature::of_value(value).is_partizan);
@@ -70,6 +83,9 @@ impl Compiler<'_> {
             {
                 let name = name.to_lowercase();
                 ["value", "winner"].contains(&name.as_str())
+                    || Builtin::named(&name).is_some_and(|builtin| {
+                        matches!(builtin.primitive(), Primitive::OfValues(_))
+                    })
                     || name == "outcome" && is_partizan(self.scope.current.as_ref())
                     || is_partizan(self.scope.catalogue.game(&name).ok().flatten().as_ref())
             }

@@ -1,17 +1,9 @@
 //! Bare numbers that are compared with a position mean a position of the current game.
 
 use super::Evaluator;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ir::{Game, Position, Set, Value};
 use crate::operators::Relation;
-
-fn members(value: &Value) -> &[Value] {
-    match value {
-        Value::List(items) => items,
-        Value::Set(set) if let Set::Items(items) = &**set => items,
-        _ => &[],
-    }
-}
 
 /// A position that the value is or lists, and how many collections lie around it. A set is sorted
 /// by kind, and a list that mixes kinds is rare, so only the ends are looked at.
@@ -19,7 +11,7 @@ fn position_in(value: &Value) -> Option<(&Position, usize)> {
     if let Value::Position(position) = value {
         return Some((position, 0));
     }
-    let members = members(value);
+    let members = value.held_items();
     let mut ends = members
         .first()
         .into_iter()
@@ -42,7 +34,8 @@ pub fn mixes_numbers_with_positions(left: &Value, right: &Value) -> bool {
 
 fn is_only_positions(value: &Value) -> bool {
     let is_position = |value: &Value| matches!(value, Value::Position(_));
-    is_position(value) || !members(value).is_empty() && members(value).iter().all(is_position)
+    is_position(value)
+        || !value.held_items().is_empty() && value.held_items().iter().all(is_position)
 }
 
 impl Evaluator<'_> {
@@ -70,6 +63,22 @@ impl Evaluator<'_> {
         let (Some((misere, depth, nesting)), Ok(game)) = (pattern, current.game()) else {
             return Ok([left.clone(), right.clone()]);
         };
+        if let (
+            [Value::Position(position), Value::Int(number)]
+            | [Value::Int(number), Value::Position(position)],
+            0,
+        ) = ([left, right], nesting)
+            && position.nature().is_partizan
+        {
+            self.budget.assumptions.remark(
+                Error::input(
+                    "a number that is compared with a position is a pile, and not a value",
+                )
+                .help(format!(
+                    "to compare values, write `value(p) == {number}`; for the pile, name its game"
+                )),
+            );
+        }
         let game = Game {
             misere,
             members: game.members.clone(),

@@ -349,6 +349,11 @@ impl Evaluator<'_> {
                 Err(game.mismatch("a position"))
             }
             (_, Some(game)) => self.position(game.game()?, given),
+            ([fraction @ Value::Exact(_)], None) if fraction.canonical().is_ok() => {
+                Err(fraction.mismatch("a position").help(
+                    "a plain number in a question is a pile; as a game, write its form, such as `{0 | 1}` for 1/2",
+                ))
+            }
             (_, None) => Err(Error::input(
                 "no game is current, so these numbers are not a position",
             )

@@ -149,7 +149,7 @@ pub fn summand(value: &Value, beside: &Value, budget: &Budget) -> Result<Positio
         _ if matches!(value, Value::Canonical(_)) || value.is_number() && is_partizan => {
             match beside {
                 Value::Position(position) if position.misere => {
-                    Err(Position::value_in_misere(&value.canonical()?))
+                    Err(Position::value_in_misere(value.canonical()?))
                 }
                 _ => Position::of_value(value.canonical()?, budget),
             }

@@ -25,12 +25,27 @@ fn fresh_id() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
+/// The parameters, and the places in them of games' values: `{1 | 3}` equals 2, but is no pile.
+type InstanceKey = (Vec<Value>, Vec<usize>);
+
+fn instance_key(parameters: &[Value]) -> InstanceKey {
+    let (mut places, mut waiting) = (Vec::new(), Vec::from_iter(parameters));
+    for place in 0.. {
+        match waiting.pop() {
+            None => break,
+            Some(Value::Canonical(_)) => places.push(place),
+            Some(other) => waiting.extend(other.held_items()),
+        }
+    }
+    (parameters.to_vec(), places)
+}
+
 /// One `game` definition. It exists before its rules do, so that games can name each other.
 pub struct Family {
     pub id: u64,
     pub name: String,
     rules: OnceCell<Rc<Rules>>,
-    instances: RefCell<FxHashMap<Vec<Value>, Weak<Instance>>>,
+    instances: RefCell<FxHashMap<InstanceKey, Weak<Instance>>>,
 }
 
 pub struct Rules {
@@ -155,18 +170,14 @@ impl Family {
     }
 
     pub fn instance(self: &Rc<Family>, parameters: Vec<Value>) -> Result<Rc<Instance>> {
-        if let Some(known) = self
-            .instances
-            .borrow()
-            .get(&parameters)
-            .and_then(Weak::upgrade)
-        {
+        let key = instance_key(&parameters);
+        if let Some(known) = self.instances.borrow().get(&key).and_then(Weak::upgrade) {
             return Ok(known);
         }
-        let instance = Rc::new(Instance::new(self, self.rules()?, parameters.clone()));
+        let instance = Rc::new(Instance::new(self, self.rules()?, parameters));
         self.instances
             .borrow_mut()
-            .insert(parameters, Rc::downgrade(&instance));
+            .insert(key, Rc::downgrade(&instance));
         Ok(instance)
     }
 

@@ -258,7 +258,7 @@ impl Position {
             .help("draw the whole row in one picture; for two separate rows, compare their values: `g(p) xor g(q)`")
     }
 
-    pub fn value_in_misere(value: &Canonical) -> Error {
+    pub fn value_in_misere(value: impl std::fmt::Display) -> Error {
         Error::input(format!(
             "{value} is a value, which stands for a game only in normal play"
         ))

@@ -298,6 +298,14 @@ impl Value {
         }
     }
 
+    /// Those of a list, or of a set that lists them. Anything else has none.
+    pub fn held_items(&self) -> &[Value] {
+        match self {
+            Value::List(items) => items,
+            _ => self.listed_members().unwrap_or_default(),
+        }
+    }
+
     pub fn game(&self) -> Result<&Rc<Game>> {
         match self {
             Value::Game(game) => Ok(game),

@@ -135,6 +135,8 @@ impl Builder<'_> {
         Ok(match item {
             Item::Whole(number) => (*number, self.constant(1)),
             Item::Fraction(top, bottom) => (*top, *bottom),
+            // In a register it could be taken for a pile.
+            Item::Known(Value::Canonical(_)) => return unsupported(),
             other => {
                 let Some(scaled) = other.known()?.exact()?.scaled().cloned() else {
                     return unsupported();

@@ -64,6 +64,9 @@ pub fn leading_word(text: &str) -> &str {
     &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
 }
 
+/// They may start a clause or a value, although they are no keywords.
+const PLAYERS_STARTS: [&str; 7] = ["left", "right", "mover", "draw", "star", "up", "down"];
+
 /// Where the parser stopped, and what surrounds that place.
 struct Stop<'a> {
     source: &'a Rc<Source>,
@@ -170,7 +173,8 @@ impl Stop<'_> {
             return defined.then(|| keyword_clash(&first));
         }
         let is_called = self.code[first.range().end..].starts_with(['(', '[']);
-        let keyword = closest(word, KEYWORDS).filter(|_| !defined && !is_called)?;
+        let keyword = closest(word, KEYWORDS)
+            .filter(|_| !defined && !is_called && !PLAYERS_STARTS.contains(&word))?;
         Some(
             Error::input(format!("`{word}` does not start a statement"))
                 .at(&first)
@@ -219,6 +223,12 @@ impl Stop<'_> {
         {
             Error::input("a value has one `|` in each pair of braces")
                 .help("give each inner value its own braces: `{2 | {1 | 0}}` for {2 || 1 | 0}")
+        } else if rest.starts_with(':')
+            && ["left", "right"].contains(&self.previous_word().as_str())
+            && statement.contains(':')
+        {
+            Error::input("each player's move is a clause of its own")
+                .help("put `;` or a new line between them: `left: take 1; right: take 2`")
         } else if self.previous_word() == "take" && !rest.starts_with(is_letter) {
             Error::input("`take` needs an amount")
                 .help("say how many, as in `take 1, 2`, `take 1..3` or `take any`")

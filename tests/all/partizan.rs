@@ -375,6 +375,49 @@ fn matches() {
 }
 
 #[test]
+fn a_value_that_is_a_number_is_never_a_pile() {
+    for target in [
+        "{1 | 3}",
+        "two",
+        "{n - 4 | n - 2}",
+        "two + 0",
+        "two + n - 5",
+        "abs(two)",
+        "max(two, two - n)",
+        "[two][1]",
+        "(if n > 3 then two else 0)",
+        "same(two)",
+        "x for x in [two]",
+        "x for x in {two}",
+        "x for x in [two, 0]",
+        "x for x in [two - k for k in 0..n]",
+        "x for x in [two - k for k in 0..40]",
+        "x for x in many",
+        "x for x in {y for y in many}",
+        "many[n - 4]",
+    ] {
+        assert_holds(&format!(
+            "let two = {{1 | 3}}; let same(x) = x; let many = [two - k for k in 0..40]
+            game w {{ end if n != 5; left: move to {target} }}
+            check value(w(5)) == 3"
+        ));
+    }
+    assert_holds(
+        "game w[x] { left: move to x if n == 5 }; let pile = w[2]; let number = w[{1 | 3}]
+        check value(pile(5)) == 1 and value(number(5)) == 3
+        use nim; check outcome(max({1 | 3} + 0 * k for k in 1..9000)) is L",
+    );
+}
+
+#[test]
+fn a_value_is_refused_where_all_play_is_misere() {
+    for question in ["outcome(star)", "solve up", "outcome({ | })"] {
+        let output = grundy(&["--misere", "eval", question]);
+        assert!(output.stderr.contains("only in normal play"), "{question}");
+    }
+}
+
+#[test]
 fn reports_and_errors() {
     insta::assert_snapshot!(transcript(
         r#"domineering(board(2, 3)) + nim(1)
@@ -392,6 +435,11 @@ fn reports_and_errors() {
         game u { left: take 1; take 2 }
         game u { win if n == 0; take 1 }
         game u(n, turn) { move to (n - 1 - turn, 1 - turn) }; outcome(u(3, 0) + u(2, 0))
+        game u { left: take 1, right: take 2 }
+        star + 1*
+        outcome(1/2)
+        game u { left: take 1, 4; right: take 2, 3 }; u(7) == 0
+        prove star(n) + up > 0 iff n != 1 or n > 9
         let L = 3; let up = 2; [L + up, cutcake(2, 4) is L]"#
     ));
     let statements = r#"cutcake(2, 2) + star; tic_tac_toe("xxx|oo.|..."); table cutcake 1..1, 1..2; value(cutcake(2, 4) + up)"#;
