@@ -7,6 +7,7 @@ use super::values;
 use crate::canonical::Canonical;
 use crate::error::{Error, Result};
 use crate::interpret::Session;
+use crate::operators::Arithmetic;
 use crate::syntax::{
     self,
     ast::{Expr, ExprKind},
@@ -85,11 +86,47 @@ fn divided(inner: &str) -> String {
         })
 }
 
-/// Whether nothing is left to simplify: each form has just the options of its value, and no form is added to another.
-fn is_simplest(expr: &Expr, session: &Session) -> Result<bool> {
-    let has_form = |expr: &Expr| {
-        expr.contains(&|inner| matches!(inner.kind, ExprKind::Form(_) | ExprKind::Switch(_)))
+/// What a term of a sum may be.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Term {
+    Number,
+    Ups,
+    Star,
+    Switch,
+}
+
+/// `None` if some term is none of those.
+fn terms(expr: &Expr) -> Option<Vec<Term>> {
+    let is_word =
+        |word: &Expr, words: &[&str]| word.as_name().is_some_and(|name| words.contains(&name));
+    let inner = || {
+        let each = expr.kind.children().into_iter().map(terms);
+        each.collect::<Option<Vec<_>>>().map(|lists| lists.concat())
     };
+    match &expr.kind {
+        ExprKind::Number(_) | ExprKind::BigNumber(_) => Some(vec![Term::Number]),
+        ExprKind::Ups(_) => Some(vec![Term::Ups]),
+        ExprKind::Star(_) => Some(vec![Term::Star]),
+        ExprKind::Switch(_) => Some(vec![Term::Switch]),
+        ExprKind::Call(callee, _) if is_word(callee, &["star"]) => Some(vec![Term::Star]),
+        _ if is_word(expr, &["star"]) => Some(vec![Term::Star]),
+        _ if is_word(expr, &["up", "down"]) => Some(vec![Term::Ups]),
+        ExprKind::Group(_) | ExprKind::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, ..) => {
+            inner()
+        }
+        ExprKind::Negate(_) | ExprKind::Arithmetic(..) => Some(vec![
+            inner()?
+                .into_iter()
+                .max()
+                .filter(|&term| term <= Term::Ups)?,
+        ]),
+        _ => None,
+    }
+}
+
+/// Whether nothing is left to simplify: each form has just the options of its value, and a sum is of a number and either
+/// a switch, or ups and a star.
+fn is_simplest(expr: &Expr, session: &Session) -> Result<bool> {
     let own = match &expr.kind {
         ExprKind::Form(sides) => {
             let value = values::value_of_literal(expr, session)?.canonical()?;
@@ -106,7 +143,11 @@ fn is_simplest(expr: &Expr, session: &Session) -> Result<bool> {
             }
             is_canonical
         }
-        ExprKind::Arithmetic(_, left, right) => !has_form(left) || !has_form(right),
+        ExprKind::Negate(_) | ExprKind::Arithmetic(..) => terms(expr).is_some_and(|mut terms| {
+            terms.retain(|&term| term != Term::Number);
+            terms.sort();
+            matches!(terms[..], [] | [_] | [Term::Ups, Term::Star])
+        }),
         _ => true,
     };
     expr.kind
