@@ -80,14 +80,19 @@ pub fn gcd(a: &BigInt, b: &BigInt) -> Result<BigInt> {
     }
 }
 
-pub fn fibonacci(index: i64, budget: &Budget) -> Result<BigInt> {
-    check_bits(index as f64 * 0.694)?;
+pub fn fibonacci(index: i64, modulus: Option<&BigInt>, budget: &Budget) -> Result<BigInt> {
+    if modulus.is_none() {
+        check_bits(index as f64 * 0.694)?;
+    }
     let (mut own, mut next) = (BigInt::zero(), BigInt::one());
     for place in (0..i64::BITS - index.leading_zeros()).rev() {
         budget.spend(steps(&next).pow(2) / 4)?;
         (own, next) = (&own * (&next * 2 - &own), &own * &own + &next * &next);
         if index >> place & 1 == 1 {
             (own, next) = (next.clone(), own + next);
+        }
+        if let Some(modulus) = modulus {
+            (own, next) = (own.mod_floor(modulus), next.mod_floor(modulus));
         }
     }
     checked(own)
@@ -144,6 +149,9 @@ pub fn binomial(
         return binomial_by_digits(n.clone(), k, prime, budget);
     }
     let count = k.to_i64().ok_or_else(Error::too_many_digits)?;
+    if let Some(modulus) = modulus.filter(|_| count.unsigned_abs() <= limits::LONGEST_LOOP) {
+        return binomial_by_units(n, count, modulus, budget);
+    }
     if count > 0 {
         check_bits(count as f64 * (log2(n) - log2(&k)).max(1.0))?;
     }
@@ -152,6 +160,54 @@ pub fn binomial(
         budget.spend(steps(&so_far) * steps(&factor) / 4)?;
         checked(so_far * factor / (taken + 1))
     })
+}
+
+/// The denominator has an inverse once the primes of the modulus are taken out of it, so their powers are counted apart.
+fn binomial_by_units(n: &BigInt, k: i64, modulus: &BigInt, budget: &Budget) -> Result<BigInt> {
+    let (mut powers, mut rest) = (Vec::<(i64, i64)>::new(), modulus.clone());
+    for divisor in 2..=k {
+        budget.spend(steps(&rest))?;
+        if rest.is_one() {
+            break;
+        }
+        if divide_out(&mut rest, divisor, budget)? > 0 {
+            powers.push((divisor, 0));
+        }
+    }
+    let mut sides = [BigInt::one(), BigInt::one()];
+    for taken in 0..k {
+        for (side, (mut factor, sign)) in sides
+            .iter_mut()
+            .zip([(n - taken, 1), (BigInt::from(taken + 1), -1)])
+        {
+            for (prime, exponent) in &mut powers {
+                *exponent += sign * divide_out(&mut factor, *prime, budget)?;
+            }
+            budget.spend(steps(modulus) * steps(&factor))?;
+            *side = &*side * factor % modulus;
+        }
+    }
+    let [numerator, denominator] = sides;
+    let inverse = denominator
+        .modinv(modulus)
+        .expect("it shares no prime with the modulus");
+    Ok(powers.into_iter().fold(
+        numerator * inverse % modulus,
+        |result, (prime, exponent)| {
+            result * BigInt::from(prime).modpow(&exponent.into(), modulus) % modulus
+        },
+    ))
+}
+
+/// Divides a number above 0 as often as that is exact, and says how often.
+fn divide_out(number: &mut BigInt, divisor: i64, budget: &Budget) -> Result<i64> {
+    let mut count = 0;
+    while (&*number % divisor).is_zero() {
+        budget.spend(steps(number))?;
+        *number /= divisor;
+        count += 1;
+    }
+    Ok(count)
 }
 
 /// Lucas's theorem: modulo a prime, it is the product of the binomials of the digits in that base.

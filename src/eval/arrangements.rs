@@ -130,7 +130,10 @@ impl Evaluator<'_> {
     /// How many members a finite collection has. With a modulus, any number with the same remainder will do.
     pub fn count_of(&mut self, collection: &Value, modulus: Option<&BigInt>) -> Result<BigInt> {
         let Value::Unlisted(unlisted) = collection else {
-            return Ok(self.pool(collection)?.len().into());
+            return Ok(match self.pool(collection)? {
+                Pool::Range(range) => range.exact_len().unwrap_or(0).into(),
+                items => items.len().into(),
+            });
         };
         let budget = self.budget;
         match &unlisted.arrangement {

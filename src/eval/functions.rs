@@ -33,7 +33,7 @@ pub fn fold(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
 pub fn abs(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     match &call.values[0] {
         negative if *negative < Value::Int(0) => negate(negative, evaluator.budget),
-        other => other.exact().map(Value::from),
+        other => other.exact().map(|_| other.clone()),
     }
 }
 
@@ -104,7 +104,12 @@ pub fn fib(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     let index = call.natural(0)?;
     match (0..index).try_fold((0u64, 1u64), |(a, b), _| Some((b, a.checked_add(b)?))) {
         Some((small, _)) => fitting(small),
-        None => whole::fibonacci(index, evaluator.budget).map(Value::from),
+        None => whole::fibonacci(
+            index,
+            call.modulus.map(Modulus::used).as_ref(),
+            evaluator.budget,
+        )
+        .map(Value::from),
     }
 }
 

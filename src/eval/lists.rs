@@ -33,6 +33,12 @@ fn listed(budget: &Budget, rows: impl Iterator<Item = Vec<Value>>) -> Result<Val
 
 pub fn len(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
     match &call.values[0] {
+        Value::Set(set)
+            if let Set::Range(range) = **set
+                && let Some(len) = range.exact_len() =>
+        {
+            Ok(num_bigint::BigInt::from(len).into())
+        }
         Value::Set(set) if let Some(len) = set.len() => fitting(len),
         Value::Unlisted(_) => evaluator
             .count_of(&call.values[0], call.modulus.map(Modulus::used).as_ref())

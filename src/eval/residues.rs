@@ -34,6 +34,7 @@ pub fn may_grow(expr: &Expr) -> bool {
         ExprKind::Builtin(builtin, _) => matches!(
             builtin.primitive(),
             Primitive::Len
+                | Primitive::Fib
                 | Primitive::Factorial
                 | Primitive::Binomial
                 | Primitive::Fold(Fold::Sum | Fold::Count | Fold::Product)

@@ -79,13 +79,19 @@ impl Range {
         }
     }
 
+    /// One short for the range of every 64-bit number, so an answer needs `exact_len`.
     pub fn len(&self) -> Option<u64> {
+        self.exact_len()
+            .map(|len| len.try_into().unwrap_or(u64::MAX))
+    }
+
+    pub fn exact_len(&self) -> Option<u128> {
         let high = self.high?;
         let steps = high.abs_diff(self.low) / self.step as u64;
         Some(if high < self.low {
             0
         } else {
-            steps.saturating_add(1)
+            u128::from(steps) + 1
         })
     }
 
