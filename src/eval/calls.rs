@@ -7,7 +7,10 @@ use super::residues::Modulus;
 use super::{Evaluator, Frame, store};
 use crate::casts::ToIndex;
 use crate::error::{At, Error, Result, counted};
-use crate::ir::{Arguments, Builtin, Expr, Function, FunctionCode, Primitive, Set, Value};
+use crate::ir::{
+    Arguments, Builtin, Comprehension, Expr, ExprKind, Fold, Function, FunctionCode, Primitive,
+    Set, Synthesis, Value,
+};
 use crate::limits;
 
 /// Arguments that have been evaluated.
@@ -66,10 +69,21 @@ impl Evaluator<'_> {
             builtin.primitive(),
             &arguments.positional[..],
             &arguments.named[..],
-        ) && let crate::ir::ExprKind::ListOf(code) = &only.kind
+        ) && let ExprKind::ListOf(code) = &only.kind
         {
             let default = self.eval(default, frame)?;
             return self.fold_or_default(fold, code, frame, None, Some(default));
+        }
+        // Nor need `len([x for …])`, whose items cannot fail.
+        if let (Primitive::Len, [only]) = (builtin.primitive(), &arguments.positional[..])
+            && let ExprKind::ListOf(code) = &only.kind
+            && matches!(code.value.kind, ExprKind::Local(_))
+        {
+            let ones = Comprehension {
+                steps: code.steps.clone(),
+                value: Synthesis(&code.value.span).int(1).into(),
+            };
+            return self.fold_comprehension(Fold::Count, &ones, frame, modulus);
         }
         let mut given = self.given(arguments, frame, builtin.takes_unlisted())?;
         self.run(&Call {

@@ -5,16 +5,21 @@ use num_bigint::BigInt;
 use super::accumulator::Accumulator;
 use super::residues::Modulus;
 use super::{Evaluator, Frame, STOP};
+use crate::casts::ToIndex;
 use crate::error::{At, Error, Result};
 use crate::ir::{Comprehension, Fold, Pattern, Range, Set, Step, Value};
 use crate::limits;
 
 /// A fold of a range that is not empty, if a formula gives it.
 fn of_range(fold: Fold, range: Range) -> Option<Value> {
-    let (count, high) = (range.len().filter(|&count| count > 0)?, range.high?);
+    let (count, high) = (range.exact_len().filter(|&count| count > 0)?, range.high?);
     match fold {
         Fold::Count => Some(BigInt::from(count).into()),
         Fold::Sum => Some(((BigInt::from(range.low) + high) * count / 2_i32).into()),
+        Fold::Nimsum if range.step == 1 && range.low >= 0 => {
+            let up_to = |n: i64| [n, 1, n | 1, 0][(n & 3).to_index()];
+            Some(Value::Int(up_to(high) ^ up_to(range.low) ^ range.low))
+        }
         Fold::Min => Some(Value::Int(range.low)),
         Fold::Max => Some(Value::Int(high)),
         _ => None,
@@ -95,9 +100,13 @@ impl Evaluator<'_> {
                 accumulator.add(evaluator, item).at(&code.value.span)
             },
         )?;
+        let empty_sum = (fold == Fold::Sum).then(|| code.empty_sum()).flatten();
         shortcut
             .filter(|value| !matches!(value, Value::Unset))
-            .map_or_else(|| accumulator.finish(default), Ok)
+            .map_or_else(
+                || accumulator.finish(default.or(empty_sum.map(Value::from))),
+                Ok,
+            )
     }
 
     pub(super) fn find(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Value> {

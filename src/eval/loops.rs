@@ -14,6 +14,8 @@ use crate::{effort, limits};
 
 /// With more cases than this, a shortcut is tried before a quicker loop.
 const MOST_HASTENED: u64 = 1 << 24;
+/// The same for `histogram`, which has no quicker loop.
+const MOST_TALLIED: u64 = 1 << 16;
 /// With fewer, going through them is quicker than finding the P-positions among them.
 const FEWEST_SIFTED: u64 = 1 << 14;
 /// An endless `all` or `any` that these cases do not decide is likely to need a proof.
@@ -239,7 +241,12 @@ impl Evaluator<'_> {
         } else {
             0
         });
-        if may_ask && (inner > MOST_HASTENED || cases > MOST_HASTENED && !may_end_early) {
+        let most_run = if fold == Some(Fold::Histogram) {
+            MOST_TALLIED
+        } else {
+            MOST_HASTENED
+        };
+        if may_ask && (inner > most_run || cases > most_run && !may_end_early) {
             (may_ask, answer) = (false, ask(self, frame, effort)?);
             is_done = answer.is_some() || self.fold_sifted(fold, code, frame, body)?;
         }

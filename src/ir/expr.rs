@@ -3,7 +3,7 @@
 use std::iter::once;
 use std::rc::Rc;
 
-use super::{Builtin, Family, Fold, Question, Value};
+use super::{Builtin, Family, Fold, Position, Question, Value};
 use crate::operators::{Arithmetic, Connective, Property, Relation};
 use crate::source::Span;
 
@@ -134,6 +134,29 @@ impl FunctionCode {
                 .map(|(_, value)| value)
         });
         arguments.positional.iter().map(Some).chain(named).collect()
+    }
+}
+
+impl Comprehension {
+    /// The sum of none of its values, if they are plainly positions. As 0, it would be a pile of the current game.
+    pub fn empty_sum(&self) -> Option<Position> {
+        let mut term = &*self.value;
+        while let ExprKind::Arithmetic(Arithmetic::Add, left, _) = &term.kind {
+            term = left;
+        }
+        let ExprKind::Call(callee, _) = &term.kind else {
+            return None;
+        };
+        let misere = match &callee.kind {
+            ExprKind::Constant(Value::Game(game)) => game.misere,
+            ExprKind::Index(family, _)
+                if let ExprKind::Constant(Value::Family(_, misere)) = family.kind =>
+            {
+                misere
+            }
+            _ => return None,
+        };
+        Some(Position::of(&[], misere))
     }
 }
 

@@ -74,6 +74,13 @@ impl Lowering<'_> {
                         extreme => extreme,
                     }
                 }
+                Ok(items)
+                    if items.is_empty()
+                        && fold == Fold::Sum
+                        && let Some(nothing) = code.empty_sum() =>
+                {
+                    Ok(Sym::Known(nothing.into()))
+                }
                 items => self.fold(fold, items?),
             };
         }

@@ -163,6 +163,9 @@ impl<'b> Builder<'b> {
         code: &Comprehension,
         env: &mut Env,
     ) -> Result<Item> {
+        if fold == Some(Fold::Sum) && code.empty_sum().is_some() {
+            return unsupported();
+        }
         self.fold(fold, None, &mut |builder, visit| {
             builder.walk(&code.steps, env, &mut |builder, env| {
                 builder

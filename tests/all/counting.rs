@@ -317,6 +317,26 @@ fn a_long_period_gives_a_histogram() {
 }
 
 #[test]
+fn an_empty_sum_of_positions_is_no_pile() {
+    assert_holds(
+        "game m { take 1; misere }
+        check count(t for t in subsets(1..5) if sum(kayles(x) for x in t) is P) == count(t for t in subsets(1..5) if kayles(t) is P)
+        check count(t for t in subsets(1..3) if sum(subtraction[1](x) + nim(x) for x in t) + nim(2) is P) == 4
+        check count(n for n in 1..10^5 if sum(kayles(x) for x in []) is P) == 10^5
+        check count(n for n in 1..10^12 if sum(kayles(x) for x in []) is P) == 10^12
+        check sum(m(x) for x in []) is N and sum(x for x in []) == 0",
+    );
+}
+
+#[test]
+fn the_length_of_a_list_is_counted_like_any_loop() {
+    assert_holds(
+        "check len([t for t in subsets(1..60) if nim(t) is P]) == 2^54
+        check len([x for x in [true, false, 3]]) == 3",
+    );
+}
+
+#[test]
 fn what_no_method_covers_is_refused() {
     insta::assert_snapshot!(transcript(
         "sum(n * n for n in 1..10^18)
@@ -329,6 +349,7 @@ fn what_no_method_covers_is_refused() {
         count(s for s in tuples(1..10, 10^12) if nim(s) is P)
         game t { require n != 7; take 1 }; count(s for s in multisets(1..99, 20) if t(s) is P)
         game rays(x, y) { take any from x or y; take k from x and 2*k from y for k in 1..; take k from x and k from y for k in 1.. }; count(x for x in 0..10^12 for y in 0..10^12 if rays(x, y) is P)
+        count(t for t in tuples(1..10^7, 10^7) if nim(t) is P) mod 10^9
         subsets(1..100, 50)
         product(1..10^18)"
     ));

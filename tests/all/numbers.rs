@@ -69,6 +69,28 @@ fn a_modulus_that_is_carried_inwards_changes_nothing() {
 
 /// A position with small numbers is searched, and one that is a multiple of every likely period further on must agree with it.
 #[test]
+fn remainders_of_binomials_and_fibonacci_numbers_are_those_of_the_whole() {
+    assert_holds(
+        "let rest(whole, m) = whole - whole // m * m
+        let moduli = [1, 2, 4, 12, 35, 97, 194, 1024, 10^9, 6^40 * 101]
+        check all(binomial(n, k) mod m == rest(binomial(n, k), m) for n in [0, 9, 64, 200, 10^30] for k in 0..110 step 5 for m in moduli)
+        check all(fib(n) mod m == rest(fib(n), m) for n in 0..400 for m in moduli)
+        check fib(10^18) mod 10 == fib(10^18 mod 60) mod 10
+        check binomial(2^21, 2^20) mod 4 == 2",
+    );
+}
+
+#[test]
+fn formulas_for_ranges_hold_to_their_ends() {
+    assert_holds(
+        "let every = -2^63..2^63 - 1
+        check len(every) == 2^64 and sum(every) == -2^63 and len(tuples(every, 2)) == 2^128
+        check all(nimsum(a..b) == nimsum(n for n in a..b) for a in 0..9 for b in 0..20)
+        check nimsum(1..2^63 - 2) == 2^63 - 1",
+    );
+}
+
+#[test]
 fn giant_piles_agree_with_small_ones() {
     for seed in 0..40 {
         let rng = &mut Rng::with_seed(seed);

@@ -21,7 +21,7 @@ use crate::{limits, whole};
 const MOST_PICKS: i64 = 1 << 24;
 
 /// A power of two above every nim-sum of these values.
-fn room<'v>(values: impl Iterator<Item = &'v i64>) -> Result<usize> {
+pub fn room<'v>(values: impl Iterator<Item = &'v i64>) -> Result<usize> {
     match values.fold(0, |bits, value| bits | value) {
         bits @ 0.. if bits >> limits::NIM_SUM_BITS == 0 => {
             Ok((bits.to_index() + 1).next_power_of_two())

@@ -12,7 +12,7 @@ use num_traits::Zero;
 
 use super::Engine;
 use crate::effort;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Loop, Modulus, Shortcut};
 use crate::ir::{Fold, Value};
 use crate::linear::{self, Case, Cond, Lowered};
@@ -136,10 +136,17 @@ impl Engine {
                 found => return Ok(found),
             }
         }
-        if fold.is_some()
-            && let Some(value) = finish(unless_inapt(self.over_picks(question, modulus.as_ref()))?)
-        {
-            return Ok(self.found(value, "counted by nim-sums, with no list built"));
+        if fold.is_some() {
+            let counted = match self.over_picks(question, modulus.as_ref()) {
+                // With no linear form there is no later method, so this is the reason to give.
+                Err(error) if error.kind == ErrorKind::Limit && lowered.is_err() => {
+                    return Ok(Shortcut::Lacking(error.message.clone()));
+                }
+                other => unless_inapt(other)?,
+            };
+            if let Some(value) = finish(counted) {
+                return Ok(self.found(value, "counted by nim-sums, with no list built"));
+            }
         }
         let lowered = match lowered {
             Ok(lowered) => lowered,

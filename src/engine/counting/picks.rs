@@ -12,17 +12,13 @@ use crate::eval::Loop;
 use crate::ir::{
     Arrangement, Comprehension, ExprKind, Fold, Picking, Range, Set, Step, Synthesis, Value,
 };
+use crate::limits;
 use crate::linear::{Cond, Lowered, Worth};
 use crate::prove::Histogram;
 
 impl Engine {
     /// The worths of a collection's members: a list of them, or some fold of that.
-    fn worths(
-        &mut self,
-        worth: &Worth,
-        source: &Value,
-        fold: Option<Fold>,
-    ) -> Result<Rc<Vec<Value>>> {
+    fn worths(&mut self, worth: &Worth, source: &Value, fold: Option<Fold>) -> Result<Value> {
         let make = Synthesis(&worth.value.span);
         let steps = vec![Step::For(
             worth.pattern.clone(),
@@ -35,11 +31,17 @@ impl Engine {
         let expr = make.expr(fold.map_or(ExprKind::ListOf(code.clone()), |fold| {
             ExprKind::Fold(fold, code)
         }));
-        self.evaluate(|evaluator| {
-            evaluator
-                .eval(&expr, &mut worth.frame.clone())
-                .and_then(|list| evaluator.items(&list))
-        })
+        self.evaluate(|evaluator| evaluator.eval(&expr, &mut worth.frame.clone()))
+    }
+
+    /// The greatest worth is far quicker to find than a histogram of millions that would then be refused.
+    fn check_greatest(&mut self, worth: &Worth, source: &Value) -> Result<()> {
+        let lengths = 1 << limits::NIM_SUM_BITS..=limits::LONGEST_LOOP;
+        if !matches!(source, Value::Set(set) if set.len().is_some_and(|len| lengths.contains(&len)))
+        {
+            return Ok(());
+        }
+        characters::room([self.worths(worth, source, Some(Fold::Max))?.int()?].iter()).map(drop)
     }
 
     fn histogram_of(&mut self, worth: &Worth, source: &Value) -> Result<Histogram> {
@@ -47,7 +49,9 @@ impl Engine {
             Value::List(pair) => Ok((pair[0].int()?, pair[1].whole()?.into_owned())),
             _ => unreachable!("a histogram lists pairs"),
         };
+        self.check_greatest(worth, source)?;
         self.worths(worth, source, Some(Fold::Histogram))?
+            .held_items()
             .iter()
             .map(entry)
             .collect()
@@ -87,6 +91,7 @@ impl Engine {
                         &Set::Range(Range::new(1, Some(*total), 1)).into(),
                         None,
                     )?
+                    .held_items()
                     .iter()
                     .map(Value::int)
                     .try_collect()?;
