@@ -4,7 +4,7 @@ use super::Compiler;
 use crate::canonical::Simple;
 use crate::error::{Error, Result};
 use crate::ir::Synthesis;
-use crate::ir::{Builtin, Expr, ExprKind, Nature, Position, Primitive, Value};
+use crate::ir::{Builtin, Expr, ExprKind, Nature, Position, Value};
 use crate::source::Span;
 use crate::syntax::ast::{self, ClauseKind, ExprKind as Syntax};
 
@@ -63,7 +63,7 @@ impl Compiler<'_> {
     pub(super) fn check_not_misere_value(&self, kind: &ExprKind, span: &Span) -> Result<()> {
         let is_value = match kind {
             ExprKind::Constant(value) => matches!(value, Value::Canonical(_)),
-            ExprKind::Builtin(builtin, _) => matches!(builtin.primitive(), Primitive::OfValues(_)),
+            ExprKind::Builtin(builtin, _) => builtin.is_of_values(),
             _ => false,
         };
         match is_value && self.scope.misere && self.game.is_none() {
@@ -83,9 +83,7 @@ impl Compiler<'_> {
             {
                 let name = name.to_lowercase();
                 ["value", "winner"].contains(&name.as_str())
-                    || Builtin::named(&name).is_some_and(|builtin| {
-                        matches!(builtin.primitive(), Primitive::OfValues(_))
-                    })
+                    || Builtin::named(&name).is_some_and(Builtin::is_of_values)
                     || name == "outcome" && is_partizan(self.scope.current.as_ref())
                     || is_partizan(self.scope.catalogue.game(&name).ok().flatten().as_ref())
             }

@@ -100,13 +100,10 @@ impl Evaluator<'_> {
                 accumulator.add(evaluator, item).at(&code.value.span)
             },
         )?;
-        let empty_sum = (fold == Fold::Sum).then(|| code.empty_sum()).flatten();
+        let default = default.or_else(|| code.empty_sum(fold).map(Value::from));
         shortcut
             .filter(|value| !matches!(value, Value::Unset))
-            .map_or_else(
-                || accumulator.finish(default.or(empty_sum.map(Value::from))),
-                Ok,
-            )
+            .map_or_else(|| accumulator.finish(default), Ok)
     }
 
     pub(super) fn find(&mut self, code: &Comprehension, frame: &mut Frame) -> Result<Value> {

@@ -37,7 +37,7 @@ pub fn len(evaluator: &mut Evaluator, call: &Call) -> Result<Value> {
             if let Set::Range(range) = **set
                 && let Some(len) = range.exact_len() =>
         {
-            Ok(num_bigint::BigInt::from(len).into())
+            fitting(len)
         }
         Value::Set(set) if let Some(len) = set.len() => fitting(len),
         Value::Unlisted(_) => evaluator

@@ -110,11 +110,7 @@ impl Evaluator<'_> {
                             .wrapping_add_unsigned(place.wrapping_mul(range.step.unsigned_abs()))
                     })))
                 }
-                Value::List(items) => items.get(place.to_index()).cloned(),
-                _ => collection
-                    .listed_members()
-                    .and_then(|items| items.get(place.to_index()))
-                    .cloned(),
+                _ => collection.held_items().get(place.to_index()).cloned(),
             };
             let _ = self.bind(pattern, member.unwrap_or(Value::Unset), frame);
             self.budget.spend(8)?;

@@ -140,6 +140,10 @@ impl Builtin {
         self.signature.primitive
     }
 
+    pub fn is_of_values(self) -> bool {
+        matches!(self.primitive(), Primitive::OfValues(_))
+    }
+
     /// Whether its arguments may be lists that have not been built.
     pub fn takes_unlisted(self) -> bool {
         use Primitive::*;

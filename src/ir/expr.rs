@@ -138,8 +138,9 @@ impl FunctionCode {
 }
 
 impl Comprehension {
-    /// The sum of none of its values, if they are plainly positions. As 0, it would be a pile of the current game.
-    pub fn empty_sum(&self) -> Option<Position> {
+    /// What a `sum` of plain positions gives if it has none. As 0, it would be a pile of the current game.
+    pub fn empty_sum(&self, fold: Fold) -> Option<Position> {
+        (fold == Fold::Sum).then_some(())?;
         let mut term = &*self.value;
         while let ExprKind::Arithmetic(Arithmetic::Add, left, _) = &term.kind {
             term = left;

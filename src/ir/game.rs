@@ -28,8 +28,8 @@ fn fresh_id() -> u64 {
 /// The parameters, and the places in them of games' values: `{1 | 3}` equals 2, but is no pile.
 type InstanceKey = (Vec<Value>, Vec<usize>);
 
-fn instance_key(parameters: &[Value]) -> InstanceKey {
-    let (mut places, mut waiting) = (Vec::new(), Vec::from_iter(parameters));
+fn instance_key(parameters: Vec<Value>) -> InstanceKey {
+    let (mut places, mut waiting) = (Vec::new(), Vec::from_iter(&parameters));
     for place in 0.. {
         match waiting.pop() {
             None => break,
@@ -37,7 +37,7 @@ fn instance_key(parameters: &[Value]) -> InstanceKey {
             Some(other) => waiting.extend(other.held_items()),
         }
     }
-    (parameters.to_vec(), places)
+    (parameters, places)
 }
 
 /// One `game` definition. It exists before its rules do, so that games can name each other.
@@ -170,11 +170,11 @@ impl Family {
     }
 
     pub fn instance(self: &Rc<Family>, parameters: Vec<Value>) -> Result<Rc<Instance>> {
-        let key = instance_key(&parameters);
+        let key = instance_key(parameters);
         if let Some(known) = self.instances.borrow().get(&key).and_then(Weak::upgrade) {
             return Ok(known);
         }
-        let instance = Rc::new(Instance::new(self, self.rules()?, parameters));
+        let instance = Rc::new(Instance::new(self, self.rules()?, key.0.clone()));
         self.instances
             .borrow_mut()
             .insert(key, Rc::downgrade(&instance));

@@ -1,7 +1,7 @@
 //! Whether the two players have the same moves, and whether only having no move decides.
 
 use super::walk::{Met, Walk};
-use super::{ExprKind, Game, Instance, Part, Position, Primitive, Rules, Value};
+use super::{ExprKind, Game, Instance, Part, Position, Rules, Value};
 use crate::error::{Error, Result};
 use crate::operators::Ending;
 
@@ -44,7 +44,7 @@ impl Nature {
             Met::Rules(Some(rules)) => *self = self.and(rules.own_nature()),
             Met::Value(Value::Canonical(_)) => self.is_partizan = true,
             Met::Expr(expr) if let ExprKind::Builtin(builtin, _) = &expr.kind => {
-                self.is_partizan |= matches!(builtin.primitive(), Primitive::OfValues(_))
+                self.is_partizan |= builtin.is_of_values()
             }
             _ => {}
         }

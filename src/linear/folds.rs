@@ -76,8 +76,7 @@ impl Lowering<'_> {
                 }
                 Ok(items)
                     if items.is_empty()
-                        && fold == Fold::Sum
-                        && let Some(nothing) = code.empty_sum() =>
+                        && let Some(nothing) = code.empty_sum(fold) =>
                 {
                     Ok(Sym::Known(nothing.into()))
                 }

@@ -163,7 +163,7 @@ impl<'b> Builder<'b> {
         code: &Comprehension,
         env: &mut Env,
     ) -> Result<Item> {
-        if fold == Some(Fold::Sum) && code.empty_sum().is_some() {
+        if fold.and_then(|fold| code.empty_sum(fold)).is_some() {
             return unsupported();
         }
         self.fold(fold, None, &mut |builder, visit| {

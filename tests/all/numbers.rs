@@ -67,7 +67,6 @@ fn a_modulus_that_is_carried_inwards_changes_nothing() {
     );
 }
 
-/// A position with small numbers is searched, and one that is a multiple of every likely period further on must agree with it.
 #[test]
 fn remainders_of_binomials_and_fibonacci_numbers_are_those_of_the_whole() {
     assert_holds(
@@ -90,6 +89,7 @@ fn formulas_for_ranges_hold_to_their_ends() {
     );
 }
 
+/// A position with small numbers is searched, and one that is a multiple of every likely period further on must agree with it.
 #[test]
 fn giant_piles_agree_with_small_ones() {
     for seed in 0..40 {
